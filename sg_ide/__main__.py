@@ -1,0 +1,20 @@
+"""The `sg-ide` entry point."""
+
+import sys
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    # The hook skips the argument parser: its import takes time, and its usage exit code blocks a prompt.
+    if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
+        from sg_ide.runtime.hook import run_hook
+
+        return run_hook(arguments[1:])
+
+    from sg_ide.cli.main import run
+
+    return run(arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,76 @@
+"""Options and output that commands share."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from sg_ide.repo import find_root
+
+Handler = Callable[[argparse.Namespace], int]
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def set_handler(parser: argparse.ArgumentParser, handler: Handler, *, reports: bool = True) -> None:
+    """Make `handler` run for `parser`, which gains `--path` and, if it reports, `--json`."""
+    parser.add_argument(
+        "--path", default=argparse.SUPPRESS, metavar="DIR", help="a folder in the repository (default: here)"
+    )
+    if reports:
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=handler)
+
+
+def root_of(args: argparse.Namespace) -> str:
+    return find_root(args.path)
+
+
+def report(args: argparse.Namespace, data: Mapping[str, object], text: str) -> None:
+    """Print `data` under `--json`, and otherwise `text`."""
+    if args.json:
+        print(json.dumps(data, indent=2))
+    elif text:
+        print(printable(text))
+
+
+def printable(text: str) -> str:
+    """`text` without control characters, so that a repository's content cannot drive the terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def text_or_stdin(words: list[str]) -> str:
+    """The words of a free-text argument, or standard input for `-`."""
+    return sys.stdin.read().lstrip("\ufeff") if words == ["-"] else " ".join(words)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A `(done, total)` callback that draws a bar on a terminal, from its first call on."""
+    bars = []
+
+    def advance(done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            return
+        if not bars:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bars.append(Progress(console=Console(stderr=True), transient=True))
+            bars[0].add_task(label)
+            bars[0].start()
+        bars[0].update(bars[0].task_ids[0], completed=done, total=total)
+
+    try:
+        yield advance
+    finally:
+        for bar in bars:
+            bar.stop()

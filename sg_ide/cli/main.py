@@ -1,0 +1,78 @@
+"""Parse the command line, run one command and turn its errors into messages."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Collection, Sequence
+
+from sg_ide import __version__
+from sg_ide.cli.commands import COMMANDS, SECTIONS, Command
+from sg_ide.errors import SgError
+
+EXIT_FAILED = 1
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
+
+
+def run(arguments: Sequence[str]) -> int:
+    _use_utf8()
+    parser = build_parser([command for command in COMMANDS if _is_named(command, arguments)] or COMMANDS)
+    args = parser.parse_args(arguments)
+    if args.command is None:
+        parser.print_help()
+        return EXIT_USAGE
+    try:
+        code: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough; this stops Python from complaining at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (SgError, OSError) as error:
+        print(f"sg-ide: {error}", file=sys.stderr)
+        return EXIT_FAILED
+    except KeyboardInterrupt:
+        return EXIT_INTERRUPTED
+    return code
+
+
+def build_parser(commands: Collection[Command]) -> argparse.ArgumentParser:
+    """A parser for `commands` alone, so that one command does not pay for importing the others."""
+    parser = argparse.ArgumentParser(
+        prog="sg-ide",
+        usage="sg-ide [--path DIR] COMMAND [options]",
+        description=_command_listing(),
+        epilog="`sg-ide COMMAND --help` explains one command.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"sg-ide {__version__}")
+    parser.add_argument("--path", default=".", metavar="DIR", help="a folder in the repository")
+    subparsers = parser.add_subparsers(
+        dest="command", metavar="COMMAND", prog="sg-ide", help=argparse.SUPPRESS
+    )
+    for command in commands:
+        description = f"{command.summary[0].upper()}{command.summary[1:]}."
+        subparser = subparsers.add_parser(command.name, aliases=command.aliases, description=description)
+        module = importlib.import_module(f"sg_ide.cli.{command.module}")
+        getattr(module, f"define_{command.name}")(subparser)
+    return parser
+
+
+def _is_named(command: Command, arguments: Sequence[str]) -> bool:
+    return bool(arguments) and arguments[0] in (command.name, *command.aliases)
+
+
+def _command_listing() -> str:
+    lines = ["Give every coding agent the right code and your team's rules, on every prompt."]
+    for title, commands in SECTIONS.items():
+        lines += ["", f"{title}:", *(f"  {command.name:<12}{command.summary}" for command in commands)]
+    return "\n".join(lines)
+
+
+def _use_utf8() -> None:
+    """Windows pipes default to a legacy code page, which cannot carry source code."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

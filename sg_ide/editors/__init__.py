@@ -1,0 +1,1 @@
+"""What each editor reads. These modules describe and never write."""

@@ -1,0 +1,1 @@
+"""Discover, parse, resolve, store and refresh a repository's symbols."""

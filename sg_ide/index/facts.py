@@ -1,0 +1,54 @@
+"""What parsing one file yields."""
+
+from typing import NamedTuple
+
+NO_OWNER = -1
+
+CALLABLE_KINDS = frozenset({"function", "method", "test"})
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})
+
+
+class Definition(NamedTuple):
+    name: str
+    qualified: str
+    """Dotted within its file, in every language: `Class.method`. No package or namespace."""
+    kind: str
+    """One of `CALLABLE_KINDS` or `TYPE_KINDS`, `constant`, `section` (a heading) or `block` (a window)."""
+    start_line: int
+    """1-based. Includes decorators and attributes, not the comment above."""
+    end_line: int
+    signature: str
+    doc: str = ""
+    parent: int = NO_OWNER
+    """The position of the enclosing definition in `ParsedFile.definitions`."""
+
+
+class Reference(NamedTuple):
+    kind: str
+    """`call`, `new` or `inherit`."""
+    name: str
+    qualifier: str
+    """Empty for a bare name; `self` for any language's own receiver; `super`; a dotted name as
+    written (`os.path`, `self.cache`); or `?` for any other expression."""
+    line: int
+    owner: int
+    """The position of the innermost enclosing definition, or `NO_OWNER`."""
+
+
+class Import(NamedTuple):
+    module: str
+    """As written, without quotes: `..models`, `./util.js`, `crate::a::b`, `java.util`, `a/b.h`."""
+    name: str
+    """The member taken from it: empty for the module itself, `*` for all, `default` in JavaScript."""
+    alias: str
+    """The name that it binds in this file, or empty."""
+    line: int
+
+
+class ParsedFile(NamedTuple):
+    definitions: list[Definition]
+    """In source order, each parent before its children."""
+    references: list[Reference]
+    imports: list[Import]
+    package: str = ""
+    """The declared package or namespace, where the language has one."""

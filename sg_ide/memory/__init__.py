@@ -1,0 +1,1 @@
+"""Constraints, decisions, notes and the conversation log."""

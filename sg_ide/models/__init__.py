@@ -1,0 +1,1 @@
+"""Optional embeddings and language models. Never on the hook's path."""

@@ -1,0 +1,1 @@
+"""Ranking, graph queries and context packs."""

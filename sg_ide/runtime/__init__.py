@@ -1,0 +1,1 @@
+"""The prompt hook: event, classification, context, reply."""

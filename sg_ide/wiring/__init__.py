@@ -1,0 +1,1 @@
+"""Plan, show, apply and undo edits to editors' files."""

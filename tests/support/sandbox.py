@@ -1,0 +1,84 @@
+"""A scratch repository and home in which to run the product as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+SCRIPTS = Path(sys.executable).parent
+
+# What the system and the test runner need; nothing that leads to a real editor or account.
+KEPT_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_WORKER")
+HOST_ENVIRONMENT = dict(os.environ)
+
+
+def bare_environment(home):
+    system_path = HOST_ENVIRONMENT["PATH"] if os.name == "nt" else os.defpath
+    return {
+        **{name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ},
+        "HOME": str(home),
+        "USERPROFILE": str(home),
+        "APPDATA": str(home / "AppData" / "Roaming"),
+        "LOCALAPPDATA": str(home / "AppData" / "Local"),
+        "PATH": os.pathsep.join([str(SCRIPTS), system_path]),
+        "LANG": "C.UTF-8",
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+
+
+def check_schema(name, data):
+    schema = json.loads((CHECKOUT / "schemas" / f"{name}.schema.json").read_text(encoding="utf-8"))
+    jsonschema.validate(data, schema)
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = path
+        self.root = str(path)
+        path.mkdir(parents=True, exist_ok=True)
+
+    def write(self, files):
+        """Write `{relative path: text or bytes}` exactly, with no line-end translation."""
+        for name, content in files.items():
+            target = self.path / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self
+
+    def read(self, name):
+        return (self.path / name).read_bytes().decode()
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        command = ["git", *identity, "-c", "init.defaultBranch=main", *arguments]
+        return subprocess.run(command, cwd=self.path, check=True, capture_output=True, text=True).stdout
+
+    def commit(self, message="Change"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self
+
+    def run(self, *arguments, stdin="", cwd=None, env=None, code=0):
+        """Run `sg-ide` in its own process and assert its exit code (None accepts any)."""
+        finished = subprocess.run(
+            [sys.executable, "-m", "sg_ide", *map(str, arguments)],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            cwd=cwd or self.path,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            timeout=180,
+        )
+        finished.stdout, finished.stderr = finished.stdout.decode(), finished.stderr.decode()
+        assert "Traceback (most recent call last)" not in finished.stderr, finished.stderr
+        assert code in (None, finished.returncode), finished.stdout + finished.stderr
+        return finished
+
+    def json(self, *arguments, schema=None, **options):
+        """Run with `--json`, and check the output against `schemas/output/<command>.schema.json`."""
+        data = json.loads(self.run(*arguments, "--json", **options).stdout)
+        check_schema(f"output/{schema or arguments[0]}", data)
+        return data
