@@ -1,0 +1,1 @@
+"""Check that what was wired works, and say how to fix what does not."""
