@@ -1,0 +1,130 @@
+"""Turn one file into the rows that the index stores."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.index.exclusions import file_content_reason
+from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
+from sg_ide.index.fulltext import Documents
+from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.parsing.parse import parse_file
+from sg_ide.index.roles import role_of
+from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE
+from sg_ide.index.source import digest_of, read_source
+from sg_ide.index.terms import term_text
+from sg_ide.masking import mask_secrets
+
+WINDOW_LINES = 40
+BLOCK_NAME = "(top level)"
+
+_COMMENT_STARTS = ("//", "/*", "*", "#", "@doc", "@spec")
+_PREAMBLE = re.compile(
+    r"""(?:package|import|from|use|using|namespace|require\w*|include|module|end|__all__)\b"""
+    r"""|['"]use \w+|[\w\s.,'"/-]*[\W]*$|\W*from\b"""
+)
+
+
+class AnalyzedFile(NamedTuple):
+    path: str
+    language: str
+    role: str
+    digest: str
+    line_count: int
+    is_masked: bool
+    parsed: ParsedFile
+    symbol_digests: list[str]
+    documents: Documents
+    packed_documents: bytes
+
+
+class SkippedFile(NamedTuple):
+    path: str
+    reason: str
+
+
+def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
+    original = read_source(root, path)
+    if original is None:
+        return SkippedFile(path, "unreadable")
+    language = language_of(path) or "text"
+    if reason := file_content_reason(original, language):
+        return SkippedFile(path, reason)
+    text = mask_secrets(original)
+    try:
+        parsed = parse_file(path, text)
+    except SgError as error:
+        return SkippedFile(path, str(error))
+    except Exception as error:  # One bad file never fails a build.
+        return SkippedFile(path, f"the parser failed: {type(error).__name__}")
+    lines = text.removesuffix("\n").split("\n")
+    owners = _line_owners(parsed.definitions, lines)
+    definitions = parsed.definitions + _claim_blocks(parsed.definitions, lines, owners)
+    if len(definitions) > MAX_SYMBOLS_PER_FILE:
+        return SkippedFile(path, f"more than {MAX_SYMBOLS_PER_FILE:,} definitions")
+    documents = _documents(path, definitions, lines, owners)
+    return AnalyzedFile(
+        path=path,
+        language=language,
+        role=role_of(path, language),
+        digest=digest_of(original),
+        line_count=len(lines),
+        is_masked=text != original,
+        parsed=parsed._replace(definitions=definitions),
+        symbol_digests=[digest_of("\n".join(lines[d.start_line - 1 : d.end_line])) for d in definitions],
+        documents=documents,
+        packed_documents=documents.pack(),
+    )
+
+
+def _line_owners(definitions: list[Definition], lines: list[str]) -> list[int]:
+    """For each line, the innermost definition that holds it or that it is the comment above."""
+    owners = [NO_OWNER] * len(lines)
+    for position, definition in enumerate(definitions):
+        start = min(definition.start_line, len(lines)) - 1
+        while (
+            start > 0
+            and owners[start - 1] == definition.parent
+            and lines[start - 1].lstrip().startswith(_COMMENT_STARTS)
+        ):
+            start -= 1
+        end = min(definition.end_line, len(lines))
+        owners[start:end] = [position] * (end - start)
+    return owners
+
+
+def _claim_blocks(definitions: list[Definition], lines: list[str], owners: list[int]) -> list[Definition]:
+    """Windows over the lines that no definition owns, which become those lines' owners."""
+    blocks: list[Definition] = []
+    for owner, run in groupby(range(len(lines)), key=list(owners).__getitem__):
+        if owner != NO_OWNER:
+            continue
+        numbers = [number for number in run if lines[number].strip()]
+        if definitions:
+            numbers = _without_preamble(numbers, lines)
+        for offset in range(0, len(numbers), WINDOW_LINES):
+            start, end = numbers[offset], numbers[offset : offset + WINDOW_LINES][-1] + 1
+            owners[start:end] = [len(definitions) + len(blocks)] * (end - start)
+            blocks.append(
+                Definition(BLOCK_NAME, BLOCK_NAME, "block", start + 1, end, lines[start].strip()[:120])
+            )
+    return blocks
+
+
+def _without_preamble(numbers: list[int], lines: list[str]) -> list[int]:
+    """Drop leading comments and imports, which would make a result of every licence header."""
+    for position, number in enumerate(numbers):
+        line = lines[number].strip()[:200]
+        if not line.startswith(_COMMENT_STARTS) and "require(" not in line and not _PREAMBLE.match(line):
+            return numbers[position:]
+    return []
+
+
+def _documents(path: str, definitions: list[Definition], lines: list[str], owners: list[int]) -> Documents:
+    owned: list[list[str]] = [[] for _ in range(len(definitions) + 1)]
+    for owner, line in zip(owners, lines, strict=True):
+        owned[owner].append(line)
+    bodies = [term_text("\n".join(own_lines)) for own_lines in owned]
+    names = ["" if d.kind == "block" else term_text(d.qualified) for d in definitions]
+    return Documents(term_text(path), bodies[NO_OWNER], list(zip(names, bodies, strict=False)))

@@ -1,0 +1,59 @@
+"""One detached refresh, for work that a prompt must not wait for."""
+
+import os
+import sys
+import time
+
+from sg_ide.locking import FileLock, LockBusyError
+from sg_ide.repo import local_path
+
+LOCK_NAME = "index.lock"
+MAX_RUN_SECONDS = 1800
+_STARTED_NAME = "index.started"
+_LOG_NAME = "index.log"
+
+
+def module_command(module: str, *arguments: str) -> list[str]:
+    # -P keeps the working directory, which may be an untrusted clone, off the import path.
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def refresh_in_background(root: str, *, force: bool = False, pause_seconds: float = 2.0) -> None:
+    """Start a refresh, unless one is running or one was started less than `pause_seconds` ago."""
+    started = local_path(root, _STARTED_NAME, create=True)
+    try:
+        with FileLock(local_path(root, LOCK_NAME), wait_seconds=0):
+            if os.path.exists(started) and 0 <= time.time() - os.path.getmtime(started) < pause_seconds:
+                return
+            with open(started, "wb"):
+                os.utime(started)
+    except LockBusyError:
+        return
+
+    import subprocess
+
+    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    with open(local_path(root, _LOG_NAME), "wb") as log:
+        subprocess.Popen(
+            module_command("sg_ide.index.background", root, *(["--force"] if force else [])),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=detached,
+        )
+
+
+def _refresh_within_bounds(root: str, force: bool) -> None:
+    import faulthandler
+
+    from sg_ide.index.refresh import refresh
+
+    faulthandler.dump_traceback_later(MAX_RUN_SECONDS, exit=True)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    refresh(root, force=force, wait_seconds=1)
+
+
+if __name__ == "__main__":
+    _refresh_within_bounds(sys.argv[1], force="--force" in sys.argv[2:])

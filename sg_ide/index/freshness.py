@@ -1,0 +1,85 @@
+"""Give a prompt the most current index that can be had without making it wait."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Collection
+
+from sg_ide.errors import SgError
+from sg_ide.index.background import refresh_in_background
+from sg_ide.index.stamps import changed_paths
+from sg_ide.index.store import Index, open_index, watched_stamps
+from sg_ide.locking import LockBusyError
+
+# A larger tree has only its most recently changed entries checked, and a full scan now and then.
+MAX_SCANNED_ENTRIES = 12_000
+FULL_SCAN_PAUSE_SECONDS = 120.0
+
+INLINE_ENTRIES = 400
+INLINE_BYTES = 500_000
+_INLINE_SECONDS = 0.5
+_LOCK_WAIT_SECONDS = 0.3
+
+
+def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ()) -> Index | None:
+    """Small changes are indexed now, and larger ones by a detached refresh.
+
+    `deadline` is on `time.monotonic`. `suspects` are paths to check even where the scan is partial: files
+    that the agent edited, or `Index.stale_paths`.
+    """
+    index = open_index(root)
+    if index is None:
+        _catch_up(root, None, deadline)
+        return open_index(root)
+    try:
+        changed, is_partial = _scan(index, suspects)
+    except sqlite3.DatabaseError:
+        changed, is_partial = None, False
+    if changed != []:
+        index.close()
+        _catch_up(root, changed, deadline)
+        index = open_index(root)
+    if is_partial:
+        _start_quietly(root, FULL_SCAN_PAUSE_SECONDS)
+    return index
+
+
+def _scan(index: Index, suspects: Collection[str]) -> tuple[list[str], bool]:
+    stamps = watched_stamps(index.db, MAX_SCANNED_ENTRIES)
+    is_partial = len(stamps) == MAX_SCANNED_ENTRIES
+    if is_partial:
+        # A new file shows as a change to the nearest folder that the index knows.
+        paths = {
+            "/".join(path.split("/")[:depth]) for path in suspects for depth in range(path.count("/") + 2)
+        }
+        stamps += index.db.execute(
+            "SELECT path, stamp FROM entries WHERE stamp IS NOT NULL "
+            "AND path IN (SELECT value FROM json_each(?))",
+            (json.dumps(["", *paths]),),
+        ).fetchall()
+    return changed_paths(index.root, stamps), is_partial
+
+
+def _catch_up(root: str, changed: list[str] | None, deadline: float) -> None:
+    if len(changed or ()) > INLINE_ENTRIES or deadline - time.monotonic() < _INLINE_SECONDS:
+        _start_quietly(root)
+        return
+
+    from sg_ide.index.refresh import Allowance, refresh
+    from sg_ide.index.survey import TooMuchWorkError
+
+    try:
+        allowance = Allowance(INLINE_ENTRIES, INLINE_BYTES)
+        refresh(root, changed=changed, allowance=allowance, wait_seconds=_LOCK_WAIT_SECONDS)
+    except TooMuchWorkError:
+        _start_quietly(root)
+    except (LockBusyError, SgError, OSError):
+        # Busy or read-only: the last index still serves the files that have not changed.
+        return
+
+
+def _start_quietly(root: str, pause_seconds: float = 2.0) -> None:
+    try:
+        refresh_in_background(root, pause_seconds=pause_seconds)
+    except OSError:
+        return

@@ -1,0 +1,45 @@
+"""What a file is for, judged by its path."""
+
+import re
+
+_TEST_FOLDERS = {"tests", "__tests__", "__mocks__", "testdata", "e2e", "cypress", "testsuite", "androidtest"}
+_TEST_NAME = re.compile(
+    r"^(test_.*\.(py|rb|c|cc|cpp)|conftest\.py|tests\.\w+)$|[._-](test|spec|tests|test-d|tst)\.\w+$"
+    r"|[a-z0-9](Tests?|TestCase|IT)\.(java|kt|cs|swift|php|scala)$"
+)
+_SIDE_FOLDERS = {
+    *("example", "examples", "_examples", "sample", "samples", "demo", "demos", "tutorials", "doc", "docs"),
+    *("bench", "benches", "benchmark", "benchmarks", "fixtures"),
+}
+_VENDORED_FOLDERS = {"vendor", "_vendor", "vendored", "third_party", "thirdparty", "extern", "externals"}
+# Below one of these a folder's name is a package's name, as in `src/main/java/com/example`.
+_SOURCE_FOLDERS = {"src", "lib", "app", "internal", "pkg", "sources"}
+
+
+def role_of(path: str, language: str) -> str:
+    """`source`, `test`, `example` (also vendored code), `doc` or `config`."""
+    *folders, name = path.split("/")
+    folders = [folder.lower() for folder in folders]
+    if _TEST_NAME.search(name) or _in_test_folder(folders, language):
+        return "test"
+    if language in ("markdown", "text"):
+        return "doc"
+    if language == "config":
+        return "config"
+    if _VENDORED_FOLDERS.intersection(folders):
+        return "example"
+    for folder in folders:
+        if folder in _SOURCE_FOLDERS:
+            break
+        if folder in _SIDE_FOLDERS:
+            return "example"
+    return "source"
+
+
+def _in_test_folder(folders: list[str], language: str) -> bool:
+    if any(folder in _TEST_FOLDERS or folder.endswith((".tests", ".test")) for folder in folders):
+        return True
+    if folders[:1] in (["test"], ["testing"], ["spec"]):
+        return language != "markdown"
+    # Inside a Python package, `test` holds helpers that the package ships.
+    return ("test" in folders and language != "python") or ("spec" in folders and language == "ruby")

@@ -1,0 +1,57 @@
+"""What the index holds, without changing it."""
+
+import os
+import sqlite3
+from typing import NamedTuple
+
+from sg_ide.index import schema
+from sg_ide.index.refresh import has_new_text
+from sg_ide.index.stamps import changed_paths
+from sg_ide.index.store import Index, open_index, watched_stamps
+from sg_ide.index.survey import Survey
+from sg_ide.repo import local_path
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+class IndexStatus(NamedTuple):
+    state: str
+    """`missing`, `unreadable` (damaged, another version, or still being built), `stale` or `current`."""
+    files: int
+    symbols: int
+    languages: dict[str, int]
+    stale: list[str]
+    """Files added, changed or removed since they were indexed."""
+    skipped: list[Skipped]
+
+
+def index_status(root: str) -> IndexStatus:
+    index = open_index(root)
+    if index is not None:
+        with index:
+            try:
+                return _status_of(index)
+            except sqlite3.DatabaseError:
+                pass
+    exists = os.path.exists(local_path(root, schema.FILE_NAME))
+    return IndexStatus("unreadable" if exists else "missing", 0, 0, {}, [], [])
+
+
+def _status_of(index: Index) -> IndexStatus:
+    db = index.db
+    survey = Survey(index.root, db).around(changed_paths(index.root, watched_stamps(db)))
+    stale = [entry.path for entry in survey.files_to_read() if has_new_text(index.root, db, entry.path)]
+    stale += filter(index.has_file, survey.removed)
+    languages = dict(db.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1"))
+    skipped = db.execute("SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL ORDER BY path")
+    return IndexStatus(
+        state="stale" if stale else "current",
+        files=sum(languages.values()),
+        symbols=db.execute("SELECT count(*) FROM symbols").fetchone()[0],
+        languages=languages,
+        stale=sorted(stale),
+        skipped=[Skipped(*row) for row in skipped],
+    )

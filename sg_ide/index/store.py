@@ -1,0 +1,154 @@
+"""Read the index."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sg_ide.index import schema
+from sg_ide.index.source import digest_of, read_source
+from sg_ide.index.terms import whole_term
+from sg_ide.masking import mask_secrets
+from sg_ide.repo import local_path
+
+BUSY_SECONDS = 0.5
+
+# These stand for their folder, as `models/__init__.py` stands for `models`.
+_FOLDER_FILES = {"__init__", "index", "mod", "lib", "main"}
+
+_SELECT_SYMBOLS = """
+    SELECT s.id, f.path, s.name, s.qualified, s.kind, s.start_line, s.end_line, s.signature, s.doc, s.digest,
+           s.parent_id, iif(s.kind = 'test', 'test', f.role), f.language
+    FROM symbols s JOIN files f ON f.id = s.file_id"""
+
+
+class Symbol(NamedTuple):
+    id: int
+    """Valid until its file is indexed again."""
+    path: str
+    name: str
+    qualified: str
+    kind: str
+    start_line: int
+    end_line: int
+    signature: str
+    doc: str
+    digest: str
+    parent_id: int | None
+    role: str
+    language: str
+
+    @property
+    def location(self) -> str:
+        return f"{self.path}:{self.start_line}-{self.end_line}"
+
+    @property
+    def target(self) -> str:
+        """How `get` and `expand` address it."""
+        return self.location if self.kind == "block" else f"{self.path}::{self.qualified}"
+
+
+class Index:
+    """One snapshot: a refresh that commits meanwhile does not change what it answers."""
+
+    def __init__(self, root: str, db: sqlite3.Connection) -> None:
+        self.root = root
+        self.db = db
+        self.stale_paths: set[str] = set()
+        """Indexed files that `lines` found changed or gone."""
+        self._lines: dict[str, list[str] | None] = {}
+
+    def __enter__(self) -> "Index":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def paths(self) -> list[str]:
+        return [path for (path,) in self.db.execute("SELECT path FROM files ORDER BY path")]
+
+    def has_file(self, path: str) -> bool:
+        return self.db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone() is not None
+
+    def symbols(self, ids: Iterable[int]) -> list[Symbol]:
+        """In the order of `ids`."""
+        wanted = list(ids)
+        found = {
+            s.id: s for s in self._select("s.id IN (SELECT value FROM json_each(?))", json.dumps(wanted))
+        }
+        return [found[symbol_id] for symbol_id in wanted if symbol_id in found]
+
+    def symbols_in(self, path: str) -> list[Symbol]:
+        bits = schema.POSITION_BITS
+        in_file = f"f.path = ? AND s.id >= f.id << {bits} AND s.id < (f.id + 1) << {bits}"
+        return self._select(f"{in_file} ORDER BY s.start_line, s.id", path)
+
+    def symbols_named(self, name: str) -> list[Symbol]:
+        """Those spelled exactly so or, failing that, in any letter case."""
+        found = self._select("s.name = ? COLLATE NOCASE ORDER BY f.path, s.id", name)
+        return [symbol for symbol in found if symbol.name == name] or found
+
+    def symbol_at(self, path: str, line: int) -> Symbol | None:
+        """The innermost symbol that holds the line."""
+        holders = [s for s in self.symbols_in(path) if s.start_line <= line <= s.end_line]
+        return holders[-1] if holders else None
+
+    def lines(self, path: str) -> list[str] | None:
+        """The masked lines on disk, or None unless they are the ones that were indexed."""
+        if path not in self._lines:
+            self._lines[path] = self._read_lines(path)
+        return self._lines[path]
+
+    def _read_lines(self, path: str) -> list[str] | None:
+        row = self.db.execute("SELECT digest, is_masked FROM files WHERE path = ?", (path,)).fetchone()
+        if row is None:
+            return None
+        digest, is_masked = row
+        text = read_source(self.root, path)
+        if text is None or digest_of(text) != digest:
+            self.stale_paths.add(path)
+            return None
+        return (mask_secrets(text) if is_masked else text).removesuffix("\n").split("\n")
+
+    def _select(self, condition: str, value: str) -> list[Symbol]:
+        return list(map(Symbol._make, self.db.execute(f"{_SELECT_SYMBOLS} WHERE {condition}", (value,))))
+
+
+def open_index(root: str) -> Index | None:
+    """The last complete index, or None if there is none that this version can read."""
+    path = local_path(root, schema.FILE_NAME)
+    if not os.path.isfile(path):
+        return None
+    # Reading a write-ahead log needs a scratch file beside it, which a read-only folder cannot have.
+    mode = "mode=rw" if os.access(os.path.dirname(path), os.W_OK) else "immutable=1"
+    quoted = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    try:
+        db = sqlite3.connect(f"file:{quoted}?{mode}", uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    except sqlite3.DatabaseError:
+        return None
+    try:
+        db.execute("PRAGMA query_only = ON")
+        db.execute("BEGIN")
+        if db.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION:
+            return Index(os.path.realpath(root), db)
+    except sqlite3.DatabaseError:
+        pass
+    db.close()
+    return None
+
+
+def stem_of(path: str) -> str:
+    """The term by which people name a file: `handleRequest.js` is `handle request` or `handle_request`."""
+    *folders, name = path.split("/")
+    stem = name.lstrip(".").partition(".")[0]
+    return whole_term(folders[-1] if stem in _FOLDER_FILES and folders and folders[-1] != "src" else stem)
+
+
+def watched_stamps(db: sqlite3.Connection, limit: int = -1) -> list[tuple[str, int]]:
+    """The paths to check for changes with their stamps, the most recently changed first."""
+    query = "SELECT path, stamp FROM entries WHERE stamp IS NOT NULL ORDER BY stamp DESC LIMIT ?"
+    return db.execute(query, (limit,)).fetchall()

@@ -1,0 +1,115 @@
+"""Work out how the tree differs from the index, looking only where a stamp has changed."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from sg_ide.config import CONFIG_PATH
+from sg_ide.errors import SgError
+from sg_ide.index.discover import FILE, FOLDER, RULES, Discovery, Entry
+
+MAX_ENTRIES = 500_000
+
+# Rules that no listing shows, because their folders are never entered.
+_HIDDEN_RULES = (CONFIG_PATH, ".git/info/exclude")
+
+
+class TooMuchWorkError(SgError):
+    """The tree has more new entries than the caller allows."""
+
+
+class Survey:
+    """`updated` holds new and changed entries, and `removed` the paths that are gone."""
+
+    def __init__(self, root: str, db: sqlite3.Connection | None, max_entries: int = MAX_ENTRIES) -> None:
+        self.updated: dict[str, Entry] = {}
+        self.removed: set[str] = set()
+        self._discovery = Discovery(root)
+        self._db = db
+        self._max_entries = max_entries
+        self._rules_changed = False
+
+    def whole_tree(self) -> "Survey":
+        for path in _HIDDEN_RULES:
+            self.updated[path] = self._discovery.rules_file(path)
+        self._visit("", into_known=True)
+        return self
+
+    def around(self, changed: Iterable[str]) -> "Survey":
+        for path in sorted(changed):
+            known = self._known(path)
+            if known is None or path in self.removed or path in self.updated:
+                continue
+            if known.kind == FOLDER:
+                self._visit(path, into_known=False)
+            elif known.kind == RULES:
+                self._rules_changed = True
+            elif entry := self._discovery.file(path):
+                self.updated[path] = entry
+            else:
+                self.removed.add(path)
+        if self._rules_changed:
+            self.updated, self.removed = {}, set()
+            return self.whole_tree()
+        return self
+
+    def files_to_read(self) -> list[Entry]:
+        return [entry for entry in self.updated.values() if entry.kind == FILE and not entry.skip_reason]
+
+    def _visit(self, path: str, *, into_known: bool) -> None:
+        listing = self._discovery.folder(path)
+        if listing is None:
+            self._remove(path)
+            return
+        folder, children = listing
+        self._update(folder)
+        known = self._known_children(path)
+        for child in children:
+            before = known.pop(child.path, None)
+            is_open_folder = child.kind == FOLDER and not child.skip_reason
+            was_open_folder = before is not None and before.kind == FOLDER and before.stamp is not None
+            if was_open_folder and not is_open_folder:
+                self._remove(child.path)
+            if is_open_folder:
+                if into_known or not was_open_folder:
+                    self._visit(child.path, into_known=into_known)
+            elif before is None or _differs(before, child):
+                self._rules_changed |= child.kind == RULES and (before is not None or bool(self._known(path)))
+                self._update(child)
+        for gone in known.values():
+            self._rules_changed |= gone.kind == RULES
+            self._remove(gone.path)
+
+    def _update(self, entry: Entry) -> None:
+        if entry.kind == FOLDER and self._known(entry.path) == entry:
+            return
+        self.updated[entry.path] = entry
+        self.removed.discard(entry.path)
+        if len(self.updated) > self._max_entries:
+            raise TooMuchWorkError(
+                f"There are more than {self._max_entries:,} files and folders to index. "
+                f"Leave some out with `exclude` under [index] in {CONFIG_PATH}."
+            )
+
+    def _remove(self, path: str) -> None:
+        self.removed.add(path)
+        # "0" follows "/", so this range is everything below the folder.
+        self.removed.update(
+            entry.path for entry in self._select("path > ? AND path < ?", f"{path}/", f"{path}0")
+        )
+
+    def _known(self, path: str) -> Entry | None:
+        return next(iter(self._select("path = ?", path)), None)
+
+    def _known_children(self, folder: str) -> dict[str, Entry]:
+        return {entry.path: entry for entry in self._select("folder = ? AND path != ''", folder)}
+
+    def _select(self, condition: str, *values: str) -> list[Entry]:
+        if self._db is None:
+            return []
+        query = f"SELECT path, kind, stamp, size, skip_reason FROM entries WHERE {condition}"
+        return [Entry(*row) for row in self._db.execute(query, values)]
+
+
+def _differs(before: Entry, now: Entry) -> bool:
+    # A stamped file may have been skipped for its content, which a listing cannot know.
+    return before != now if now.stamp is None else (before.kind, before.stamp) != (now.kind, now.stamp)

@@ -1,0 +1,104 @@
+"""Analyze files on all cores.
+
+Workers are plain subprocesses on pipes. Unlike a `multiprocessing` pool they end when their parent does,
+do not import the caller's main module, and lose only one file when a grammar crashes.
+"""
+
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
+from sg_ide.index.background import module_command
+
+BATCH_FILES = 16
+BATCHES_AHEAD_PER_WORKER = 3
+
+Outcome = AnalyzedFile | SkippedFile
+
+
+class _Worker:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._process = self._start()
+
+    def analyze(self, paths: list[str]) -> list[Outcome]:
+        assert self._process.stdin and self._process.stdout
+        try:
+            pickle.dump((self._root, paths), self._process.stdin)
+            self._process.stdin.flush()
+            outcomes: list[Outcome] = pickle.load(self._process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.stop()
+            self._process = self._start()
+            if len(paths) == 1:
+                return [SkippedFile(paths[0], "the parser crashed")]
+            return [outcome for path in paths for outcome in self.analyze([path])]
+        return outcomes
+
+    def stop(self) -> None:
+        self._process.kill()
+        with contextlib.suppress(OSError, ValueError):
+            self._process.communicate()
+
+    @staticmethod
+    def _start() -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            module_command("sg_ide.index.workers"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+
+def analyze_in_parallel(root: str, paths: list[str]) -> Iterator[Outcome]:
+    """Outcomes in the order of `paths`, holding only a few batches in memory."""
+    batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
+    workers = [_Worker(root) for _ in range(min(_usable_cores(), len(batches)))]
+    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def analyze(batch: list[str]) -> list[Outcome]:
+        worker = idle.get()
+        try:
+            return worker.analyze(batch)
+        finally:
+            idle.put(worker)
+
+    pending: deque[Future[list[Outcome]]] = deque()
+    threads = ThreadPoolExecutor(len(workers))
+    try:
+        for batch in batches:
+            pending.append(threads.submit(analyze, batch))
+            if len(pending) > BATCHES_AHEAD_PER_WORKER * len(workers):
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    finally:
+        threads.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.stop()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _serve_batches() -> None:
+    with contextlib.suppress(EOFError, BrokenPipeError):
+        while True:
+            root, paths = pickle.load(sys.stdin.buffer)
+            pickle.dump([analyze_file(root, path) for path in paths], sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _serve_batches()
