@@ -52,3 +52,5 @@ class ParsedFile(NamedTuple):
     imports: list[Import]
     package: str = ""
     """The declared package or namespace, where the language has one."""
+    default_export: str = ""
+    """The name that a JavaScript module exports as its default, or assigns to `module.exports`."""

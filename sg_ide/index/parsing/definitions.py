@@ -1,0 +1,136 @@
+"""Naming, nesting and merging the definitions of one file."""
+
+import re
+
+from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Definition
+from sg_ide.index.parsing.grammars import Grammar
+from sg_ide.index.parsing.headers import MAX_SIGNATURE, Header, Headers, clean_doc, last_row
+from sg_ide.index.parsing.names import declared_type, dotted, unquoted
+from sg_ide.index.parsing.scopes import Scope
+from sg_ide.index.parsing.sites import Site, spelling
+
+_TEST_ATTRIBUTE = re.compile(
+    rb"#\[(?:\w+::)*(?:test|rstest|test_case|bench|cfg\((?:all\()?test)\b"
+    rb"|@(?:\w+\.)*(?:Parameterized|Repeated)?Test\b"
+    rb"|[\[,] ?(?:Test|TestCase|TestMethod|Fact|Theory)[\](,]"
+)
+_OVERLOAD_ATTRIBUTE = re.compile(rb"@(?:\w+\.)?overload\b")
+_MODULE_PLUMBING = re.compile(r"^(?:module\.)?exports\.|\.prototype\b")
+_MAX_ATTRIBUTES = 2000
+_MAX_QUALIFIED = 300
+
+
+class Definitions:
+    """Takes a file's definition sites in source order."""
+
+    def __init__(self, grammar: Grammar, source: bytes, headers: Headers) -> None:
+        self.found: list[Definition] = []
+        self._grammar = grammar
+        self._source = source
+        self._headers = headers
+        self._continued: int | None = None
+        """The overload or clause that the next definition joins, if it has the same name."""
+
+    def enter(self, site: Site, header: Header, outer: Scope) -> Scope:
+        """Records the definition, if it is a symbol, and returns the scope of its body."""
+        kind = site.role.removeprefix("definition.")
+        holder, name = self._spelled_name(site, kind)
+        if not name or outer.sealed or (kind == "constant" and outer.in_function):
+            if name and not holder:
+                outer.variables[name] = ""
+            return Scope(outer, "closure" if kind in CALLABLE_KINDS else "block", site.node.end_byte)
+        if not holder:
+            outer.variables[name] = None
+
+        name_node = site.captures.get("name", [site.node])[0]
+        attributes = self._source[header.start_byte : name_node.start_byte][-_MAX_ATTRIBUTES:]
+        prefix = self._prefix(kind, holder, outer)
+        qualified = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
+        scope = Scope(outer, kind, site.node.end_byte)
+        scope.prefix = qualified
+        scope.sealed = kind == "test" or (kind in CALLABLE_KINDS and not self._grammar.inner_functions)
+        if kind in TYPE_KINDS or kind == "constant":
+            scope.type = qualified
+        elif holder:
+            scope.type = prefix
+        if "receiver" in site.captures:
+            scope.variables[spelling(self._source, site.captures["receiver"][0])] = "self"
+
+        name_end = name_node.end_byte if "name" in site.captures else name_node.start_byte
+        signature = self._headers.signature(site.node, name_end, kind in ("constant", "test"))
+        lines = header.start_row + 1, last_row(site.node) + 1
+        kind = _refined_kind(kind, holder, outer, attributes)
+        scope.owner = self._add(
+            Definition(name, qualified, kind, *lines, signature, header.doc, outer.owner),
+            site.settings.get("overload"),
+            attributes,
+        )
+        return scope
+
+    def enter_extension(self, site: Site, outer: Scope) -> Scope:
+        """The scope of a block, such as `impl Foo`, that names its members without being a symbol."""
+        scope = Scope(outer, "extension", site.node.end_byte)
+        spelled = spelling(self._source, site.captures["name"][0])
+        name = declared_type(spelled).rpartition(".")[2] or spelled
+        prefix = "" if outer.is_namespace else outer.prefix
+        scope.prefix = scope.type = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
+        return scope
+
+    def add_docstring(self, site: Site, scope: Scope) -> None:
+        if scope.kind in CALLABLE_KINDS or scope.kind in TYPE_KINDS:
+            doc = clean_doc(self._source[site.node.start_byte : site.node.end_byte])
+            self.found[scope.owner] = self.found[scope.owner]._replace(doc=doc)
+
+    def _spelled_name(self, site: Site, kind: str) -> tuple[str, str]:
+        """What the definition says that it is a member of, and its own name."""
+        if "name" not in site.captures:
+            return "", site.settings["name"]
+        node = site.captures["name"][0]
+        if kind == "test":
+            title = unquoted(self._source[node.start_byte : node.end_byte].decode(errors="ignore"))
+            return "", " ".join(title[:MAX_SIGNATURE].split())
+        spelled = unquoted(spelling(self._source, node))
+        holder, name = "", spelled
+        if not spelled.isidentifier():
+            path = dotted(spelled)
+            holder, _, name = _MODULE_PLUMBING.sub("", path).rpartition(".")
+            name = name or " ".join(spelled.split())
+        if "holder" in site.captures:
+            holder = declared_type(spelling(self._source, site.captures["holder"][0])).rpartition(".")[2]
+        return holder, name
+
+    def _prefix(self, kind: str, holder: str, outer: Scope) -> str:
+        if kind == "test":
+            return ""
+        if self._grammar.receivers.get(holder, holder) == "self":
+            return outer.type or outer.prefix
+        prefix = "" if outer.is_namespace and (holder or kind in TYPE_KINDS) else outer.prefix
+        return f"{prefix}.{holder}" if prefix and holder else prefix or holder
+
+    def _add(self, definition: Definition, overload: str | None, attributes: bytes) -> int:
+        """Appends the definition or joins it to the one before, and returns its position."""
+        position = self._continued
+        if position is not None and self._joins(self.found[position], definition):
+            first = self.found[position]
+            signature = first.signature if overload == "clause" else definition.signature
+            self.found[position] = definition._replace(
+                start_line=first.start_line, signature=signature, doc=definition.doc or first.doc
+            )
+        else:
+            position = len(self.found)
+            self.found.append(definition)
+        self._continued = position if overload or _OVERLOAD_ATTRIBUTE.search(attributes) else None
+        return position
+
+    @staticmethod
+    def _joins(first: Definition, second: Definition) -> bool:
+        return (first.qualified, first.kind, first.parent) == (second.qualified, second.kind, second.parent)
+
+
+def _refined_kind(kind: str, holder: str, outer: Scope, attributes: bytes) -> str:
+    if kind in ("function", "method", "module") and _TEST_ATTRIBUTE.search(attributes):
+        return "test"
+    if kind == "method" and not holder and not outer.prefix:
+        return "function"
+    in_type = outer.kind == "extension" or (outer.kind in TYPE_KINDS and not outer.is_namespace)
+    return "method" if kind == "function" and (holder or in_type) else kind

@@ -1,0 +1,59 @@
+"""Imports, from the captures of one match."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from sg_ide.index.facts import Import
+from sg_ide.index.parsing.names import unquoted
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_PATH_TOKEN = re.compile(r"[{},*]|[\w$#]+")
+_MAX_SEGMENTS = 32
+
+
+def read_imports(parts: Mapping[str, str], line: int) -> Iterator[Import]:
+    """`parts` holds the match's captures by name, over the settings of its pattern.
+
+    `@import.module` is taken whole. `@import.path` ends in the member, and may branch: `a::{b, c as d}`.
+    The setting `binds` says that, with no alias, the import binds its own name (`name`), the `first` or
+    `last` part of its module, or nothing (`none`).
+    """
+    if "import.path" in parts:
+        separator = parts.get("separator", ".")
+        for segments, alias in _branches(parts["import.path"]):
+            if "import.name" in parts:
+                segments = [*segments, parts["import.name"]]
+            module, name = separator.join(segments[:-1]), segments[-1]
+            alias = alias or parts.get("import.alias") or ("" if name == "*" else name)
+            yield Import(module, name, alias, line) if module else Import(name, "", alias, line)
+        return
+    module = parts.get("prefix", "") + unquoted(parts["import.module"])
+    name = unquoted(parts.get("import.name", ""))
+    bound = {
+        "name": "" if name == "*" else name,
+        "first": module.partition(".")[0],
+        "last": re.sub(r"[./]v\d+$", "", module).rpartition("/")[2],
+        "none": "",
+    }
+    yield Import(module, name, parts.get("import.alias") or bound[parts.get("binds", "name")], line)
+
+
+def _branches(tree: str) -> Iterator[tuple[list[str], str]]:
+    """The segments and the alias of each full path in the tree."""
+    stems: list[list[str]] = [[]]
+    segments: list[str] = []
+    for token in [*_PATH_TOKEN.findall(_COMMENT.sub("", tree)), ","]:
+        if token == "{":
+            stems.append((stems[-1] + segments)[:_MAX_SEGMENTS])
+        elif token not in (",", "}"):
+            segments.append(token)
+            continue
+        elif segments:
+            alias = ""
+            if segments[-2:-1] == ["as"]:
+                segments, alias = segments[:-2], segments[-1]
+            if path := stems[-1] + ([] if segments == ["self"] else segments):
+                yield path, alias
+        if token == "}" and len(stems) > 1:
+            stems.pop()
+        segments = []

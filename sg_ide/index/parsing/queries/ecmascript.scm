@@ -1,0 +1,136 @@
+; What JavaScript and TypeScript share.
+
+(import_statement
+  (import_clause (identifier) @import.alias @import)
+  source: (_) @import.module
+  (#set! import.name "default"))
+(import_statement
+  (import_clause
+    [(namespace_import (identifier) @import.alias) @import
+     (named_imports (import_specifier name: (_) @import.name alias: (_)? @import.alias) @import)])
+  source: (_) @import.module)
+(import_statement . source: (_) @import.module) @import
+(export_statement
+  [(namespace_export (identifier) @import.alias) @import
+   (export_clause (export_specifier name: (_) @import.name alias: (_)? @import.alias) @import)]
+  source: (_) @import.module)
+(export_statement "*" source: (_) @import.module (#set! import.name "*")) @import
+(variable_declarator
+  name: [(identifier) @import.alias @import
+         (object_pattern
+           [(shorthand_property_identifier_pattern) @import.name
+            (pair_pattern key: (_) @import.name value: (identifier) @import.alias)] @import)]
+  value: [(call_expression function: (_) @_loader arguments: (arguments . (string) @import.module))
+          (await_expression
+            (call_expression function: (import) @_loader arguments: (arguments . (string) @import.module)))]
+  (#any-of? @_loader "require" "import"))
+(variable_declarator
+  name: (identifier) @import.alias @import
+  value: (member_expression
+    object: (call_expression function: (identifier) @_loader arguments: (arguments . (string) @import.module))
+    property: (_) @import.name)
+  (#eq? @_loader "require"))
+(call_expression
+  function: [(identifier) (import)] @ignore
+  arguments: (arguments . (string) @import.module @import)
+  (#any-of? @ignore "require" "import"))
+
+(call_expression
+  function: [(identifier) @_test (member_expression object: (identifier) @_test)
+             (call_expression function: (member_expression object: (identifier) @_test))]
+  arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
+  (#any-of? @_test "it" "test" "specify" "xit" "fit")) @definition.test
+(call_expression
+  function: (member_expression property: (_) @_test)
+  arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
+  (#eq? @_test "test")) @definition.test
+
+(class_declaration name: (_) @name) @definition.class
+(function_declaration name: (_) @name) @definition.function
+(generator_function_declaration name: (_) @name) @definition.function
+(method_definition name: (_) @name) @definition.method
+(pair
+  key: [(property_identifier) (string)] @name
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @definition.method
+(variable_declarator name: (identifier) @name value: (class) @value) @definition.class
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @definition.function
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression
+    function: (_) @_wrapper
+    arguments: (arguments . [(arrow_function) (function_expression)] @value))
+  (#match? @_wrapper "^(\\w+\\.)?(memo|forwardRef|useCallback|debounce|throttle)$")) @definition.function
+
+; `module.exports = ...` and `export default ...` keep the value's own name if it has one.
+(assignment_expression
+  left: (member_expression) @_target
+  right: [(identifier) @default_export (function_expression name: (_) @default_export) (class name: (_) @default_export)]
+  (#eq? @_target "module.exports"))
+(export_statement
+  "default"
+  [(identifier) @default_export
+   (function_declaration name: (_) @default_export)
+   (class_declaration name: (_) @default_export)])
+(assignment_expression
+  left: (member_expression) @ignore
+  right: [(arrow_function) (function_expression) (class)]
+  (#eq? @ignore "module.exports"))
+(assignment_expression
+  left: (member_expression) @_target
+  right: [(arrow_function) @definition.function
+          (function_expression !name) @definition.function
+          (class !name) @definition.class]
+  (#eq? @_target "module.exports")
+  (#set! name "default"))
+(export_statement
+  value: [(arrow_function) @definition.function
+          (function_expression !name) @definition.function
+          (class !name) @definition.class]
+  (#set! name "default"))
+
+(assignment_expression left: [(identifier) (member_expression)] @name right: (class) @value) @definition.class
+(assignment_expression
+  left: [(identifier) (member_expression)] @name
+  right: [(arrow_function) (function_expression) (generator_function)] @value) @definition.function
+(function_expression name: (_) @name) @definition.function
+(class name: (_) @name) @definition.class
+
+(assignment_expression
+  left: (member_expression object: (identifier) @name property: (_) @_prototype)
+  right: (object)
+  (#eq? @_prototype "prototype")) @scope
+(program
+  [(lexical_declaration (variable_declarator name: (identifier) @name) @definition.constant)
+   (variable_declaration (variable_declarator name: (identifier) @name) @definition.constant)])
+(export_statement
+  [(lexical_declaration (variable_declarator name: (identifier) @name) @definition.constant)
+   (variable_declaration (variable_declarator name: (identifier) @name) @definition.constant)])
+(program
+  (expression_statement
+    (assignment_expression
+      left: (member_expression object: (_) @_exports) @name
+      right: [(object) (array) (string) (number) (regex) (call_expression) (new_expression)]) @definition.constant)
+  (#any-of? @_exports "exports" "module.exports"))
+
+(decorator) @attribute
+(comment) @comment
+
+[(arrow_function) (function_expression) (generator_function)] @closure
+(arrow_function parameter: (identifier) @local)
+(variable_declarator name: (identifier) @local)
+(variable_declarator name: (identifier) @local value: [(this) @type (new_expression constructor: (_) @type)])
+(shorthand_property_identifier_pattern) @local
+(pair_pattern value: (identifier) @local)
+(array_pattern (identifier) @local)
+(for_in_statement left: (identifier) @local)
+(assignment_expression
+  left: (member_expression object: (this) property: (_) @field)
+  right: (new_expression constructor: (_) @type))
+
+(new_expression constructor: [(identifier) (member_expression)] @new)
+(call_expression
+  function: (member_expression object: (new_expression constructor: (_) @qualifier) property: (_) @call))
+(call_expression function: [(identifier) @call (member_expression object: (_) @qualifier property: (_) @call)])
+(decorator [(identifier) (member_expression)] @call)

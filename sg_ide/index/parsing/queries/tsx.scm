@@ -1,0 +1,2 @@
+; include: typescript
+; include: jsx

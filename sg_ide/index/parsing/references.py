@@ -1,0 +1,103 @@
+"""Calls, instantiations and base types, with what the file says about their receivers."""
+
+import re
+
+from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Reference
+from sg_ide.index.parsing.grammars import Grammar
+from sg_ide.index.parsing.names import constructed_type, declared_type, dotted
+from sg_ide.index.parsing.scopes import Scope
+from sg_ide.index.parsing.sites import REFERENCES, Site, spelling
+
+_PATH_BEFORE = re.compile(rb"(?<![\w.:])(\w+(?:(?:\.|::)\w+)*)(?:\.|::)\Z")
+_PATH_WINDOW = 80
+
+
+class References:
+    """Takes a file's variables and references in source order."""
+
+    def __init__(self, grammar: Grammar, source: bytes) -> None:
+        self._receivers = grammar.receivers
+        self._source = source
+        self._found: list[Reference] = []
+        self._field_types: dict[tuple[str, str], str] = {}
+        # Fields and types may be declared after their use, so these wait for the end of the file.
+        self._on_fields: list[tuple[int, tuple[str, str]]] = []
+        self._in_extensions: list[tuple[int, str]] = []
+
+    def declare(self, site: Site, scope: Scope) -> None:
+        name = spelling(self._source, site.node)
+        type_name = self._type_of(site)
+        if site.role == "field":
+            if type_name:
+                self._field_types[scope.type, name.lstrip("$@")] = type_name
+        elif name != "self" and name not in self._receivers:
+            # An assignment of unknown type does not undo a declaration, unless the language rebinds.
+            known = "" if "rebinds" in site.settings else scope.variables.get(name)
+            scope.variables[name] = type_name or known or ""
+
+    def add(self, site: Site, scope: Scope) -> None:
+        role, node = site.role, site.node
+        spelled = spelling(self._source, node)
+        qualifier, _, name = (declared_type(spelled) if role == "inherit" else dotted(spelled)).rpartition(
+            "."
+        )
+        if "qualifier" in site.captures:
+            qualifier = dotted(spelling(self._source, site.captures["qualifier"][0])) or "?"
+        elif role == "token":
+            if self._source[node.end_byte : node.end_byte + 1] != b"(":
+                return
+            qualifier = self._path_before(node.start_byte)
+        qualifier = site.settings.get("qualifier", qualifier)
+        if not name:
+            return
+        if qualifier:
+            qualifier = self._receiver(qualifier, scope)
+        elif name in self._receivers or name in ("self", "super"):
+            if role != "new" and name != "cls":
+                return
+            role, name = "new", scope.type.rpartition(".")[2] or name
+        elif role != "method_call" and (declaring := scope.declaring(name)) and declaring.in_function:
+            return
+        if role == "inherit" and scope.kind == "extension":
+            self._in_extensions.append((len(self._found), scope.type))
+        self._found.append(Reference(REFERENCES[role], name, qualifier, node.start_point[0] + 1, scope.owner))
+
+    def finish(self, definitions: list[Definition]) -> list[Reference]:
+        found = self._found
+        for position, field in self._on_fields:
+            if field in self._field_types:
+                found[position] = found[position]._replace(qualifier=self._field_types[field])
+        types = {each.qualified: at for at, each in enumerate(definitions) if each.kind in TYPE_KINDS}
+        for position, type_name in self._in_extensions:
+            found[position] = found[position]._replace(owner=types.get(type_name, NO_OWNER))
+        return found
+
+    def _receiver(self, qualifier: str, scope: Scope) -> str:
+        """The qualifier with `self` spelled one way, and a variable replaced by its type."""
+        first, dot, rest = qualifier.partition(".")
+        first = self._receivers.get(first, first)
+        if declaring := scope.declaring(first):
+            type_name = declaring.variables[first]
+            if type_name and (type_name == "self" or not rest):
+                first = type_name
+        elif not rest and scope.type and first != "self":
+            self._on_fields.append((len(self._found), (scope.type, first)))
+        if first == "self" and rest:
+            self._on_fields.append((len(self._found), (scope.type, rest)))
+        return first + dot + rest
+
+    def _type_of(self, site: Site) -> str:
+        if "type" in site.captures:
+            name = declared_type(spelling(self._source, site.captures["type"][0]))
+        elif "constructor" in site.captures:
+            name = constructed_type(spelling(self._source, site.captures["constructor"][0]))
+        else:
+            return ""
+        return self._receivers.get(name, name)
+
+    def _path_before(self, start: int) -> str:
+        """The qualifier of a name among a macro's arguments, which the grammar leaves as loose tokens."""
+        if self._source[start - 1] not in b".:":
+            return ""
+        path = _PATH_BEFORE.search(self._source, max(0, start - _PATH_WINDOW), start)
+        return dotted(path[1].decode()) if path else "?"

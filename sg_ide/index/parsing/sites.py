@@ -1,0 +1,89 @@
+"""Query matches sorted out into the places where something is defined, declared or used."""
+
+from collections.abc import Mapping
+from functools import cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
+from sg_ide.index.parsing.grammars import load_query
+from sg_ide.index.parsing.names import MAX_SPELLING
+from sg_ide.index.parsing.syntax import Captures, Match
+
+DEFINITIONS = frozenset(f"definition.{kind}" for kind in (*CALLABLE_KINDS, *TYPE_KINDS, "constant"))
+REFERENCES = {"call": "call", "method_call": "call", "token": "call", "new": "new", "inherit": "inherit"}
+
+# Where several patterns match one name, the role in the earlier tier has it, then the earlier pattern.
+_BINDING, _VARIABLE, _USE, _OTHER = range(4)
+_TIERS = {
+    **dict.fromkeys((*DEFINITIONS, "scope", "import"), _BINDING),
+    **dict.fromkeys(("local", "field"), _VARIABLE),
+    **dict.fromkeys(REFERENCES, _USE),
+    **dict.fromkeys(("closure", "comment", "attribute", "doc", "package", "default_export"), _OTHER),
+}
+_BINDING_CAPTURES = ("name", "import.alias", "import.name")
+
+
+class Site(NamedTuple):
+    role: str
+    """The pattern's main capture."""
+    node: Node
+    captures: Captures
+    settings: Mapping[str, str]
+    """What the pattern sets with `#set!`."""
+
+
+def find_sites(language: str, matches: list[Match]) -> list[Site]:
+    """The sites that are left when each name has gone to one pattern, in no useful order."""
+    settings = _pattern_settings(language)
+    tiers: list[list[Site]] = [[], [], [], []]
+    taken: set[int] = set()
+    for pattern, captures in sorted(matches, key=itemgetter(0)):
+        for role, nodes in captures.items():
+            if role in _TIERS:
+                tiers[_TIERS[role]].append(Site(role, nodes[0], captures, settings[pattern]))
+            elif role == "ignore":
+                taken.update(node.start_byte for node in nodes)
+    sites = _first_bindings(tiers[_BINDING], taken)
+    sites += [site for site in tiers[_VARIABLE] if site.node.start_byte not in taken]
+    taken.update(site.node.start_byte for site in tiers[_VARIABLE])
+    for site in tiers[_USE]:
+        start = site.node.start_byte
+        if start not in taken or site.role == "inherit":
+            taken.add(start)
+            sites.append(site)
+    return sites + tiers[_OTHER]
+
+
+def spelling(source: bytes, node: Node) -> str:
+    """The text of a node that should be a name or a type; empty if it is too long for one."""
+    start, end = node.byte_range
+    return source[start:end].decode(errors="ignore") if end - start <= MAX_SPELLING else ""
+
+
+def _first_bindings(sites: list[Site], taken: set[int]) -> list[Site]:
+    kept = []
+    bound: set[int] = set()
+    for site in sites:
+        captures = site.captures
+        name = next((captures[key][0] for key in _BINDING_CAPTURES if key in captures), site.node)
+        if name.start_byte in taken or site.node.id in bound:
+            continue
+        taken.add(name.start_byte)
+        if "import.module" in captures:
+            bound.add(captures["import.module"][0].id)  # so that `a = require("b")` is imported once
+        if "value" in captures:
+            bound.add(captures["value"][0].id)  # `const a = function b() {}` defines only `a`
+        kept.append(site)
+    return kept
+
+
+@cache
+def _pattern_settings(language: str) -> list[dict[str, str]]:
+    query = load_query(language)
+    return [
+        {key: value or "" for key, value in query.pattern_settings(pattern).items()}
+        for pattern in range(query.pattern_count)
+    ]

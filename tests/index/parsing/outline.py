@@ -1,0 +1,32 @@
+"""Everything that parsing finds in a file, as text that can be read beside the file."""
+
+from sg_ide.index.facts import NO_OWNER
+from sg_ide.index.parsing.parse import parse_file
+
+
+def outline(path, text):
+    parsed = parse_file(path, text)
+    lines = [f"{key} {getattr(parsed, key)}" for key in ("package", "default_export") if getattr(parsed, key)]
+    lines += [
+        f"import {each.line}: {each.module} | {each.name} | {each.alias}".rstrip() for each in parsed.imports
+    ]
+    lines += _uses(parsed, NO_OWNER, "")
+    indents = {NO_OWNER: ""}
+    for position, each in enumerate(parsed.definitions):
+        indent = indents[each.parent]
+        indents[position] = indent + "    "
+        lines.append(
+            f"{indent}{each.kind} {each.qualified} {each.start_line}-{each.end_line}: {each.signature}"
+        )
+        lines += [f"{indent}  doc {each.doc}"] if each.doc else []
+        lines += _uses(parsed, position, indent + "  ")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _uses(parsed, owner, indent):
+    uses = [
+        f"{each.kind} {each.qualifier}{'.' if each.qualifier else ''}{each.name}@{each.line}"
+        for each in parsed.references
+        if each.owner == owner
+    ]
+    return [indent + ", ".join(uses)] if uses else []
