@@ -12,8 +12,10 @@ try {
     $start.CreateNoWindow = $true
     $start.RedirectStandardInput = $true
     $start.RedirectStandardOutput = $true
+    $start.RedirectStandardError = $true
     # Bytes are copied as they are: a PowerShell pipeline would recode them in the console's code page.
     $hook = [Diagnostics.Process]::Start($start)
+    $hook.BeginErrorReadLine()
     [Console]::OpenStandardInput().CopyTo($hook.StandardInput.BaseStream)
     $hook.StandardInput.Close()
     $hook.StandardOutput.BaseStream.CopyTo($reply)

@@ -8,10 +8,12 @@ const PROGRAM = "sg-ide";
 // Cline allows a plugin 3 s, and disables one that keeps overrunning.
 const BUDGET_MS = 2700;
 
+// Message ids by conversation.
 const lastSummary = new Map();
+const runStart = new Map();
 
 // Resolves to the hook's context, or to "" where the tool is missing, slow or has nothing to say.
-async function ask(snapshot, event, deadline = Date.now() + BUDGET_MS) {
+async function ask(snapshot, event, deadline) {
   const PATH = [process.env.PATH, join(homedir(), ".local", "bin")].join(delimiter);
   const session_id = snapshot.conversationId ?? snapshot.agentId;
   // Windows looks for a program in the working directory first, so that must not be the repository.
@@ -45,9 +47,16 @@ function wasJustCompacted(snapshot) {
   return true;
 }
 
-function editOf(toolName, input) {
-  if (toolName === "editor") return { tool_name: "Edit", tool_input: { file_path: input.path } };
-  if (toolName === "apply_patch") return { tool_name: toolName, tool_input: { command: input.input ?? input } };
+function editsOf({ conversationId, messages }) {
+  const previous = messages.findLastIndex((message) => message.id === runStart.get(conversationId));
+  const parts = messages.slice(previous + 1).flatMap((message) => message.content);
+  const failed = parts.filter((part) => part.isError || part.output?.success === false);
+  return parts.flatMap(({ type, toolCallId, toolName, input }) => {
+    if (type !== "tool-call" || !input || failed.some((part) => part.toolCallId === toolCallId)) return [];
+    if (toolName === "editor") return { tool_name: "Edit", tool_input: { file_path: input.path } };
+    if (toolName === "apply_patch") return { tool_name: toolName, tool_input: { command: input.input ?? input } };
+    return [];
+  });
 }
 
 export default {
@@ -58,6 +67,7 @@ export default {
       const deadline = Date.now() + BUDGET_MS;
       const prompt = promptOf(snapshot);
       const replies = [];
+      runStart.set(snapshot.conversationId, snapshot.messages.at(-1)?.id);
       if (wasJustCompacted(snapshot)) {
         replies.push(await ask(snapshot, { hook_event_name: "SessionStart", source: "compact" }, deadline));
       }
@@ -66,9 +76,13 @@ export default {
       return appendContext ? { appendContext } : undefined;
     },
 
-    async afterTool({ snapshot, toolCall, input, result }) {
-      const edit = input && !result?.isError && editOf(toolCall.toolName, input);
-      if (edit) await ask(snapshot, { hook_event_name: "PostToolUse", ...edit });
+    // Not `afterTool`: with that hook Cline prints a warning about its own payload after every tool call.
+    async afterRun({ snapshot }) {
+      const deadline = Date.now() + BUDGET_MS;
+      const distinct = new Map(editsOf(snapshot).map((edit) => [JSON.stringify(edit), edit]));
+      for (const edit of distinct.values()) {
+        if (Date.now() < deadline) await ask(snapshot, { hook_event_name: "PostToolUse", ...edit }, deadline);
+      }
     },
   },
 };

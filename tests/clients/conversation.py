@@ -1,0 +1,94 @@
+"""One prompt to a real client, cut off from the network where the system allows it.
+
+The model has to live in the client's network namespace, so both are started by running this module there.
+"""
+
+import functools
+import json
+import os
+import shutil
+import socket
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.clients.model import LoopbackModel
+from tests.clients.recipes import CLIENTS
+from tests.support.sandbox import CHECKOUT
+
+CLIENT_SECONDS = 300
+NAMESPACES = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
+
+
+@functools.cache
+def isolation():
+    """The words before a command that give it no network and end its children with it, or none."""
+    for words in (["unshare", *NAMESPACES], ["unshare", "--map-root-user", *NAMESPACES]):
+        if subprocess.run(["env", *words, "true"], capture_output=True).returncode == 0:
+            return words
+    return []
+
+
+def converse(name, program, folder, prompt, calls=()):
+    """The requests that reach the model when `prompt` is typed in `folder` and the model makes `calls`."""
+    job = {
+        "name": name,
+        "program": str(program),
+        "folder": str(folder),
+        "prompt": prompt,
+        "calls": calls,
+        "isolated": bool(isolation()),
+    }
+    finished = subprocess.run(
+        [*isolation(), sys.executable, "-m", __name__],
+        input=json.dumps(job),
+        cwd=CHECKOUT,
+        capture_output=True,
+        text=True,
+    )
+    transcript = (Path.home().parent / "client.log").read_text(errors="replace")
+    print(transcript, finished.stderr)
+    assert finished.returncode == 0, f"{name} failed"
+    requests = json.loads(finished.stdout)
+    assert len(requests) == len(calls) + 1, f"{name} made {len(requests)} requests"
+    return requests
+
+
+def _run_job(name, program, folder, prompt, calls, isolated):
+    if isolated:
+        _raise_loopback()
+    scratch = Path.home().parent
+    (scratch / "tmp").mkdir(exist_ok=True)
+    os.chdir(folder)
+    model = LoopbackModel(calls)
+    # The model refuses to act as a proxy, which keeps clients off the network where there is no namespace.
+    os.environ.update(TMPDIR=str(scratch / "tmp"), HTTPS_PROXY=model.url, NO_PROXY="127.0.0.1,localhost")
+    # A file, since a pipe would stay open for as long as any process that the client leaves behind.
+    with open(scratch / "client.log", "w") as log:
+        run = functools.partial(
+            subprocess.run,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            timeout=CLIENT_SECONDS,
+            check=True,
+        )
+        commands, environment = CLIENTS[name].launch(model.url, prompt)
+        for arguments in commands:
+            run([program, *arguments], env={**os.environ, **environment})
+    # Copilot unpacks some hundred megabytes into every new home.
+    shutil.rmtree(Path.home() / ".cache", ignore_errors=True)
+    print(json.dumps(model.requests))
+
+
+def _raise_loopback():
+    import fcntl
+
+    set_interface_flags, up = 0x8914, 0x1
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, set_interface_flags, struct.pack("16sH22x", b"lo", up))
+
+
+if __name__ == "__main__":
+    _run_job(**json.load(sys.stdin))

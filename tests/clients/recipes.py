@@ -1,0 +1,104 @@
+"""How to run each real client headless against a model at `url`, in a scratch home."""
+
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from sg_ide.repo import find_root
+
+KEY = "made-up-key"
+
+
+class Client(NamedTuple):
+    package: str
+    program: str
+    tool_prefix: str
+    launch: Callable
+    """`(url, prompt)` prepares the home folder and gives each run's arguments, and extra variables."""
+
+
+def write_in_home(name, text):
+    path = Path.home() / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def claude_code(url, prompt):
+    return [["-p", prompt, "--allowedTools", "mcp__sg", "--permission-mode", "acceptEdits"]], {
+        "ANTHROPIC_BASE_URL": url,
+        "ANTHROPIC_API_KEY": KEY,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_TMPDIR": os.environ["TMPDIR"],
+    }
+
+
+def codex_config(url, root):
+    return f"""
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = {{ daemon_auto_start = false, daemon_updates = false, plugins = false }}
+model_providers.mock = {{ name = "mock", base_url = "{url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }}
+
+[projects.{json.dumps(root)}]
+trust_level = "trusted"
+"""
+
+
+def codex(url, prompt):
+    write_in_home(".codex/config.toml", codex_config(url, find_root(".")))
+    arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", prompt]
+    return [arguments], {"MOCK_KEY": KEY}
+
+
+def cline(url, prompt):
+    provider = ["-p", "openai-compatible", "-k", KEY, "-m", "mock", "-b", f"{url}/v1"]
+    return [["auth", *provider], ["--act", prompt]], {"DO_NOT_TRACK": "1", "CLINE_NO_AUTO_UPDATE": "1"}
+
+
+def copilot(url, prompt):
+    return [["-p", prompt, "--allow-all-tools"]], {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+        "COPILOT_PROVIDER_API_KEY": KEY,
+        "COPILOT_MODEL": "mock",
+        "COPILOT_ALLOW_ALL": "true",
+    }
+
+
+def gemini(url, prompt):
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+    }
+    write_in_home(".gemini/settings.json", json.dumps(settings))
+    return [["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt]], {
+        "GEMINI_API_KEY": KEY,
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    }
+
+
+def opencode(url, prompt):
+    options = {"baseURL": f"{url}/v1", "apiKey": KEY}
+    provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock": {}}}
+    settings = {"provider": {"mock": provider}, "model": "mock/mock", "autoupdate": False}
+    write_in_home(".config/opencode/opencode.json", json.dumps(settings))
+    # With a plugin present it first tries to fetch its plugin SDK, which ours does not need.
+    return [["run", prompt]], {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
+
+
+# Native programs come from their platform's package, which needs no install script and no other package.
+CLIENTS = {
+    "claude-code": Client(
+        "@anthropic-ai/claude-code-{platform}@2.1.358", "@anthropic-ai/*/claude", "mcp__sg__", claude_code
+    ),
+    "codex": Client("@openai/codex@0.177.3-{platform}", "@openai/*/vendor/*/bin/codex", "mcp__sg__", codex),
+    "cline": Client("@cline/cli-{platform}@3.0.76", "@cline/*/bin/cline", "sg__", cline),
+    "copilot": Client("@github/copilot-{platform}@1.0.102", "@github/*/copilot", "sg-", copilot),
+    "gemini": Client("@google/gemini-cli@0.72.0", ".bin/gemini", "mcp_sg_", gemini),
+    "opencode": Client("opencode-{platform}@1.19.5", "opencode-*/bin/opencode", "sg_", opencode),
+}
