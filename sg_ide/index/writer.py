@@ -8,11 +8,12 @@ from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.discover import Entry
 from sg_ide.index.facts import NO_OWNER
 from sg_ide.index.fulltext import Documents, add_documents, remove_documents
+from sg_ide.index.linking import tables
 from sg_ide.index.store import stem_of
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection, *, rebuilding: bool) -> None:
+    def __init__(self, db: sqlite3.Connection, root: str = "", *, rebuilding: bool) -> None:
         self._db = db
         if rebuilding:
             self._recreate_tables()
@@ -75,5 +76,5 @@ class Writer:
         for kind, name in objects:
             quoted = name.replace('"', '""')
             self._db.execute(f'DROP {kind} IF EXISTS "{quoted}"')
-        for statement in schema.STATEMENTS:
+        for statement in (*schema.STATEMENTS, *tables.TABLES):
             self._db.execute(statement)

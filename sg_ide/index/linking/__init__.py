@@ -1,0 +1,1 @@
+"""From each file's references to edges between symbols. docs/graph.md explains the stages."""

@@ -1,0 +1,142 @@
+"""One step along the graph: callers, callees, tests and central symbols. Cheap enough for the hook."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from sg_ide.index import schema
+from sg_ide.index.linking.tables import AMBIGUOUS, UNIQUE
+from sg_ide.index.store import Index, Symbol, stem_of
+from sg_ide.index.terms import whole_term
+
+ALL = -1
+MAX_TEST_CANDIDATES = 400
+MAX_TEST_FILES = 6
+
+_IS_TEST = "(s.kind = 'test' OR f.role = 'test')"
+_TEST_STEMS = ("test_{}", "{}_test", "{}_tests", "{}_spec", "{}")
+
+
+class Link(NamedTuple):
+    symbol: Symbol
+    kind: str
+    """`call`, `new` or `inherit`."""
+    stage: str
+    """One of `tables.STAGES`, or `ambiguous` from `possible_callers`."""
+    line: int
+    """Where the caller first mentions the callee."""
+
+
+def callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
+    """What calls, instantiates or extends it: source before tests, certain before guessed, then by path."""
+    return _links(
+        index,
+        f"""SELECT s.id, e.kind, e.stage, e.line
+        FROM edges e JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id WHERE e.target = ?
+        ORDER BY {_IS_TEST}, f.role != 'source', e.stage = '{UNIQUE}', f.path, e.line, s.id, e.kind LIMIT ?""",
+        (symbol.id, limit),
+    )
+
+
+def callees(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
+    """What it calls, instantiates or extends, in the order of its own lines. Overloads appear once."""
+    return _links(
+        index,
+        """SELECT min(s.id), e.kind, e.stage, e.line
+        FROM edges e JOIN symbols s ON s.id = e.target JOIN files f ON f.id = s.file_id WHERE e.source = ?
+        GROUP BY f.path, s.qualified, e.kind ORDER BY e.line, f.path, s.qualified, e.kind LIMIT ?""",
+        (symbol.id, limit),
+    )
+
+
+def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
+    """Calls of its name that could mean several symbols, and so were linked to none."""
+    from sg_ide.index.linking.dialects import relatives_of
+
+    languages = relatives_of(symbol.language)
+    return _links(
+        index,
+        f"""SELECT s.id, 'call', '{AMBIGUOUS}', a.line
+        FROM ambiguous_calls a JOIN symbols s ON s.id = a.source JOIN files f ON f.id = s.file_id
+        WHERE a.name = ? AND s.id != ? AND ({_IS_TEST} OR ? != 'test')
+            AND f.language IN ({", ".join("?" * len(languages))})
+        ORDER BY {_IS_TEST}, f.path, a.line, s.id LIMIT ?""",
+        (symbol.name, symbol.id, symbol.role, *languages, limit),
+    )
+
+
+def likely_tests(index: Index, symbol: Symbol, limit: int) -> list[Symbol]:
+    """The tests that call it or its members, then those in files named after its file."""
+    if symbol.role == "test":
+        return []
+    return index.symbols(islice(_without_repeats(_test_ids(index, symbol)), limit))
+
+
+def central_symbols(index: Index, limit: int) -> list[Symbol]:
+    """Source symbols by PageRank, which may lag behind small edits."""
+    rows = index.db.execute("SELECT symbol FROM ranks ORDER BY rank DESC LIMIT ?", (limit,))
+    return index.symbols(symbol for (symbol,) in rows)
+
+
+def _links(index: Index, query: str, values: tuple[object, ...]) -> list[Link]:
+    rows = index.db.execute(query, values).fetchall()
+    symbols = index.symbols(row[0] for row in rows)
+    return [Link(symbol, *row[1:]) for symbol, row in zip(symbols, rows, strict=True)]
+
+
+def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
+    """Lazy, so that the search by name is spared when there are callers enough."""
+    name, stem = _folded(symbol.name), stem_of(symbol.path)
+    calling = index.db.execute(
+        f"""SELECT s.id, s.qualified, f.path, s.kind, e.stage
+        FROM symbols t JOIN edges e ON e.target = t.id
+            JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id
+        WHERE t.id BETWEEN :id AND :last AND :id IN (t.id, t.parent_id) AND {_IS_TEST} AND s.kind != 'block'
+        LIMIT {MAX_TEST_CANDIDATES}""",
+        {"id": symbol.id, "last": schema.symbol_ids_of(schema.file_id_of(symbol.id))[1]},
+    ).fetchall()
+
+    def distance(row: tuple[int, str, str, str, str]) -> tuple[object, ...]:
+        test_id, qualified, path, kind, stage = row
+        is_helper = kind != "test" and "test" not in qualified.rpartition(".")[2].lower()
+        return (
+            is_helper,
+            name not in _folded(qualified),
+            stem not in _folded(path),
+            stage == UNIQUE,
+            path,
+            test_id,
+        )
+
+    yield from (row[0] for row in sorted(calling, key=distance))
+    if symbol.kind != "block":
+        yield from _namesake_tests(index, symbol, name)
+
+
+def _namesake_tests(index: Index, symbol: Symbol, name: str) -> Iterator[int]:
+    """Tests that mention the symbol in their name, in files such as `test_cart.py` for `cart.py`."""
+    *folders, file_name = symbol.path.split("/")
+    base = file_name.partition(".")[0]
+    stems = [stem_of(symbol.path), *(whole_term(pattern.format(base)) for pattern in _TEST_STEMS)]
+    files = index.db.execute(
+        f"SELECT id, path FROM files WHERE role = 'test' AND stem IN ({', '.join('?' * len(stems))})", stems
+    ).fetchall()
+    files.sort(key=lambda file: (-len(set(folders).intersection(file[1].split("/"))), file[1]))
+    for file_id, _ in files[:MAX_TEST_FILES]:
+        tests = index.db.execute(
+            "SELECT id, qualified FROM symbols WHERE id BETWEEN ? AND ? AND kind IN ('test', 'function', 'method')",
+            schema.symbol_ids_of(file_id),
+        )
+        yield from (test_id for test_id, qualified in tests if name in _folded(qualified))
+
+
+def _folded(text: str) -> str:
+    return text.lower().replace("_", "").replace(" ", "").replace("-", "")
+
+
+def _without_repeats(ids: Iterator[int]) -> Iterator[int]:
+    seen: set[int] = set()
+    for symbol_id in ids:
+        if symbol_id not in seen:
+            seen.add(symbol_id)
+            yield symbol_id
