@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from sg_ide.index.refresh import current_index
+from sg_ide.index.store import Index
 from sg_ide.repo import find_root
 
 Handler = Callable[[argparse.Namespace], int]
@@ -26,6 +28,12 @@ def set_handler(parser: argparse.ArgumentParser, handler: Handler, *, reports: b
 
 def root_of(args: argparse.Namespace) -> str:
     return find_root(args.path)
+
+
+def index_of(args: argparse.Namespace) -> Index:
+    """The repository's index, built or refreshed first if need be."""
+    with progress_bar("Indexing") as progress:
+        return current_index(root_of(args), progress)
 
 
 def report(args: argparse.Namespace, data: Mapping[str, object], text: str) -> None:

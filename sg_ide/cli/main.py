@@ -4,6 +4,7 @@ import argparse
 import importlib
 import io
 import os
+import sqlite3
 import sys
 from collections.abc import Collection, Sequence
 
@@ -32,6 +33,11 @@ def run(arguments: Sequence[str]) -> int:
         return 0
     except (SgError, OSError) as error:
         print(f"sg-ide: {error}", file=sys.stderr)
+        return EXIT_FAILED
+    except sqlite3.DatabaseError as error:
+        print(
+            f"sg-ide: {error}. If the index is damaged, `sg-ide index --force` rebuilds it.", file=sys.stderr
+        )
         return EXIT_FAILED
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED

@@ -1,0 +1,185 @@
+"""Everything that the ranking signals read about one query on one shelf, each part fetched once."""
+
+import heapq
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
+from sg_ide.index.store import Index, Symbol
+from sg_ide.index.terms import terms_of, whole_term, words_of
+from sg_ide.retrieval.lexical import Lexicon, Scores
+from sg_ide.retrieval.mentions import NamedFile, NamedSymbol, files_with_stems, named_files, named_symbols
+from sg_ide.retrieval.query import Query
+
+HEADLINE_WEIGHT = 1.5
+CANDIDATE_FILES = 25
+CANDIDATE_SYMBOLS = 80
+SYMBOLS_PER_FILE = 12
+
+MAX_QUOTED_LINES = 40
+QUOTE_TERMS = 5
+MAX_QUOTE_SOURCES = 4
+
+
+class File(NamedTuple):
+    id: int
+    path: str
+    stem: str
+    language: str
+    line_count: int
+
+
+class Evidence:
+    def __init__(self, index: Index, shelf: str, query: Query, focus: Collection[str] = ()) -> None:
+        self.index = index
+        self.shelf = shelf
+        self.query = query
+        self.focus = focus
+        self.lexicon = lexicon = Lexicon(index, shelf, query)
+        self.file_headline = lexicon.score_files(lexicon.headline_terms)
+        self.file_text = _combined(self.file_headline, lexicon.score_files(lexicon.body_terms))
+        self.symbol_headline = lexicon.score_symbols(lexicon.headline_terms)
+        self.symbol_text = _combined(self.symbol_headline, lexicon.score_symbols(lexicon.body_terms))
+        self.named_symbols: list[NamedSymbol] = named_symbols(index, shelf, query)
+        self.named_files: list[NamedFile] = named_files(index, shelf, query)
+
+    @cached_property
+    def files(self) -> dict[int, File]:
+        """The candidates: every file that some signal speaks for."""
+        symbols = [
+            *best_keys(self.symbol_text, CANDIDATE_SYMBOLS),
+            *best_keys(self.symbol_headline, CANDIDATE_SYMBOLS // 2),
+            *self._singled_out,
+        ]
+        ids = {
+            *best_keys(self.file_text, CANDIDATE_FILES),
+            *best_keys(self.file_headline, CANDIDATE_FILES // 2),
+            *map(file_id_of, symbols),
+            *(file.id for file in self.named_files),
+            *self.stems_in_headline,
+        }
+        rows = self.index.db.execute(
+            """SELECT id, path, stem, language, line_count, role FROM files
+               WHERE id IN (SELECT value FROM json_each(?)) OR path IN (SELECT value FROM json_each(?))
+               ORDER BY path""",
+            (json.dumps(sorted(ids)), json.dumps(list(self.focus))),
+        )
+        return {row[0]: File(*row[:-1]) for row in rows if SHELF_OF_ROLE[row[-1]] == self.shelf}
+
+    def symbols_of(self, file_ids: Iterable[int]) -> list[Symbol]:
+        """The candidates in these files: the best matches and the named, or else the file's first symbols."""
+        ids: set[int] = set()
+        for file_id in file_ids:
+            own = self.matches_by_file.get(file_id, [])[:SYMBOLS_PER_FILE]
+            own += [symbol for symbol in self._singled_out if file_id_of(symbol) == file_id]
+            ids.update(own or (symbol_id(file_id, position) for position in range(3)))
+        return self.index.symbols(sorted(ids))
+
+    @cached_property
+    def matches_by_file(self) -> dict[int, list[int]]:
+        """Each candidate file's matching symbols, best first."""
+        files, scores = self.files, self.symbol_text
+        grouped: dict[int, list[int]] = defaultdict(list)
+        for symbol in scores:
+            if (file_id := file_id_of(symbol)) in files:
+                grouped[file_id].append(symbol)
+        return {file_id: sorted(own, key=lambda s: (-scores[s], s)) for file_id, own in grouped.items()}
+
+    @cached_property
+    def stems_in_headline(self) -> Scores:
+        """Files whose name the headline spells, in one word or up to three."""
+        words = words_of(self.query.headline)
+        spelled = {
+            whole_term("".join(words[start : start + length]))
+            for length in (1, 2, 3)
+            for start in range(len(words))
+            if length > 1 or whole_term(words[start]) in self.query.headline_terms
+        }
+        namesakes: dict[str, list[int]] = defaultdict(list)
+        for file_id, _, stem in files_with_stems(self.index, self.shelf, spelled):
+            namesakes[stem].append(file_id)
+        return {
+            file_id: self.lexicon.rarity(stem) ** 0.5 / len(ids) ** 0.5
+            for stem, ids in namesakes.items()
+            for file_id in ids[:CANDIDATE_FILES]
+        }
+
+    @cached_property
+    def frames(self) -> Scores:
+        """The symbols on a stack trace, the innermost highest."""
+        scores: Scores = {}
+        for depth, file in enumerate([file for file in self.named_files if file.mention.line][:12]):
+            line, function = file.mention.line, file.mention.function
+            symbols = self.index.symbols_in(file.path)
+            # The trace may come from another version, so its function's name outranks its line.
+            named = [symbol for symbol in symbols if symbol.name == function]
+            holders = [symbol for symbol in named or symbols if symbol.start_line <= line <= symbol.end_line]
+            nearest = sorted(named, key=lambda symbol: abs(symbol.start_line - line))
+            for symbol in holders[-1:] or nearest[:1]:
+                scores.setdefault(symbol.id, file.strength / (1 + depth) ** 0.7)
+        return scores
+
+    @cached_property
+    def quotes(self) -> Scores:
+        """Symbols that hold a run of the prompt's words, such as an error message or a pasted line."""
+        lines = [self.query.headline, *self.query.body.split("\n")]
+        phrases: dict[str, None] = {}
+        for line in sorted(lines, key=lambda line: not _may_be_message(line))[:MAX_QUOTED_LINES]:
+            terms = terms_of(line.partition("Error: ")[2] or line)
+            if len(terms) >= QUOTE_TERMS - 1:
+                phrases[" ".join(terms[:QUOTE_TERMS])] = phrases[" ".join(terms[-QUOTE_TERMS:])] = None
+        scores: Scores = defaultdict(float)
+        for phrase in phrases:
+            sources = self.lexicon.symbols_matching(phrase, MAX_QUOTE_SOURCES + 1)
+            for source in sources if len(sources) <= MAX_QUOTE_SOURCES else ():
+                scores[source] += 1 / len(sources)
+        return scores
+
+    @cached_property
+    def word_pairs(self) -> Scores:
+        """Symbols in which two of the headline's words stand side by side."""
+        present = self.lexicon.files_with
+        pairs = [f"{a} {b}" for a, b in pairwise(self.query.headline_terms) if a in present and b in present]
+        return self.lexicon.score_symbols(dict.fromkeys(pairs[:16]))
+
+    @cached_property
+    def coverage(self) -> tuple[Scores, Scores]:
+        """The share of the headline's terms, weighed by rarity, in each symbol and in each file."""
+        terms = dict.fromkeys(self.query.headline_terms)
+        total = sum(map(self.lexicon.rarity, terms))
+        symbols: Scores = defaultdict(float)
+        files: Scores = defaultdict(float)
+        for term in filter(self.lexicon.headline_terms.__contains__, terms):
+            share = self.lexicon.rarity(term) / total
+            holders = self.lexicon.symbols_matching(term)
+            for symbol in holders:
+                symbols[symbol] += share
+            for file_id in set(map(file_id_of, holders)):
+                files[file_id] += share
+        return symbols, files
+
+    @cached_property
+    def _singled_out(self) -> list[int]:
+        return [*(named.id for named in self.named_symbols), *self.frames, *self.quotes]
+
+
+def best_keys(scores: Scores, count: int) -> list[int]:
+    """The top `count`, without those tied at the cut: ids differ between builds and must not break ties."""
+    top = heapq.nlargest(count + 1, scores, key=scores.__getitem__)
+    if len(top) <= count:
+        return top
+    return [key for key in top if scores[key] > scores[top[-1]]] or top
+
+
+def _combined(headline: Scores, body: Scores) -> Scores:
+    for key, score in headline.items():
+        body[key] = body.get(key, 0.0) + HEADLINE_WEIGHT * score
+    return body
+
+
+def _may_be_message(line: str) -> bool:
+    return "rror" in line or "xception" in line or "arning" in line or '"' in line

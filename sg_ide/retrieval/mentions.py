@@ -1,0 +1,117 @@
+"""Find the symbols and files that a prompt names."""
+
+import json
+from collections import defaultdict
+from typing import NamedTuple
+
+from sg_ide.index.schema import SHELF_OF_ROLE
+from sg_ide.index.store import Index, stem_of
+from sg_ide.index.terms import whole_term
+from sg_ide.retrieval.query import AS_CODE, Name, PathMention, Query
+
+# A name with more definitions than this says nothing without its qualifier.
+MAX_NAMESAKES = 40
+OTHER_CASE = 0.6
+
+
+class NamedSymbol(NamedTuple):
+    id: int
+    name: Name
+    strength: float
+    """The spelling's certainty, shared among the symbols that have the name."""
+    is_qualified: bool
+
+
+class NamedFile(NamedTuple):
+    id: int
+    path: str
+    mention: PathMention
+    strength: float
+
+
+def named_symbols(index: Index, shelf: str, query: Query) -> list[NamedSymbol]:
+    roles = [role for role, its_shelf in SHELF_OF_ROLE.items() if its_shelf == shelf]
+    rows = index.db.execute(
+        """SELECT s.id, s.name, s.qualified, f.stem FROM json_each(?) wanted
+           CROSS JOIN symbols s ON s.name = wanted.value COLLATE NOCASE CROSS JOIN files f ON f.id = s.file_id
+           WHERE f.role IN (SELECT value FROM json_each(?))""",
+        (json.dumps(sorted({name.text.lower() for name in query.names})), json.dumps(roles)),
+    )
+    by_name: dict[str, list[tuple[int, str, str, str]]] = defaultdict(list)
+    for row in rows:
+        by_name[row[1].lower()].append(row)
+    return [found for name in query.names for found in _best_namesakes(name, by_name[name.text.lower()])]
+
+
+def _best_namesakes(name: Name, namesakes: list[tuple[int, str, str, str]]) -> list[NamedSymbol]:
+    qualified = []
+    if name.qualifier:
+        ending = f".{name.qualifier.replace('_', '')}.{name.text}".lower()
+        stem = whole_term(name.qualifier)
+        qualified = [row for row in namesakes if f".{row[2]}".lower().endswith(ending)]
+        qualified = qualified or [row for row in namesakes if row[3] == stem and "." not in row[2]]
+    rows = qualified or namesakes
+    if len(rows) > MAX_NAMESAKES:
+        return []
+    exact = [row for row in rows if row[1] == name.text]
+    if name.spelling == AS_CODE:
+        rows = exact or rows
+    share = name.spelling / max(len(rows), 1) ** 0.5
+    return [
+        NamedSymbol(row[0], name, share * (1 if row[1] == name.text else OTHER_CASE), bool(qualified))
+        for row in rows
+    ]
+
+
+def files_with_stems(index: Index, shelf: str, stems: set[str]) -> list[tuple[int, str, str]]:
+    """The id, path and stem of each file."""
+    rows = index.db.execute(
+        "SELECT id, path, stem, role FROM files WHERE stem IN (SELECT value FROM json_each(?)) ORDER BY path",
+        (json.dumps(sorted(stems)),),
+    )
+    return [(file_id, path, stem) for file_id, path, stem, role in rows if SHELF_OF_ROLE[role] == shelf]
+
+
+def named_files(index: Index, shelf: str, query: Query) -> list[NamedFile]:
+    """Each mention's files: those whose path ends with the most of it."""
+    readings = [(mention, parts) for mention in query.paths for parts in _readings(mention)]
+    stems = {stem_of("/".join(parts)) for _, parts in readings}
+    by_stem: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for file_id, path, stem in files_with_stems(index, shelf, stems):
+        by_stem[stem].append((file_id, path))
+
+    found: dict[PathMention, list[NamedFile]] = {}
+    for mention, parts in readings:
+        if mention in found:
+            continue
+        files = dict(by_stem[stem_of("/".join(parts))])
+        overlaps = {file_id: _overlap(path, parts, mention.is_module) for file_id, path in files.items()}
+        best = max(overlaps.values(), default=0)
+        winners = [file_id for file_id, overlap in overlaps.items() if overlap == best]
+        is_whole_path = best > 0 and best == files[winners[0]].count("/") + 1
+        if best >= 2 or (best == 1 and not mention.is_module and (len(parts) == 1 or is_whole_path)):
+            found[mention] = [
+                NamedFile(winner, files[winner], mention, 1 / len(winners)) for winner in winners
+            ]
+    return [file for files_of_mention in found.values() for file in files_of_mention]
+
+
+def _readings(mention: PathMention) -> list[tuple[str, ...]]:
+    """`a.b.Class.method` may name the file `a/b/Class`, or `a/b`."""
+    if not mention.is_module:
+        return [mention.parts]
+    return [mention.parts[:end] for end in range(len(mention.parts), max(1, len(mention.parts) - 3), -1)]
+
+
+def _overlap(path: str, parts: tuple[str, ...], is_module: bool) -> int:
+    own = path.lower().split("/")
+    if is_module:
+        own[-1] = own[-1].partition(".")[0]
+        if own[-1] != parts[-1].lower():
+            own.pop()
+    count = 0
+    for mine, theirs in zip(reversed(own), reversed(parts), strict=False):
+        if mine != theirs.lower():
+            break
+        count += 1
+    return count

@@ -1,0 +1,217 @@
+"""The answers to `search`, `get`, `expand` and `overview`, as data and as text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.index.store import Index, Symbol
+from sg_ide.retrieval.excerpt import excerpt, fence
+from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
+from sg_ide.retrieval.search import Results
+from sg_ide.retrieval.search import search as rank
+from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target
+from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
+
+MAX_BODIES = 3
+MAX_LINKS = 12
+MAX_TESTS = 3
+MAX_DETAILED_SYMBOLS = 3
+MAX_OUTLINE_LINES = 150
+MAX_AREAS = 15
+DEFAULT_EXPAND_TOKENS = 8_000
+
+NO_MATCH = "Nothing matches. Try a name or words that the code itself would use."
+WEAK_MATCH = "Weak match: little of the query was found, so treat these as guesses."
+
+
+class Report(NamedTuple):
+    data: dict[str, Any]
+    text: str
+
+
+def symbol_data(symbol: Symbol) -> dict[str, Any]:
+    return {
+        "path": symbol.path,
+        "symbol": symbol.qualified,
+        "start_line": symbol.start_line,
+        "end_line": symbol.end_line,
+        "kind": symbol.kind,
+        "role": symbol.role,
+        "signature": symbol.signature,
+        "target": symbol.target,
+    }
+
+
+def symbol_line(symbol: Symbol) -> str:
+    return f"{symbol.location}  {symbol.qualified}"
+
+
+def search_report(index: Index, query: str, limit: int = 10, budget: int | None = None) -> Report:
+    return results_report(index, rank(index, query, limit), budget)
+
+
+def results_report(index: Index, results: Results, budget: int | None = None) -> Report:
+    """With a budget in tokens, the text has the best bodies and as many whole items as fit."""
+    rows = []
+    entries = []
+    for position, hit in enumerate(results.hits):
+        symbol = hit.symbol
+        is_leading = position < MAX_BODIES
+        tests = likely_tests(index, symbol, MAX_TESTS) if is_leading and symbol.role == "source" else []
+        rows.append(
+            symbol_data(symbol)
+            | {"score": round(hit.score, 4), "reasons": list(hit.reasons), "tests": [t.target for t in tests]}
+        )
+        details = [f"why: {'; '.join(hit.reasons)}"] if hit.reasons and budget is None else []
+        details += [f"tests: {', '.join(test.target for test in tests[:2])}"] if tests else []
+        code = None
+        if budget is not None and is_leading:
+            code = excerpt(index, symbol, results.terms, budget * BYTES_PER_TOKEN // (2 + 3 * position))
+        shown = fence(code, symbol.language) if code else f"    {symbol.signature}"
+        entries.append("\n".join([symbol_line(symbol), shown, *(f"    {line}" for line in details)]))
+    notice = [NO_MATCH] if not results.hits else [WEAK_MATCH] if results.weak else []
+    text = _packed([*notice, *entries], budget)
+    data = {"results": rows, "confidence": round(results.confidence, 2), "weak": results.weak}
+    return Report(
+        data | ({} if budget is None else {"context": text, "estimated_tokens": estimate_tokens(text)}), text
+    )
+
+
+def _packed(items: list[str], budget: int | None) -> str:
+    text = ""
+    for item in items:
+        longer = f"{text}\n{item}" if text else item
+        if budget is None or estimate_tokens(longer) <= budget:
+            text = longer
+    return text or f"No result fits in {budget} tokens."
+
+
+def get_report(index: Index, target_text: str) -> Report:
+    """A symbol's signature, callers, callees and tests, or a file's outline."""
+    target = resolve_target(index, target_text)
+    if target.path:
+        return _outline(index, target.path, target.lines)
+    symbols = preferred(target.symbols)
+    if len(symbols) > MAX_DETAILED_SYMBOLS:
+        text = f"{target_text} has {len(symbols)} definitions. Choose one:\n{candidate_lines(symbols)}"
+        return Report({"symbols": list(map(symbol_data, symbols))}, text)
+    reports = [_describe(index, symbol) for symbol in symbols]
+    return Report({"symbols": [each.data for each in reports]}, "\n\n".join(each.text for each in reports))
+
+
+def _describe(index: Index, symbol: Symbol) -> Report:
+    links = {"callers": callers(index, symbol), "callees": callees(index, symbol)}
+    tests = likely_tests(index, symbol, MAX_TESTS)
+    members = [member for member in index.symbols_in(symbol.path) if member.parent_id == symbol.id]
+    lines = [
+        symbol_line(symbol),
+        f"    {symbol.signature}",
+        *(f"    {line}" for line in symbol.doc.splitlines()),
+    ]
+    lines += _section("Members", [f"{m.start_line}-{m.end_line}  {m.signature}" for m in members], 60)
+    for title, found in links.items():
+        lines += _section(
+            title.capitalize(), [f"{symbol_line(link.symbol)}  ({link.stage})" for link in found]
+        )
+    lines += _section("Likely tests", list(map(symbol_line, tests)))
+    data = symbol_data(symbol) | {title: list(map(_link_data, found)) for title, found in links.items()}
+    data |= {
+        "doc": symbol.doc,
+        "tests": list(map(symbol_data, tests)),
+        "members": list(map(symbol_data, members)),
+    }
+    return Report(data, "\n".join(lines))
+
+
+def _link_data(link: Link) -> dict[str, Any]:
+    return symbol_data(link.symbol) | {"relation": link.kind, "stage": link.stage, "line": link.line}
+
+
+def _outline(index: Index, path: str, lines: tuple[int, int] | None) -> Report:
+    first, last = lines or (1, float("inf"))
+    symbols = [s for s in index.symbols_in(path) if s.start_line <= last and s.end_line >= first]
+    rows = [f"{'  ' * (s.parent_id is not None)}{s.start_line}-{s.end_line}  {s.signature}" for s in symbols]
+    text = "\n".join(_section(path, rows, MAX_OUTLINE_LINES)) or f"{path} has no symbol there."
+    return Report({"symbols": list(map(symbol_data, symbols))}, text)
+
+
+def _section(title: str, rows: Sequence[str], limit: int = MAX_LINKS) -> list[str]:
+    more = [f"and {len(rows) - limit} more"] if len(rows) > limit else []
+    return [f"{title}:", *(f"  {row}" for row in (*rows[:limit], *more))] if rows else []
+
+
+def expand_report(index: Index, target_text: str, budget: int = DEFAULT_EXPAND_TOKENS) -> Report:
+    """The source of a target, cut at a whole line where it passes `budget` tokens."""
+    spans = _spans(resolve_target(index, target_text), target_text)
+    reports = [_source(index, *span, budget * BYTES_PER_TOKEN // len(spans)) for span in spans]
+    return Report({"items": [each.data for each in reports]}, "\n\n".join(each.text for each in reports))
+
+
+def _spans(target: Target, text: str) -> list[tuple[str, str | None, int, int | None]]:
+    if target.path:
+        return [(target.path, None, *target.lines) if target.lines else (target.path, None, 1, None)]
+    symbols = preferred(target.symbols)
+    if len({symbol.target for symbol in symbols}) > MAX_DETAILED_SYMBOLS:
+        raise SgError(f"{text} has {len(symbols)} definitions. Choose one:\n{candidate_lines(symbols)}")
+    return [(symbol.path, symbol.qualified, symbol.start_line, symbol.end_line) for symbol in symbols]
+
+
+def _source(index: Index, path: str, name: str | None, start: int, end: int | None, room: int) -> Report:
+    lines = index.lines(path)
+    if lines is None:
+        raise SgError(f"{path} changed while it was being read. Try again.")
+    if start > len(lines):
+        raise SgError(f"{path} has only {len(lines)} lines.")
+    wanted_end = min(end or len(lines), len(lines))
+    shown: list[str] = []
+    for line in lines[start - 1 : wanted_end]:
+        if shown and len(line.encode()) >= room:
+            break
+        shown.append(line[:room])
+        room -= len(line.encode()) + 1
+    end = start + len(shown) - 1
+    code = "\n".join(shown)
+    text = f"{path}:{start}-{end}  {name or ''}".rstrip() + f"\n{fence(code)}"
+    if end < wanted_end:
+        text += f"\nCut to the budget. The rest is {path}:{end + 1}-{wanted_end}."
+    data = {"path": path, "symbol": name, "start_line": start, "end_line": end, "code": code}
+    return Report(data | {"truncated": end < wanted_end}, text)
+
+
+def overview_report(index: Index, limit: int = 20) -> Report:
+    files = index.db.execute("SELECT path, language, role FROM files").fetchall()
+    symbol_count = index.db.execute("SELECT count(*) FROM symbols").fetchone()[0]
+    languages = Counter(language for _, language, role in files if role in ("source", "test"))
+    areas = areas_of([path for path, _, role in files if role == "source"], MAX_AREAS)
+    central = central_symbols(index, limit)
+    lines = [f"{len(files):,} files, {symbol_count:,} symbols"]
+    lines += [f"Code: {', '.join(f'{name} {count:,}' for name, count in languages.most_common())}"] * bool(
+        languages
+    )
+    lines += _section("Areas (source files)", [f"{area}/  {count:,}" for area, count in areas], MAX_AREAS)
+    lines += _section("Central symbols", list(map(symbol_line, central)), limit)
+    data = {
+        "files": len(files),
+        "symbols": symbol_count,
+        "languages": dict(languages.most_common()),
+        "areas": [{"path": area, "files": count} for area, count in areas],
+        "central": list(map(symbol_data, central)),
+    }
+    return Report(data, "\n".join(lines))
+
+
+def areas_of(paths: list[str], limit: int) -> list[tuple[str, int]]:
+    """The largest folders with their file counts, looking inside any that holds over 40% of the files."""
+    counts: Counter[str] = Counter()
+    for path in paths:
+        folders = path.split("/")[:-1]
+        counts.update("/".join(folders[:depth]) for depth in range(1, len(folders) + 1))
+    areas: Counter[str] = Counter()
+    for path in paths:
+        folders = path.split("/")[:-1]
+        depth = 1
+        while depth < len(folders) and counts["/".join(folders[:depth])] > 0.4 * len(paths):
+            depth += 1
+        areas["/".join(folders[:depth]) or "."] += 1
+    return sorted(sorted(areas.items(), key=lambda area: (-area[1], area[0]))[:limit])

@@ -1,0 +1,127 @@
+"""Resolve what a user or an agent typed: `path::Symbol`, a bare name, a file or `path:10-40`."""
+
+import json
+import os
+import posixpath
+import re
+from typing import NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.index.store import Index, Symbol
+
+MAX_LISTED_CANDIDATES = 12
+MAX_TARGET_CHARACTERS = 2_000
+_ROLE_ORDER = ("source", "test", "example", "config", "doc")
+
+
+class Target(NamedTuple):
+    """Symbols, or a file, or a file with a range of lines."""
+
+    symbols: list[Symbol]
+    path: str | None = None
+    lines: tuple[int, int] | None = None
+
+
+def resolve_target(index: Index, text: str) -> Target:
+    """Only what is indexed resolves, so ignored, secret and outside files cannot be reached."""
+    text = text.strip().strip("`").encode("utf-8", "replace").decode()
+    if not text or len(text) > MAX_TARGET_CHARACTERS:
+        raise SgError("Give a target: `path::Symbol`, a name, a file or `path:10-40`.")
+    file_part, separator, name = text.partition("::")
+    if separator and (path := find_file(index, file_part)):
+        return Target(_matching(index.symbols_in(path), name) or _refuse(index, text, name))
+    ranged = re.fullmatch(r"(.+?)(?::|#L)(\d{1,9})(?:[-–:]L?(\d{1,9}))?", text)
+    if ranged and (path := find_file(index, ranged[1])):
+        start, end = int(ranged[2]), int(ranged[3] or ranged[2])
+        if not 1 <= start <= end:
+            raise SgError(f"{start}-{end} is not a range of lines; they count up from 1.")
+        return Target([], path, (start, end))
+    if path := find_file(index, text):
+        return Target([], path)
+    last_word = _dotted(text).rpartition(".")[2]
+    found = _matching(index.symbols_named(last_word), text) or index.symbols_named(text)
+    return Target(
+        sorted(found, key=lambda symbol: _ROLE_ORDER.index(symbol.role)) or _refuse(index, text, text)
+    )
+
+
+def one_symbol(index: Index, text: str) -> Symbol:
+    """The symbol that `text` names or points into. Of namesakes, one alone in the source wins."""
+    target = resolve_target(index, text)
+    if target.path:
+        symbol = index.symbol_at(target.path, target.lines[0]) if target.lines else None
+        if symbol is None:
+            raise SgError(f"{text} is not a symbol. Name one as {target.path}::Name.")
+        return symbol
+    symbols = preferred(target.symbols)
+    if len({symbol.target for symbol in symbols}) > 1:
+        raise SgError(f"{text} is ambiguous. Choose one:\n{candidate_lines(symbols)}")
+    return symbols[0]
+
+
+def preferred(symbols: list[Symbol]) -> list[Symbol]:
+    return [symbol for symbol in symbols if symbol.role == "source"] or symbols
+
+
+def candidate_lines(symbols: list[Symbol]) -> str:
+    lines = [f"  {symbol.target}" for symbol in symbols[:MAX_LISTED_CANDIDATES]]
+    if len(symbols) > len(lines):
+        lines.append(f"  and {len(symbols) - len(lines)} more")
+    return "\n".join(lines)
+
+
+def find_file(index: Index, text: str) -> str | None:
+    """The indexed file at this path from the root, or the only one whose path ends with it."""
+    path = _from_root(index.root, text)
+    if index.has_file(path):
+        return path
+    if "." not in path and "/" not in path:
+        return None
+    rows = index.db.execute(
+        "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path", (f"/{path}",)
+    ).fetchall()
+    if len(rows) > 1:
+        listed = "\n".join(f"  {found}" for (found,) in rows[:MAX_LISTED_CANDIDATES])
+        raise SgError(f"{len(rows)} files end with {text}. Choose one:\n{listed}")
+    return rows[0][0] if rows else None
+
+
+def _from_root(root: str, text: str) -> str:
+    if os.path.isabs(text) and "\0" not in text:
+        text = os.path.realpath(text).removeprefix(root + os.sep)
+    return posixpath.normpath(text.replace("\\", "/"))
+
+
+def _dotted(name: str) -> str:
+    return name.removesuffix("()").replace("::", ".").replace("#", ".")
+
+
+def _matching(symbols: list[Symbol], name: str) -> list[Symbol]:
+    """The closest reading that finds any: the whole name, its end, or that after the file's own path."""
+    dotted = _dotted(name)
+    is_one_file = len({symbol.path for symbol in symbols}) == 1
+    return (
+        [symbol for symbol in symbols if is_one_file and symbol.qualified in (name, dotted)]
+        or [symbol for symbol in symbols if f".{symbol.qualified}".endswith(f".{dotted}")]
+        or [symbol for symbol in symbols if _with_module(symbol).lower().endswith(f".{dotted.lower()}")]
+    )
+
+
+def _with_module(symbol: Symbol) -> str:
+    module = posixpath.splitext(symbol.path)[0].removesuffix("/__init__").replace("/", ".")
+    return f".{module}.{symbol.qualified}"
+
+
+def _refuse(index: Index, text: str, name: str) -> list[Symbol]:
+    path = _from_root(index.root, text.partition(":")[0])
+    folders = ["/".join(path.split("/")[:depth]) for depth in range(1, path.count("/") + 2)]
+    skipped = index.db.execute(
+        "SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL "
+        "AND path IN (SELECT value FROM json_each(?))",
+        (json.dumps(folders),),
+    ).fetchone()
+    if skipped:
+        raise SgError(f"{skipped[0]} is not indexed: {skipped[1]}.")
+    namesakes = index.symbols_named(_dotted(name).rpartition(".")[2])
+    hint = f" Did you mean:\n{candidate_lines(namesakes)}" if namesakes else " Search for it by its words."
+    raise SgError(f"No indexed symbol or file is called {text}.{hint}")
