@@ -29,7 +29,8 @@ class Reference(NamedTuple):
     name: str
     qualifier: str
     """Empty for a bare name; `self` for any language's own receiver; `super`; a dotted name as
-    written (`os.path`, `self.cache`); or `?` for any other expression."""
+    written (`os.path`, `self.cache`); the receiver's type in place of a variable or field that plainly has
+    one; or `?` for any other local variable or expression."""
     line: int
     owner: int
     """The position of the innermost enclosing definition, or `NO_OWNER`."""

@@ -38,7 +38,7 @@ class Definitions:
         if not name or outer.sealed or (kind == "constant" and outer.in_function):
             if name and not holder:
                 outer.variables[name] = ""
-            return Scope(outer, "closure" if kind in CALLABLE_KINDS else "block", site.node.end_byte)
+            return outer if kind == "constant" else _inner_scope(kind, site, outer)
         if not holder:
             outer.variables[name] = None
 
@@ -125,6 +125,14 @@ class Definitions:
     @staticmethod
     def _joins(first: Definition, second: Definition) -> bool:
         return (first.qualified, first.kind, first.parent) == (second.qualified, second.kind, second.parent)
+
+
+def _inner_scope(kind: str, site: Site, outer: Scope) -> Scope:
+    """The scope of a definition that is only a part of the function around it."""
+    scope = Scope(outer, "closure", site.node.end_byte)
+    if kind in TYPE_KINDS:
+        scope.type = ""
+    return scope
 
 
 def _refined_kind(kind: str, holder: str, outer: Scope, attributes: bytes) -> str:

@@ -36,8 +36,8 @@ def extract(grammar: Grammar, source: bytes) -> ParsedFile:
             references.declare(site, scope)
         elif header:
             scope = definitions.enter(site, header, scope)
-        elif role == "closure":
-            scope = Scope(scope, "closure", site.node.end_byte)
+        elif role in ("closure", "opaque"):
+            scope = Scope(scope, role, site.node.end_byte)
         elif role == "scope":
             scope = definitions.enter_extension(site, scope)
         elif role == "doc":

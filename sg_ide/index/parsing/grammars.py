@@ -12,6 +12,10 @@ from tree_sitter import Language, Query
 
 _QUERIES = os.path.join(os.path.dirname(__file__), "queries")
 _THIS = {"this": "self"}
+_C_MACROS = rb"""(?mx)
+    (?:(?<=class\ )|(?<=struct\ )) [A-Z][A-Z0-9_]++ (?=\ (?!final)[A-Za-z]\w*+\s*+(?:[{:]|final))
+  | ^ [A-Z][A-Z0-9]*+_[A-Z0-9_]++ $
+"""
 
 
 class Grammar(NamedTuple):
@@ -33,6 +37,16 @@ GRAMMARS = {
         Grammar("typescript", _THIS, inner_functions=True),
         Grammar("tsx", _THIS, inner_functions=True),
         Grammar("go"),
+        Grammar("rust", {"Self": "self"}),
+        Grammar("java", _THIS),
+        Grammar("csharp", {"this": "self", "base": "super"}),
+        Grammar("c", noise=_C_MACROS),
+        Grammar("cpp", _THIS, noise=_C_MACROS),
+        Grammar("ruby", {"new": "self"}),
+        Grammar("php", {"$this": "self", "static": "self", "parent": "super"}),
+        Grammar("kotlin", _THIS),
+        Grammar("swift", {"Self": "self"}),
+        Grammar("elixir", {"__MODULE__": "self"}),
     )
 }
 

@@ -11,7 +11,7 @@ MAX_DOC = 600
 _LINE_REST = re.compile(rb"[ \t\r]*(?:\n|//|# |\Z)")
 _KEYWORDS = re.compile(rb"[\w \t]{0,80}")
 _INDENT = re.compile(rb"[ \t]*")
-_SIGNATURE_MARK = re.compile(rb"(?:\)|=>) ?\{\n|[(){\n]")
+_SIGNATURE_MARK = re.compile(rb"(?:\)|=>) ?\{\n|\{(?=\s)|[()\n]")
 _COMMENT_OPENING = re.compile(rb"#|/[/*]")
 _STRING_OPENING = re.compile(r"""(?:@\w*doc\s+)?(?:~[sS]|[rRuU])?("{3}|'{3}|"|')""")
 _COMMENT_MARKS = re.compile(r"(?m)^[ \t]*(?://[/!]*|/\*+!?|\*+(?!/)|#+|=begin|=end)|\*/|</?summary>")
@@ -89,7 +89,7 @@ class Headers:
             end = self._signature_end(name_end, end)
         text = " ".join(self._without_comments(start, end).decode(errors="ignore").split())
         text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
-        return _capped(text.removesuffix(" do").rstrip(" {:;"), MAX_SIGNATURE)
+        return _capped(text.removesuffix(" do").rstrip(" {:;=\\"), MAX_SIGNATURE)
 
     def _without_comments(self, start: int, end: int) -> bytes:
         kept = b""

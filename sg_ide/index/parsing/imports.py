@@ -27,7 +27,9 @@ def read_imports(parts: Mapping[str, str], line: int) -> Iterator[Import]:
             alias = alias or parts.get("import.alias") or ("" if name == "*" else name)
             yield Import(module, name, alias, line) if module else Import(name, "", alias, line)
         return
-    module = parts.get("prefix", "") + unquoted(parts["import.module"])
+    module = unquoted(parts["import.module"])
+    if not module.startswith("."):
+        module = parts.get("prefix", "") + module
     name = unquoted(parts.get("import.name", ""))
     bound = {
         "name": "" if name == "*" else name,

@@ -30,7 +30,7 @@ def dotted(spelling: str) -> str:
         removed = count > 0
     if spelling.startswith("@"):
         spelling = "self." + spelling.lstrip("@")
-    name = _SEPARATOR.sub(".", spelling).lstrip(".")
+    name = _SEPARATOR.sub(".", spelling).lstrip(".:")
     return name if _DOTTED.fullmatch(name) else ""
 
 

@@ -31,36 +31,28 @@ class References:
             if type_name:
                 self._field_types[scope.type, name.lstrip("$@")] = type_name
         elif name != "self" and name not in self._receivers:
+            if scope.kind == "constant" and scope.outer:
+                scope = scope.outer
             # An assignment of unknown type does not undo a declaration, unless the language rebinds.
             known = "" if "rebinds" in site.settings else scope.variables.get(name)
             scope.variables[name] = type_name or known or ""
 
     def add(self, site: Site, scope: Scope) -> None:
-        role, node = site.role, site.node
-        spelled = spelling(self._source, node)
-        qualifier, _, name = (declared_type(spelled) if role == "inherit" else dotted(spelled)).rpartition(
-            "."
-        )
-        if "qualifier" in site.captures:
-            qualifier = dotted(spelling(self._source, site.captures["qualifier"][0])) or "?"
-        elif role == "token":
-            if self._source[node.end_byte : node.end_byte + 1] != b"(":
-                return
-            qualifier = self._path_before(node.start_byte)
-        qualifier = site.settings.get("qualifier", qualifier)
-        if not name:
+        qualifier, name = self._spelled(site)
+        if not name or scope.kind == "opaque":
             return
+        kind = REFERENCES[site.role]
         if qualifier:
             qualifier = self._receiver(qualifier, scope)
-        elif name in self._receivers or name in ("self", "super"):
-            if role != "new" and name != "cls":
-                return
-            role, name = "new", scope.type.rpartition(".")[2] or name
-        elif role != "method_call" and (declaring := scope.declaring(name)) and declaring.in_function:
+        elif self._is_variable(name, site.role, scope):
             return
-        if role == "inherit" and scope.kind == "extension":
+        elif (meaning := self._receivers.get(name, name)) in ("self", "super"):
+            if meaning == "super" or not scope.type:
+                return
+            kind, name = "new", scope.type.rpartition(".")[2]  # `cls()`, `Self { .. }`, `new static`
+        if kind == "inherit" and scope.kind == "extension":
             self._in_extensions.append((len(self._found), scope.type))
-        self._found.append(Reference(REFERENCES[role], name, qualifier, node.start_point[0] + 1, scope.owner))
+        self._found.append(Reference(kind, name, qualifier, site.node.start_point[0] + 1, scope.owner))
 
     def finish(self, definitions: list[Definition]) -> list[Reference]:
         found = self._found
@@ -72,6 +64,30 @@ class References:
             found[position] = found[position]._replace(owner=types.get(type_name, NO_OWNER))
         return found
 
+    def _spelled(self, site: Site) -> tuple[str, str]:
+        """The qualifier and the name as they are written. The name is empty if this is no reference."""
+        role, node, captures, settings = site
+        spelled = spelling(self._source, node)
+        qualifier, _, name = (declared_type(spelled) if role == "inherit" else dotted(spelled)).rpartition(
+            "."
+        )
+        if "qualifier" in captures:
+            return dotted(spelling(self._source, captures["qualifier"][0])) or "?", name
+        if "constructor" in captures:
+            return self._type_of(site) or "?", name
+        if role == "token":
+            is_call = self._source.startswith(b"(", node.end_byte) and not self._source.endswith(
+                b"fn ", 0, node.start_byte
+            )
+            return (self._path_before(node.start_byte), name) if is_call else ("", "")
+        return settings.get("qualifier", qualifier), name
+
+    @staticmethod
+    def _is_variable(name: str, role: str, scope: Scope) -> bool:
+        """A variable at the top of a file is a symbol, so calling it is a reference; naming it is not."""
+        declaring = None if role == "method_call" else scope.declaring(name)
+        return declaring is not None and (declaring.in_function or role == "word")
+
     def _receiver(self, qualifier: str, scope: Scope) -> str:
         """The qualifier with `self` spelled one way, and a variable replaced by its type."""
         first, dot, rest = qualifier.partition(".")
@@ -80,6 +96,8 @@ class References:
             type_name = declaring.variables[first]
             if type_name and (type_name == "self" or not rest):
                 first = type_name
+            elif declaring.in_function:
+                return "?"
         elif not rest and scope.type and first != "self":
             self._on_fields.append((len(self._found), (scope.type, first)))
         if first == "self" and rest:

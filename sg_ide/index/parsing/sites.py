@@ -13,7 +13,14 @@ from sg_ide.index.parsing.names import MAX_SPELLING
 from sg_ide.index.parsing.syntax import Captures, Match
 
 DEFINITIONS = frozenset(f"definition.{kind}" for kind in (*CALLABLE_KINDS, *TYPE_KINDS, "constant"))
-REFERENCES = {"call": "call", "method_call": "call", "token": "call", "new": "new", "inherit": "inherit"}
+REFERENCES = {
+    "call": "call",
+    "method_call": "call",
+    "token": "call",
+    "word": "call",
+    "new": "new",
+    "inherit": "inherit",
+}
 
 # Where several patterns match one name, the role in the earlier tier has it, then the earlier pattern.
 _BINDING, _VARIABLE, _USE, _OTHER = range(4)
@@ -21,7 +28,9 @@ _TIERS = {
     **dict.fromkeys((*DEFINITIONS, "scope", "import"), _BINDING),
     **dict.fromkeys(("local", "field"), _VARIABLE),
     **dict.fromkeys(REFERENCES, _USE),
-    **dict.fromkeys(("closure", "comment", "attribute", "doc", "package", "default_export"), _OTHER),
+    **dict.fromkeys(
+        ("closure", "opaque", "comment", "attribute", "doc", "package", "default_export"), _OTHER
+    ),
 }
 _BINDING_CAPTURES = ("name", "import.alias", "import.name")
 
@@ -47,7 +56,9 @@ def find_sites(language: str, matches: list[Match]) -> list[Site]:
             elif role == "ignore":
                 taken.update(node.start_byte for node in nodes)
     sites = _first_bindings(tiers[_BINDING], taken)
-    sites += [site for site in tiers[_VARIABLE] if site.node.start_byte not in taken]
+    for site in tiers[_VARIABLE]:
+        if site.node.start_byte not in taken or "type" in site.captures or "constructor" in site.captures:
+            sites.append(site)
     taken.update(site.node.start_byte for site in tiers[_VARIABLE])
     for site in tiers[_USE]:
         start = site.node.start_byte
@@ -64,19 +75,19 @@ def spelling(source: bytes, node: Node) -> str:
 
 
 def _first_bindings(sites: list[Site], taken: set[int]) -> list[Site]:
+    """The definitions and imports whose name and node no earlier pattern has. Adds their names to `taken`."""
     kept = []
     bound: set[int] = set()
     for site in sites:
         captures = site.captures
-        name = next((captures[key][0] for key in _BINDING_CAPTURES if key in captures), site.node)
-        if name.start_byte in taken or site.node.id in bound:
+        names = [captures[key][0].start_byte for key in _BINDING_CAPTURES if key in captures]
+        if site.node.id in bound or not taken.isdisjoint(names):
             continue
-        taken.add(name.start_byte)
-        if "import.module" in captures:
-            bound.add(captures["import.module"][0].id)  # so that `a = require("b")` is imported once
-        if "value" in captures:
-            bound.add(captures["value"][0].id)  # `const a = function b() {}` defines only `a`
         kept.append(site)
+        taken.update(names)
+        # `a = function b() {}` defines only `a`, and `a = require("b")` imports once.
+        bound.add(site.node.id)
+        bound.update(captures[key][0].id for key in ("value", "import.module") if key in captures)
     return kept
 
 

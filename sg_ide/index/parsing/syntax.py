@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Iterator
 
 from tree_sitter import Node, Parser, QueryCursor, Range
 
@@ -25,7 +24,7 @@ def find_matches(grammar: Grammar, source: bytes) -> list[Match]:
     if grammar.noise:
         source = re.sub(grammar.noise, lambda noise: re.sub(rb"[^\n]", b" ", noise[0]), source)
     search = _Search(grammar, source)
-    return list(search.matches(search.parse(None), 0))
+    return search.matches(search.parse(None), 0)
 
 
 class _Search:
@@ -43,18 +42,16 @@ class _Search:
         except ValueError:
             raise _too_slow() from None
 
-    def matches(self, root: Node, embedding: int) -> Iterator[Match]:
+    def matches(self, root: Node, embedding: int) -> list[Match]:
         cursor = QueryCursor(self._query, match_limit=_MAX_OPEN_MATCHES)
         cursor.set_max_start_depth(MAX_DEPTH)
         found = cursor.matches(root, progress_callback=self._out_of_time)
         if self._out_of_time():
             raise _too_slow()
-        for match in found:
-            if "embedded" not in match[1]:
-                yield match
-            elif embedding < _MAX_EMBEDDING:
-                inner = self.parse(_inside_brackets(match[1]["embedded"][0]))
-                yield from self.matches(inner, embedding + 1)
+        embedded = {captures["embedded"][0]: None for _, captures in found if "embedded" in captures}
+        for node in embedded if embedding < _MAX_EMBEDDING else ():
+            found += self.matches(self.parse(_inside_brackets(node)), embedding + 1)
+        return found
 
     def _read(self, offset: int, _point: object) -> bytes:
         return self._source[offset : offset + _CHUNK]

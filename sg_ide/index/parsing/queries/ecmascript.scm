@@ -36,14 +36,14 @@
   (#any-of? @ignore "require" "import"))
 
 (call_expression
-  function: [(identifier) @_test (member_expression object: (identifier) @_test)
-             (call_expression function: (member_expression object: (identifier) @_test))]
+  function: [(identifier) @ignore (member_expression object: (identifier) @ignore)
+             (call_expression function: (member_expression object: (identifier) @ignore))]
   arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
-  (#any-of? @_test "it" "test" "specify" "xit" "fit")) @definition.test
+  (#any-of? @ignore "it" "test" "specify" "xit" "fit")) @definition.test
 (call_expression
-  function: (member_expression property: (_) @_test)
+  function: (member_expression property: (_) @ignore)
   arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
-  (#eq? @_test "test")) @definition.test
+  (#eq? @ignore "test")) @definition.test
 
 (class_declaration name: (_) @name) @definition.class
 (function_declaration name: (_) @name) @definition.function
