@@ -1,0 +1,93 @@
+"""The MCP server: the protocol, and the boundary at which a tool's errors become answers."""
+
+import inspect
+import logging
+import os
+import signal
+import threading
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import anyio
+from mcp import stdio_server, types
+from mcp.server import Server
+
+from sg_ide import __version__
+from sg_ide.errors import SgError
+from sg_ide.server import tools  # noqa: F401 (importing it registers the tools)
+from sg_ide.server.registry import TOOLS, Tool
+from sg_ide.server.roots import Workspace
+
+SERVER_NAME = "sg"
+INSTRUCTIONS = (
+    "An index of this repository's code, with the team's constraints and decisions. Use sg_search before"
+    " grep or reading whole files, then sg_expand for source and sg_get for callers and tests."
+)
+ROOT_INSTRUCTIONS = " Pass `root`, the project's absolute path, in every call."
+
+# Parsers are not shared safely between threads, and parallel calls would all wait for one refresh anyway.
+_one_call_at_a_time = threading.Lock()
+
+
+def serve(workspace: Workspace) -> NoReturn:
+    """Answer on standard input and output until the client leaves."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    anyio.run(_run, build_server(workspace))
+    # A normal exit would wait for a build that nobody wants any more. Its workers end with this process.
+    os._exit(0)
+
+
+def build_server(workspace: Workspace) -> Server[Any]:
+    async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_describe(name, tool) for name, tool in TOOLS.items()])
+
+    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        return await anyio.to_thread.run_sync(
+            _call, workspace, params.name, params.arguments or {}, abandon_on_cancel=True
+        )
+
+    return Server(
+        SERVER_NAME,
+        version=__version__,
+        instructions=INSTRUCTIONS + ("" if workspace.default else ROOT_INSTRUCTIONS),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def _run(server: Server[Any]) -> None:
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
+
+
+def _describe(name: str, tool: Tool) -> types.Tool:
+    hints = (
+        {"read_only_hint": True} if tool.read_only else {"destructive_hint": False, "open_world_hint": False}
+    )
+    return types.Tool(
+        name=name,
+        description=" ".join((inspect.getdoc(tool.answer) or "").split()),
+        input_schema=tool.schema,
+        annotations=types.ToolAnnotations.model_validate(hints),
+    )
+
+
+def _call(workspace: Workspace, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
+    try:
+        if name not in TOOLS:
+            raise SgError(f"There is no tool {name}. The tools are {', '.join(TOOLS)}.")
+        given = TOOLS[name].checked(arguments)
+        root = workspace.root_for(given.pop("root", ""))
+        with _one_call_at_a_time:
+            return _result(TOOLS[name].answer(root, **given), failed=False)
+    except (SgError, OSError) as error:
+        return _result(str(error), failed=True)
+    except Exception as error:
+        logging.getLogger(__name__).exception("%s failed", name)
+        return _result(f"{name} failed ({error!r}). `sg-ide doctor` may say why.", failed=True)
+
+
+def _result(text: str, *, failed: bool) -> types.CallToolResult:
+    # A file name that is not UTF-8 holds surrogates, which the transport cannot write.
+    content = types.TextContent(type="text", text=text.encode("utf-8", "replace").decode())
+    return types.CallToolResult(content=[content], is_error=failed)
