@@ -120,7 +120,7 @@ def _refresh_database(
         removed = 0
         if survey.updated or survey.removed:
             db.execute("BEGIN IMMEDIATE")
-            removed = _apply(root, Writer(db, rebuilding=rebuilding), survey, to_parse, progress)
+            removed = _apply(root, Writer(db, root, rebuilding=rebuilding), survey, to_parse, progress)
             db.execute("COMMIT")
         files, symbols, skipped = db.execute(
             "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
