@@ -14,7 +14,8 @@ _QUERIES = os.path.join(os.path.dirname(__file__), "queries")
 _THIS = {"this": "self"}
 _C_MACROS = rb"""(?mx)
     (?:(?<=class\ )|(?<=struct\ )) [A-Z][A-Z0-9_]++ (?=\ (?!final)[A-Za-z]\w*+\s*+(?:[{:]|final))
-  | ^ [A-Z][A-Z0-9]*+_[A-Z0-9_]++ $
+  | \b (?:CALLBACK|WINAPI|APIENTRY) (?=\ \w)
+  | ^ [ \t]*+ [A-Z][A-Z0-9]*+_[A-Z0-9_]++ $ (?!\s*+[),?:|&+\]])
 """
 
 

@@ -24,6 +24,8 @@ def dotted(spelling: str) -> str:
     """`a.b.c` for `a::b<T>::c`, `a->b?.c` and the like; empty for any other expression."""
     if spelling.isidentifier():
         return spelling
+    if spelling.startswith("super(") and spelling.find(")") == len(spelling) - 1:
+        return "super"
     removed = "<" in spelling
     while removed:
         spelling, count = _TYPE_ARGUMENTS.subn("", spelling)

@@ -62,7 +62,7 @@ def find_sites(language: str, matches: list[Match]) -> list[Site]:
     taken.update(site.node.start_byte for site in tiers[_VARIABLE])
     for site in tiers[_USE]:
         start = site.node.start_byte
-        if start not in taken or site.role == "inherit":
+        if start not in taken:
             taken.add(start)
             sites.append(site)
     return sites + tiers[_OTHER]
@@ -77,18 +77,23 @@ def spelling(source: bytes, node: Node) -> str:
 def _first_bindings(sites: list[Site], taken: set[int]) -> list[Site]:
     """The definitions and imports whose name and node no earlier pattern has. Adds their names to `taken`."""
     kept = []
-    bound: set[int] = set()
+    bound: set[tuple[int, int]] = set()
     for site in sites:
         captures = site.captures
         names = [captures[key][0].start_byte for key in _BINDING_CAPTURES if key in captures]
-        if site.node.id in bound or not taken.isdisjoint(names):
+        if _place(site.node) in bound or not taken.isdisjoint(names):
             continue
         kept.append(site)
         taken.update(names)
         # `a = function b() {}` defines only `a`, and `a = require("b")` imports once.
-        bound.add(site.node.id)
-        bound.update(captures[key][0].id for key in ("value", "import.module") if key in captures)
+        bound.add(_place(site.node))
+        bound.update(_place(captures[key][0]) for key in ("value", "import.module") if key in captures)
     return kept
+
+
+def _place(node: Node) -> tuple[int, int]:
+    """What identifies a node across several parses of one file."""
+    return node.start_byte, node.kind_id
 
 
 @cache

@@ -1,11 +1,14 @@
-"""Running a grammar and its query over source, in bounded time."""
+"""Running a grammar and its query over source, in bounded time and in spite of syntax errors."""
 
 import re
 import time
+from collections.abc import Iterator
+from itertools import islice
 
 from tree_sitter import Node, Parser, QueryCursor, Range
 
 from sg_ide.errors import SgError
+from sg_ide.index.parsing.blocks import Blocks, Rows
 from sg_ide.index.parsing.grammars import Grammar, load_language, load_query
 
 Captures = dict[str, list[Node]]
@@ -16,33 +19,49 @@ MAX_DEPTH = 250
 MAX_CPU_SECONDS = 10
 _MAX_OPEN_MATCHES = 4096
 _MAX_EMBEDDING = 3
-_CHUNK = 1 << 14
+_MAX_SALVAGE_DEPTH = 6
+_MAX_SALVAGE_PARSES = 1000
+_CHUNK = 1024
 
 
 def find_matches(grammar: Grammar, source: bytes) -> list[Match]:
-    """Every match of the grammar's query."""
+    """Every match of the grammar's query. Where two cover the same name, the earlier is more reliable."""
     if grammar.noise:
-        source = re.sub(grammar.noise, lambda noise: re.sub(rb"[^\n]", b" ", noise[0]), source)
+        source = re.sub(grammar.noise, lambda noise: b" " * len(noise[0]), source)
     search = _Search(grammar, source)
-    return search.matches(search.parse(None), 0)
+    root = search.parse([])
+    matches = search.matches(root)
+    if not root.has_error:
+        return matches
+    blocks = Blocks(source)
+    opening, rest = blocks.file()
+    parts = list(islice(search.salvage(root, blocks, opening, rest, []), _MAX_SALVAGE_PARSES))
+    sound = [match for part in parts if not part.has_error for match in search.matches(part)]
+    damaged = [match for part in parts if part.has_error for match in search.matches(part)] + matches
+    # A damaged closure may reach too far, and would hide the constants after it.
+    return sound + [
+        match for match in damaged if not any(node.has_error for node in match[1].get("closure", ()))
+    ]
 
 
 class _Search:
     def __init__(self, grammar: Grammar, source: bytes) -> None:
-        self._language = load_language(grammar.name)
+        self._parser = Parser(load_language(grammar.name))
         self._query = load_query(grammar.name)
         self._source = source
-        self._deadline = time.thread_time() + MAX_CPU_SECONDS
+        self._cpu_deadline = time.thread_time() + MAX_CPU_SECONDS
+        self._wall_deadline = time.monotonic() + MAX_CPU_SECONDS
 
-    def parse(self, part: Range | None) -> Node:
-        parser = Parser(self._language, included_ranges=[part] if part else [])
+    def parse(self, ranges: list[Range]) -> Node:
+        """The tree of the ranges, or of the whole source if there are none."""
+        self._parser.included_ranges = ranges
         try:
             # Only a parse that reads through a callback can be stopped.
-            return parser.parse(self._read, progress_callback=self._out_of_time).root_node
+            return self._parser.parse(self._read, progress_callback=self._out_of_time).root_node
         except ValueError:
             raise _too_slow() from None
 
-    def matches(self, root: Node, embedding: int) -> list[Match]:
+    def matches(self, root: Node, embedding: int = 0) -> list[Match]:
         cursor = QueryCursor(self._query, match_limit=_MAX_OPEN_MATCHES)
         cursor.set_max_start_depth(MAX_DEPTH)
         found = cursor.matches(root, progress_callback=self._out_of_time)
@@ -50,14 +69,41 @@ class _Search:
             raise _too_slow()
         embedded = {captures["embedded"][0]: None for _, captures in found if "embedded" in captures}
         for node in embedded if embedding < _MAX_EMBEDDING else ():
-            found += self.matches(self.parse(_inside_brackets(node)), embedding + 1)
+            found += self.matches(self.parse([_inside_brackets(node)]), embedding + 1)
         return found
+
+    def salvage(
+        self, root: Node, blocks: Blocks, heads: list[Rows], body: Rows, tails: list[Rows]
+    ) -> Iterator[Node]:
+        """A tree for each damaged block, parsed alone between the first and last lines of those around it.
+
+        One unclosed bracket can swallow the rest of a file; this way it spoils only its own block.
+        Where a damaged block ends is taken from a parse without its body or, if it has no closing
+        line, from that of its last inner block.
+        """
+        for position, block in enumerate(reversed(blocks.split(body))):
+            if position and _is_intact(root, *blocks.text_bytes(block)):
+                continue
+            part = self.parse(blocks.ranges([*heads, block, *tails]))
+            if part.has_error and len(heads) < _MAX_SALVAGE_DEPTH and (opened := blocks.open(block)):
+                head, inside, tail = opened
+                if tail[0] < tail[1]:
+                    yield self.parse(blocks.ranges([*heads, head, tail, *tails]))
+                yield from self.salvage(part, blocks, [*heads, head], inside, [tail, *tails])
+            yield part
 
     def _read(self, offset: int, _point: object) -> bytes:
         return self._source[offset : offset + _CHUNK]
 
     def _out_of_time(self, *_progress: object) -> bool:
-        return time.thread_time() > self._deadline
+        # CPU time decides, so that a busy machine skips nothing. The wall clock is cheaper to ask first.
+        return time.monotonic() > self._wall_deadline and time.thread_time() > self._cpu_deadline
+
+
+def _is_intact(root: Node, start: int, end: int) -> bool:
+    """Whether the tree has these bytes as one sound node, or inside one token such as a string's content."""
+    node = root.descendant_for_byte_range(start, end)
+    return node is not None and not node.has_error and (node.end_byte <= end or not node.child_count)
 
 
 def _inside_brackets(node: Node) -> Range:

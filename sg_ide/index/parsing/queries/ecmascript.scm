@@ -20,29 +20,28 @@
          (object_pattern
            [(shorthand_property_identifier_pattern) @import.name
             (pair_pattern key: (_) @import.name value: (identifier) @import.alias)] @import)]
-  value: [(call_expression function: (_) @_loader arguments: (arguments . (string) @import.module))
-          (await_expression
-            (call_expression function: (import) @_loader arguments: (arguments . (string) @import.module)))]
+  value: [(_ function: (_) @_loader arguments: (_ . (string) @import.module))
+          (_ (_ function: (import) @_loader arguments: (_ . (string) @import.module)))]
   (#any-of? @_loader "require" "import"))
 (variable_declarator
   name: (identifier) @import.alias @import
-  value: (member_expression
-    object: (call_expression function: (identifier) @_loader arguments: (arguments . (string) @import.module))
+  value: (_
+    object: (_ function: (identifier) @_loader arguments: (_ . (string) @import.module))
     property: (_) @import.name)
   (#eq? @_loader "require"))
 (call_expression
   function: [(identifier) (import)] @ignore
-  arguments: (arguments . (string) @import.module @import)
+  arguments: (_ . (string) @import.module @import)
   (#any-of? @ignore "require" "import"))
 
 (call_expression
-  function: [(identifier) @ignore (member_expression object: (identifier) @ignore)
-             (call_expression function: (member_expression object: (identifier) @ignore))]
-  arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
+  function: [(identifier) @ignore (_ object: (identifier) @ignore)
+             (_ function: (_ object: (identifier) @ignore))]
+  arguments: (_ . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
   (#any-of? @ignore "it" "test" "specify" "xit" "fit")) @definition.test
 (call_expression
-  function: (member_expression property: (_) @ignore)
-  arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
+  function: (_ property: (_) @ignore)
+  arguments: (_ . [(string) (template_string)] @name [(arrow_function) (function_expression)] @value)
   (#eq? @ignore "test")) @definition.test
 
 (class_declaration name: (_) @name) @definition.class
@@ -58,31 +57,27 @@
   value: [(arrow_function) (function_expression) (generator_function)] @value) @definition.function
 (variable_declarator
   name: (identifier) @name
-  value: (call_expression
+  value: (_
     function: (_) @_wrapper
-    arguments: (arguments . [(arrow_function) (function_expression)] @value))
+    arguments: (_ . [(arrow_function) (function_expression)] @value))
   (#match? @_wrapper "^(\\w+\\.)?(memo|forwardRef|useCallback|debounce|throttle)$")) @definition.function
 
 ; `module.exports = ...` and `export default ...` keep the value's own name if it has one.
-(assignment_expression
-  left: (member_expression) @_target
+(_
+  left: (member_expression) @ignore
   right: [(identifier) @default_export (function_expression name: (_) @default_export) (class name: (_) @default_export)]
-  (#eq? @_target "module.exports"))
+  (#eq? @ignore "module.exports"))
 (export_statement
   "default"
   [(identifier) @default_export
    (function_declaration name: (_) @default_export)
    (class_declaration name: (_) @default_export)])
-(assignment_expression
+(_
   left: (member_expression) @ignore
-  right: [(arrow_function) (function_expression) (class)]
-  (#eq? @ignore "module.exports"))
-(assignment_expression
-  left: (member_expression) @_target
   right: [(arrow_function) @definition.function
           (function_expression !name) @definition.function
           (class !name) @definition.class]
-  (#eq? @_target "module.exports")
+  (#eq? @ignore "module.exports")
   (#set! name "default"))
 (export_statement
   value: [(arrow_function) @definition.function
@@ -98,7 +93,7 @@
 (class name: (_) @name) @definition.class
 
 (assignment_expression
-  left: (member_expression object: (identifier) @name property: (_) @_prototype)
+  left: (_ object: (identifier) @name property: (_) @_prototype)
   right: (object)
   (#eq? @_prototype "prototype")) @scope
 (program
@@ -109,8 +104,8 @@
    (variable_declaration (variable_declarator name: (identifier) @name) @definition.constant)])
 (program
   (expression_statement
-    (assignment_expression
-      left: (member_expression object: (_) @_exports) @name
+    (_
+      left: (_ object: (_) @_exports) @name
       right: [(object) (array) (string) (number) (regex) (call_expression) (new_expression)]) @definition.constant)
   (#any-of? @_exports "exports" "module.exports"))
 
@@ -120,17 +115,17 @@
 [(arrow_function) (function_expression) (generator_function)] @closure
 (arrow_function parameter: (identifier) @local)
 (variable_declarator name: (identifier) @local)
-(variable_declarator name: (identifier) @local value: [(this) @type (new_expression constructor: (_) @type)])
+(variable_declarator name: (identifier) @local value: [(this) @type (_ constructor: (_) @type)])
 (shorthand_property_identifier_pattern) @local
 (pair_pattern value: (identifier) @local)
 (array_pattern (identifier) @local)
 (for_in_statement left: (identifier) @local)
 (assignment_expression
-  left: (member_expression object: (this) property: (_) @field)
-  right: (new_expression constructor: (_) @type))
+  left: (_ object: (this) property: (_) @field)
+  right: (_ constructor: (_) @type))
 
 (new_expression constructor: [(identifier) (member_expression)] @new)
 (call_expression
-  function: (member_expression object: (new_expression constructor: (_) @qualifier) property: (_) @call))
-(call_expression function: [(identifier) @call (member_expression object: (_) @qualifier property: (_) @call)])
+  function: (_ object: (_ constructor: (_) @qualifier) property: (_) @call))
+(call_expression function: [(identifier) @call (_ object: (_) @qualifier property: (_) @call)])
 (decorator [(identifier) (member_expression)] @call)

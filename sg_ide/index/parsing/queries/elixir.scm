@@ -1,58 +1,58 @@
-(call
+(_
   target: (identifier) @_keyword
   (arguments . [(alias) (dot)] @import.path (keywords (pair value: (alias) @import.alias))?)
   (#eq? @_keyword "alias")) @import
-(call
+(_
   target: (identifier) @_keyword
   (arguments . (alias) @import.module)
   (#eq? @_keyword "import")
   (#set! import.name "*")) @import
 
-(call target: (identifier) @_keyword (arguments . (alias) @name) (#eq? @_keyword "defmodule")) @definition.module
-(call target: (identifier) @_keyword (arguments . (alias) @name) (#eq? @_keyword "defprotocol")) @definition.interface
-(call
+(_ target: (identifier) @_keyword (arguments . (alias) @name) (#eq? @_keyword "defmodule")) @definition.module
+(_ target: (identifier) @_keyword (arguments . (alias) @name) (#eq? @_keyword "defprotocol")) @definition.interface
+(_
   target: (identifier) @_keyword
   (arguments (keywords (pair value: (alias) @name)))
   (#eq? @_keyword "defimpl")) @scope
-(call
+(_
   target: (identifier) @_keyword
   (arguments
     . [(identifier) @name
-       (call target: (identifier) @name)
-       (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
+       (_ target: (identifier) @name)
+       (_ left: [(identifier) @name (_ target: (identifier) @name)] operator: "when")])
   (#match? @_keyword "^def((macro|guard|n)?p?|delegate)$")
   (#set! overload "clause")) @definition.function
-(call
+(_
   target: (identifier) @_keyword
   (arguments . (string) @name)
   (do_block)
   (#any-of? @_keyword "test" "property")) @definition.test
 
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @_attribute (arguments [(string) (sigil)] @doc))
+  operand: (_ target: (identifier) @_attribute (arguments [(string) (sigil)] @doc))
   (#eq? @_attribute "moduledoc"))
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @_attribute (arguments [(string) (sigil)]))
+  operand: (_ target: (identifier) @_attribute (arguments [(string) (sigil)]))
   (#eq? @_attribute "doc")) @comment
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @_attribute (arguments (_) @opaque))
+  operand: (_ target: (identifier) @_attribute (arguments (_) @opaque))
   (#any-of? @_attribute "spec" "impl" "tag" "deprecated")) @attribute
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @_attribute (arguments (_) @opaque))
+  operand: (_ target: (identifier) @_attribute (arguments (_) @opaque))
   (#match? @_attribute "^(typep?|opaque|(macro)?callback)$"))
-(unary_operator
+(_
   operator: "@"
-  operand: (call target: (identifier) @name)
+  operand: (_ target: (identifier) @name)
   (#not-match? @name "^(\\w*doc|typep?|opaque|\\w*callbacks?|spec|impl|\\w*tag|deprecated|behaviour|derive|compile|dialyzer|enforce_keys|before_compile)$")
   ) @definition.constant
-(unary_operator operator: "@" operand: (call target: (identifier) @ignore (#match? @ignore "^(\\w*doc|typep?|opaque|\\w*callback|spec|impl|\\w*tag|behaviour)$")))
+(_ operator: "@" operand: (_ target: (identifier) @ignore (#match? @ignore "^(\\w*doc|typep?|opaque|\\w*callback|spec|impl|\\w*tag|behaviour)$")))
 (comment) @comment
 
-(call
+(_
   target: (identifier) @_keyword
   (arguments . (alias) @inherit)
   (#any-of? @_keyword "use" "behaviour" "defimpl"))
@@ -60,10 +60,10 @@
 (call
   target: (identifier) @call
   (#not-match? @call "^(def\\w*|alias|import|require|use|if|unless|case|cond|with|for|try|receive|quote|unquote|test|describe)$"))
-(call target: (dot left: (_) @qualifier right: (identifier) @call) (arguments))
-(binary_operator operator: "|>" right: (identifier) @call)
-(unary_operator
+(call target: (_ left: (_) @qualifier right: (identifier) @call) (arguments))
+(_ operator: "|>" right: (identifier) @call)
+(_
   operator: "&"
-  operand: (binary_operator
-    left: [(identifier) @call (call target: (dot left: (_) @qualifier right: (identifier) @call))]
+  operand: (_
+    left: [(identifier) @call (_ target: (_ left: (_) @qualifier right: (identifier) @call))]
     operator: "/"))

@@ -3,6 +3,6 @@
 ; include: ecmascript
 ; include: jsx
 
-(field_definition property: (_) @field value: (new_expression constructor: (_) @type))
+(field_definition property: (_) @field value: (_ constructor: (_) @type))
 (formal_parameters [(identifier) @local (assignment_pattern left: (identifier) @local)])
 (class_heritage [(identifier) (member_expression)] @inherit)

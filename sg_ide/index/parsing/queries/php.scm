@@ -8,10 +8,10 @@
 ([(require_expression (_) @import.module) (require_once_expression (_) @import.module)
   (include_expression (_) @import.module) (include_once_expression (_) @import.module)] @import
   (#match? @import.module "^('[^']*'|\"[^\"$]*\")$"))
-([(require_expression (binary_expression left: (name) right: (string) @import.module))
-  (require_once_expression (binary_expression left: (name) right: (string) @import.module))
-  (include_expression (binary_expression left: (name) right: (string) @import.module))
-  (include_once_expression (binary_expression left: (name) right: (string) @import.module))] @import
+([(require_expression (_ left: (name) right: (string) @import.module))
+  (require_once_expression (_ left: (name) right: (string) @import.module))
+  (include_expression (_ left: (name) right: (string) @import.module))
+  (include_once_expression (_ left: (name) right: (string) @import.module))] @import
   (#set! prefix "."))
 
 (class_declaration name: (_) @name) @definition.class

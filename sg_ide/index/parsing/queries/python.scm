@@ -1,11 +1,11 @@
 (class_definition name: (identifier) @name) @definition.class
 (function_definition name: (identifier) @name) @definition.function
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
-(module (assignment left: (identifier) @name right: (lambda)) @definition.function)
+(module (_ left: (identifier) @name right: (lambda)) @definition.function)
 (module (assignment left: (identifier) @name) @definition.constant)
 
-(function_definition body: (block . (string) @doc))
-(class_definition body: (block . (string) @doc))
+(function_definition body: (_ . (string) @doc))
+(class_definition body: (_ . (string) @doc))
 (decorator) @attribute
 (comment) @comment
 
@@ -23,24 +23,19 @@
 (default_parameter name: (identifier) @local)
 (typed_parameter (identifier) @local type: (_) @type)
 (typed_default_parameter name: (identifier) @local type: (_) @type)
-(assignment left: (identifier) @local !type right: (_) @value)
+(assignment left: (identifier) @local !type right: [(_ function: (_) @constructor) (_)] @value)
 (assignment left: (identifier) @local type: (_) @type)
-(assignment left: (identifier) @local right: (call function: (_) @constructor) @value)
 (pattern_list (identifier) @local)
 (for_statement left: (identifier) @local)
 (for_in_clause left: (identifier) @local)
 (as_pattern_target (identifier) @local)
-(as_pattern (call function: (_) @constructor) alias: (as_pattern_target (identifier) @local))
+(with_item (_ (_ function: (_) @constructor) alias: (_ (identifier) @local)))
 (assignment
-  left: (attribute object: (identifier) @_self attribute: (_) @field)
-  [(type) @type (call function: (_) @constructor)]
+  left: (_ object: (identifier) @_self attribute: (_) @field)
+  [(type) @type (_ function: (_) @constructor)]
   (#eq? @_self "self"))
 
 (class_definition
   superclasses: (argument_list [(identifier) @inherit (attribute) @inherit (subscript value: (_) @inherit)]))
-(call
-  function: (attribute object: (call function: (identifier) @_super) attribute: (_) @call)
-  (#eq? @_super "super")
-  (#set! qualifier "super"))
-(call function: [(identifier) @call (attribute object: (_) @qualifier attribute: (_) @call)])
-(decorator [(identifier) @call (attribute object: (_) @qualifier attribute: (_) @call)])
+(call function: [(identifier) @call (_ object: (_) @qualifier attribute: (_) @call)])
+(decorator [(identifier) @call (_ object: (_) @qualifier attribute: (_) @call)])

@@ -1,18 +1,16 @@
-(call
-  !receiver
+(_
   method: (identifier) @ignore
-  arguments: (argument_list (string . (string_content) @import.module .))
-  (#any-of? @ignore "require" "load" "autoload" "require_dependency")) @import
-(call
+  arguments: (_ (string) @import.module)
+  (#any-of? @ignore "require" "autoload" "require_dependency")) @import
+(_
   method: (identifier) @ignore
-  arguments: (argument_list (string . (string_content) @import.module .))
+  arguments: (_ (string) @import.module)
   (#eq? @ignore "require_relative")
   (#set! prefix "./")) @import
 
-(call
-  !receiver
+(_
   method: (identifier) @ignore
-  arguments: (argument_list . (string) @name)
+  arguments: (_ . (string) @name)
   block: (_)
   (#any-of? @ignore "it" "test" "specify" "example" "scenario" "should" "xit")) @definition.test
 (module name: (_) @name) @definition.module
@@ -20,14 +18,13 @@
 (method name: (_) @name) @definition.method
 (singleton_method object: (constant)? @holder name: (_) @name) @definition.method
 (alias name: (_) @name) @definition.method
-(call
-  !receiver
-  method: (identifier) @ignore
-  arguments: (argument_list . (simple_symbol) @name)
+(_
+  . method: (identifier) @ignore
+  arguments: (_ . (simple_symbol) @name)
   (#any-of? @ignore "define_method" "define_singleton_method" "alias_method" "scope")) @definition.method
-(assignment
+(_
   left: (constant) @name
-  right: (call receiver: (constant) @_maker)
+  right: (_ receiver: (constant) @_maker)
   (#any-of? @_maker "Struct" "Class" "Data")) @definition.class
 (assignment left: [(constant) (scope_resolution)] @name) @definition.constant
 
@@ -46,33 +43,33 @@
 (assignment left: (identifier) @local right: (_) @value)
 (assignment
   left: [(identifier) @local (instance_variable) @field]
-  right: (call receiver: [(constant) (scope_resolution)] @type method: (identifier) @_new) @value
+  right: (_ receiver: [(constant) (scope_resolution)] @type method: (identifier) @_new) @value
   (#eq? @_new "new"))
 
 (superclass [(constant) (scope_resolution)] @inherit)
-(call
-  !receiver
-  method: (identifier) @ignore
-  arguments: (argument_list [(constant) (scope_resolution)] @inherit)
+(_
+  . method: (identifier) @ignore
+  arguments: (_ [(constant) (scope_resolution)] @inherit)
   (#any-of? @ignore "include" "extend" "prepend"))
-(assignment
-  right: (call receiver: (constant) @_class arguments: (argument_list . [(constant) (scope_resolution)] @inherit))
+(_
+  left: (constant)
+  right: (_ receiver: (constant) @_class arguments: (_ . [(constant) (scope_resolution)] @inherit))
   (#eq? @_class "Class"))
-(call receiver: [(constant) (scope_resolution)] @new method: (identifier) @ignore (#eq? @ignore "new"))
-(call
+(_ receiver: [(constant) (scope_resolution)] @new method: (identifier) @ignore (#eq? @ignore "new"))
+(_
   method: (identifier) @ignore
-  arguments: (argument_list . [(constant) (scope_resolution)] @new)
+  arguments: (_ . [(constant) (scope_resolution)] @new)
   (#eq? @ignore "raise"))
-(call
+(_
   method: (identifier) @ignore
-  arguments: (argument_list . (simple_symbol) @method_call)
+  arguments: (_ . (simple_symbol) @method_call)
   (#match? @ignore "^(before_|after_|around_|validate$)"))
 (block_argument (simple_symbol) @method_call (#set! qualifier "?"))
-(call
-  receiver: (call receiver: [(constant) (scope_resolution)] @qualifier method: (identifier) @_new)
+(_
+  receiver: (_ receiver: [(constant) (scope_resolution)] @qualifier method: (identifier) @_new)
   method: (identifier) @method_call
   (#eq? @_new "new"))
-(call receiver: (_) @qualifier method: (identifier) @method_call)
-(call !receiver method: (identifier) @method_call)
+(_ receiver: (_) @qualifier method: (identifier) @method_call)
+(_ method: (identifier) @method_call)
 ; A bare word is a call unless it is a variable.
 (identifier) @word

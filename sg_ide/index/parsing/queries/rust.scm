@@ -18,10 +18,7 @@
 
 ; Items wrapped in a macro, as in `cfg_net! { pub fn connect() {} }`, are parsed a second time.
 (macro_invocation (token_tree ["fn" "struct" "enum" "trait" "impl" "mod" "use"]) @embedded)
-(macro_invocation
-  macro: (_) @_macro
-  (token_tree (token_tree ["fn" "struct" "enum" "trait" "impl" "mod" "use"]) @embedded)
-  (#match? @_macro "cfg_if$"))
+(macro_invocation (token_tree (token_tree ["fn" "struct" "enum" "trait" "impl" "mod" "use"])) @embedded)
 
 (attribute_item) @attribute
 (line_comment !inner) @comment
@@ -38,23 +35,23 @@
   pattern: (identifier) @local
   !type
   value: [(struct_expression name: (_) @type)
-          (call_expression function: (_) @constructor)
-          (try_expression (call_expression function: (_) @constructor))] @value)
+          (_ function: (_) @constructor)
+          (try_expression (_ function: (_) @constructor))] @value)
 (field_declaration name: (_) @field type: (_) @type)
 
 (impl_item trait: (_) @inherit)
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @inherit))
 (struct_expression name: (_) @new)
 (call_expression
-  function: (field_expression value: (call_expression function: (scoped_identifier) @constructor) field: (_) @call))
+  function: (_ value: (_ function: (scoped_identifier) @constructor) field: (_) @call))
 (call_expression
   function: [(identifier) @call
-             (scoped_identifier path: (_) @qualifier name: (_) @call)
-             (field_expression value: (_) @qualifier field: (_) @call)])
+             (_ path: (_) @qualifier name: (_) @call)
+             (_ value: (_) @qualifier field: (_) @call)])
 (generic_function
   function: [(identifier) @call
-             (scoped_identifier path: (_) @qualifier name: (_) @call)
-             (field_expression value: (_) @qualifier field: (_) @call)])
+             (_ path: (_) @qualifier name: (_) @call)
+             (_ value: (_) @qualifier field: (_) @call)])
 (macro_invocation macro: (_) @method_call)
 (token_tree (identifier) @token . (token_tree))
 (attribute (token_tree) @opaque)

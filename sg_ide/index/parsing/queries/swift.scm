@@ -11,29 +11,29 @@
 (init_declaration "init" @name) @definition.method
 (deinit_declaration "deinit" @name) @definition.method
 (subscript_declaration "subscript" @name) @definition.method
-(property_declaration (pattern (simple_identifier) @name) (computed_property)) @definition.method
-(source_file (property_declaration (pattern (simple_identifier) @name)) @definition.constant)
+(property_declaration (_ bound_identifier: (simple_identifier) @name) (computed_property)) @definition.method
+(source_file (_ (value_binding_pattern) (_ bound_identifier: (simple_identifier) @name)) @definition.constant)
 (property_declaration
-  (modifiers (property_modifier "static"))
-  (pattern (simple_identifier) @name)) @definition.constant
+  (_ (property_modifier "static"))
+  (_ bound_identifier: (simple_identifier) @name)) @definition.constant
 
 (attribute) @attribute
 [(comment) (multiline_comment)] @comment
 
 (lambda_literal) @closure
 (parameter (simple_identifier) @local . [(user_type) (optional_type) (function_type) (parameter_modifiers)] @type)
-(statements (property_declaration (pattern (simple_identifier) @local)))
+(statements (_ (_ bound_identifier: (simple_identifier) @local)))
 (statements
-  (property_declaration
-    (pattern (simple_identifier) @local)
-    . [(type_annotation) @type (call_expression . (simple_identifier) @constructor)]))
+  (_
+    (_ bound_identifier: (simple_identifier) @local)
+    . [(type_annotation) @type (_ . (simple_identifier) @constructor . (call_suffix))]))
 (class_body
-  (property_declaration
-    (pattern (simple_identifier) @field)
-    . [(type_annotation) @type (call_expression . (simple_identifier) @constructor)]))
+  (_
+    (_ bound_identifier: (simple_identifier) @field)
+    . [(type_annotation) @type (_ . (simple_identifier) @constructor . (call_suffix))]))
 
 (inheritance_specifier inherits_from: (_) @inherit)
 (constructor_expression constructed_type: (_) @new)
 (call_expression
   . [(simple_identifier) @call
-     (navigation_expression target: (_) @qualifier suffix: (navigation_suffix suffix: (simple_identifier) @call))])
+     (_ target: (_) @qualifier suffix: (_ suffix: (simple_identifier) @call))])

@@ -1,5 +1,5 @@
 (import_require_clause (identifier) @import.alias source: (_) @import.module) @import
-(public_field_definition name: (_) @name value: [(arrow_function) (function_expression)] @value) @definition.method
+(class_body (_ name: (_) @name value: [(arrow_function) (function_expression)] @value) @definition.method)
 
 ; include: ecmascript
 
@@ -18,7 +18,7 @@
 
 (formal_parameters (_ pattern: (identifier) @local type: (_)? @type))
 (variable_declarator name: (identifier) @local type: (_) @type)
-(public_field_definition name: (_) @field [(type_annotation) @type (new_expression constructor: (_) @type)])
+(class_body (_ name: (_) @field [(type_annotation) @type (_ constructor: (_) @type)]))
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
 
 (extends_clause value: [(identifier) (member_expression)] @inherit)
