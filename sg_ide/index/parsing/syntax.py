@@ -103,7 +103,9 @@ class _Search:
 def _is_intact(root: Node, start: int, end: int) -> bool:
     """Whether the tree has these bytes as one sound node, or inside one token such as a string's content."""
     node = root.descendant_for_byte_range(start, end)
-    return node is not None and not node.has_error and (node.end_byte <= end or not node.child_count)
+    if node is None or node.has_error:
+        return False
+    return not node.child_count or (node.end_byte <= end and not root.is_error)
 
 
 def _inside_brackets(node: Node) -> Range:

@@ -1,7 +1,13 @@
 """Everything that parsing finds in a file, as text that can be read beside the file."""
 
+import sys
+from pathlib import Path
+
 from sg_ide.index.facts import NO_OWNER
 from sg_ide.index.parsing.parse import parse_file
+
+_FOLDER = Path(__file__).parents[2] / "fixtures" / "languages"
+FIXTURES = sorted(path for path in _FOLDER.glob("*.*") if path.suffix != ".outline")
 
 
 def outline(path, text):
@@ -30,3 +36,7 @@ def _uses(parsed, owner, indent):
         if each.owner == owner
     ]
     return [indent + ", ".join(uses)] if uses else []
+
+
+if __name__ == "__main__":
+    print(outline(sys.argv[1], Path(sys.argv[1]).read_text(encoding="utf-8")), end="")

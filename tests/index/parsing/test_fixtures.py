@@ -1,0 +1,25 @@
+"""Each language's fixture gives the outline stored beside it."""
+
+from pathlib import Path
+
+import pytest
+
+from sg_ide.index.parsing.grammars import GRAMMARS
+from sg_ide.index.parsing.languages import language_of
+from tests.index.parsing.outline import FIXTURES, outline
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)
+def test_fixture_gives_its_outline(fixture: Path):
+    expected = fixture.with_suffix(".outline").read_text(encoding="utf-8")
+    assert outline(fixture.name, fixture.read_text(encoding="utf-8")) == expected
+
+
+def test_every_language_has_a_fixture():
+    assert {language_of(path.name) for path in FIXTURES} == {*GRAMMARS, "vue", "svelte", "markdown"}
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)
+def test_a_byte_order_mark_and_no_final_newline_change_nothing(fixture: Path):
+    text = fixture.read_text(encoding="utf-8")
+    assert outline(fixture.name, "\ufeff" + text.rstrip("\n")) == outline(fixture.name, text)
