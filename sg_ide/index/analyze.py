@@ -1,5 +1,6 @@
 """Turn one file into the rows that the index stores."""
 
+import posixpath
 import re
 from itertools import groupby
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
-from sg_ide.index.fulltext import Documents
+from sg_ide.index.fulltext import Documents, document
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.parsing.parse import parse_file
 from sg_ide.index.roles import role_of
@@ -21,9 +22,10 @@ BLOCK_NAME = "(top level)"
 
 _COMMENT_STARTS = ("//", "/*", "*", "#", "@doc", "@spec")
 _PREAMBLE = re.compile(
-    r"""(?:package|import|from|use|using|namespace|require\w*|include|module|end|__all__)\b"""
-    r"""|['"]use \w+|[\w\s.,'"/-]*[\W]*$|\W*from\b"""
+    r"(?:package|import|from|use|using|namespace|require\w*|include|module|impl|extension|__all__)\b"
+    r"""|[\w\s.,'"/-]*[)\]{};:]*$|\} from\b"""
 )
+_BRANCH = re.compile(r"\n[ \t]*(?:\} else |el|els)?(?:if|unless|case|match|when|guard|except|catch|rescue)\b")
 
 
 class AnalyzedFile(NamedTuple):
@@ -126,5 +128,9 @@ def _documents(path: str, definitions: list[Definition], lines: list[str], owner
     for owner, line in zip(owners, lines, strict=True):
         owned[owner].append(line)
     bodies = [term_text("\n".join(own_lines)) for own_lines in owned]
-    names = ["" if d.kind == "block" else term_text(d.qualified) for d in definitions]
-    return Documents(term_text(path), bodies[NO_OWNER], list(zip(names, bodies, strict=False)))
+    symbols = [
+        document("" if definition.kind == "block" else definition.qualified, body)
+        for definition, body in zip(definitions, bodies, strict=False)
+    ]
+    branches = len(_BRANCH.findall("\n".join(lines)))
+    return Documents(document(posixpath.splitext(path)[0], bodies[NO_OWNER]), symbols, branches)

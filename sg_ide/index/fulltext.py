@@ -1,20 +1,20 @@
-"""A file's rows in the full-text tables."""
+"""A file's rows in the full-text tables: one per symbol, and one for its path and unowned lines."""
 
 import json
 import sqlite3
 import zlib
 from typing import NamedTuple
 
-from sg_ide.index.schema import SHELF_OF_ROLE, symbol_id
+from sg_ide.index.schema import FILE_POSITION, NAME_MARK, SHELF_OF_ROLE, symbol_id
+from sg_ide.index.terms import terms_of
 
 
 class Documents(NamedTuple):
-    """The text that full-text search sees. Kept, since a contentless table forgets a row only by its text."""
+    """Stored too, because a contentless table before SQLite 3.43 forgets a row only by its text."""
 
-    path: str
-    unowned: str
-    symbols: list[tuple[str, str]]
-    """The terms of each symbol's name and of its own lines."""
+    file: str
+    symbols: list[str]
+    branches: int
 
     def pack(self) -> bytes:
         return zlib.compress(json.dumps(self).encode(), 1)
@@ -24,27 +24,35 @@ class Documents(NamedTuple):
         return cls(*json.loads(zlib.decompress(packed)))
 
 
+def document(name: str, body_terms: str) -> str:
+    return "".join(f"{NAME_MARK}{term} " for term in dict.fromkeys(terms_of(name))) + body_terms
+
+
 def add_documents(db: sqlite3.Connection, file_id: int, role: str, documents: Documents) -> None:
-    _write(db, file_id, SHELF_OF_ROLE[role], documents, command=None)
+    shelf = SHELF_OF_ROLE[role]
+    _write(db, file_id, shelf, documents, command=None)
+    lengths = [text.count(" ") + 1 for text in documents.symbols]
+    length = sum(lengths) + documents.file.count(" ") + 1
+    db.execute(
+        f"INSERT INTO {shelf}_sizes VALUES (?, ?, ?, ?)", (file_id, length, len(lengths), documents.branches)
+    )
+    db.execute(
+        "INSERT INTO symbol_lengths VALUES (?, ?)", (file_id, json.dumps(lengths, separators=(",", ":")))
+    )
 
 
 def remove_documents(db: sqlite3.Connection, file_id: int, role: str, documents: Documents) -> None:
-    _write(db, file_id, SHELF_OF_ROLE[role], documents, command="delete")
+    shelf = SHELF_OF_ROLE[role]
+    _write(db, file_id, shelf, documents, command="delete")
+    for table in (f"{shelf}_sizes", "symbol_lengths"):
+        db.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
 
 
 def _write(
     db: sqlite3.Connection, file_id: int, shelf: str, documents: Documents, command: str | None
 ) -> None:
+    rows = [*enumerate(documents.symbols), (FILE_POSITION, documents.file)]
     db.executemany(
-        f"INSERT INTO {shelf}_symbols({shelf}_symbols, rowid, name, body) VALUES (?, ?, ?, ?)",
-        (
-            (command, symbol_id(file_id, position), name, body)
-            for position, (name, body) in enumerate(documents.symbols)
-        ),
-    )
-    names = " ".join(name for name, _ in documents.symbols)
-    body = " ".join([documents.unowned, *(body for _, body in documents.symbols)])
-    db.execute(
-        f"INSERT INTO {shelf}_files({shelf}_files, rowid, path, names, body) VALUES (?, ?, ?, ?, ?)",
-        (command, file_id, documents.path, names, body),
+        f"INSERT INTO {shelf}_text({shelf}_text, rowid, terms) VALUES (?, ?, ?)",
+        ((command, symbol_id(file_id, position), text) for position, text in rows),
     )

@@ -12,6 +12,7 @@ _SIDE_FOLDERS = {
     *("bench", "benches", "benchmark", "benchmarks", "fixtures"),
 }
 _VENDORED_FOLDERS = {"vendor", "_vendor", "vendored", "third_party", "thirdparty", "extern", "externals"}
+_RELEASE_NAME = re.compile(r"-\d+\.\d+\.\d+\.(js|css)$")
 # Below one of these a folder's name is a package's name, as in `src/main/java/com/example`.
 _SOURCE_FOLDERS = {"src", "lib", "app", "internal", "pkg", "sources"}
 
@@ -26,7 +27,7 @@ def role_of(path: str, language: str) -> str:
         return "doc"
     if language == "config":
         return "config"
-    if _VENDORED_FOLDERS.intersection(folders):
+    if _VENDORED_FOLDERS.intersection(folders) or _RELEASE_NAME.search(name):
         return "example"
     for folder in folders:
         if folder in _SOURCE_FOLDERS:

@@ -1,11 +1,15 @@
 """The index's tables. The index is disposable: a new `VERSION` rebuilds it."""
 
-VERSION = 1
+VERSION = 2
 FILE_NAME = "index.db"
 
 # A symbol's id is its file's id followed by its position, so a search hit names its file without a join.
 POSITION_BITS = 16
 MAX_SYMBOLS_PER_FILE = 20_000
+# The full-text row of what belongs to a file and to none of its symbols.
+FILE_POSITION = (1 << POSITION_BITS) - 1
+# Put before a term that comes from a symbol's name or a file's path.
+NAME_MARK = "_"
 
 # Each shelf has its own full-text tables, so a search of the source does not wade through the tests.
 SHELF_OF_ROLE = {"source": "source", "test": "test", "example": "other", "doc": "other", "config": "other"}
@@ -23,6 +27,7 @@ _TABLES = (
     )""",
     "CREATE INDEX files_by_stem ON files(stem)",
     "CREATE TABLE documents(file_id INTEGER PRIMARY KEY, packed BLOB)",
+    "CREATE TABLE symbol_lengths(file_id INTEGER PRIMARY KEY, lengths TEXT)",
     """CREATE TABLE symbols(
         id INTEGER PRIMARY KEY, file_id INTEGER, parent_id INTEGER, name TEXT, qualified TEXT, kind TEXT,
         start_line INTEGER, end_line INTEGER, signature TEXT, doc TEXT, digest TEXT
@@ -30,9 +35,13 @@ _TABLES = (
     "CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE)",
 )
 _SHELF_TABLES = (
-    "CREATE VIRTUAL TABLE {shelf}_symbols USING fts5(name, body, content='', tokenize=ascii)",
-    "CREATE VIRTUAL TABLE {shelf}_files USING fts5(path, names, body, content='', tokenize=ascii)",
-    "CREATE VIRTUAL TABLE {shelf}_terms USING fts5vocab({shelf}_files, row)",
+    """CREATE VIRTUAL TABLE {shelf}_text
+        USING fts5(terms, content='', columnsize=0, tokenize="ascii tokenchars '_'")""",
+    "CREATE VIRTUAL TABLE {shelf}_terms USING fts5vocab({shelf}_text, row)",
+    "CREATE VIRTUAL TABLE {shelf}_occurrences USING fts5vocab({shelf}_text, instance)",
+    """CREATE TABLE {shelf}_sizes(
+        file_id INTEGER PRIMARY KEY, length INTEGER, symbols INTEGER, branches INTEGER
+    )""",
 )
 STATEMENTS = (*_TABLES, *(table.format(shelf=shelf) for shelf in SHELVES for table in _SHELF_TABLES))
 

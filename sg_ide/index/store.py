@@ -19,8 +19,8 @@ _FOLDER_FILES = {"__init__", "index", "mod", "lib", "main"}
 
 _SELECT_SYMBOLS = """
     SELECT s.id, f.path, s.name, s.qualified, s.kind, s.start_line, s.end_line, s.signature, s.doc, s.digest,
-           s.parent_id, iif(s.kind = 'test', 'test', f.role), f.language
-    FROM symbols s JOIN files f ON f.id = s.file_id"""
+           s.parent_id, iif('test' IN (s.kind, p.kind), 'test', f.role), f.language
+    FROM symbols s JOIN files f ON f.id = s.file_id LEFT JOIN symbols p ON p.id = s.parent_id"""
 
 
 class Symbol(NamedTuple):

@@ -5,19 +5,16 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of, whole_term, words_of
-from sg_ide.retrieval.lexical import Lexicon, Scores
+from sg_ide.retrieval.lexical import Lexicon, Scores, SymbolMatches
 from sg_ide.retrieval.mentions import NamedFile, NamedSymbol, files_with_stems, named_files, named_symbols
 from sg_ide.retrieval.query import Query
 
-HEADLINE_WEIGHT = 1.5
-CANDIDATE_FILES = 25
-CANDIDATE_SYMBOLS = 80
+CANDIDATE_FILES = 60
 SYMBOLS_PER_FILE = 12
 
 MAX_QUOTED_LINES = 40
@@ -39,26 +36,16 @@ class Evidence:
         self.shelf = shelf
         self.query = query
         self.focus = focus
-        self.lexicon = lexicon = Lexicon(index, shelf, query)
-        self.file_headline = lexicon.score_files(lexicon.headline_terms)
-        self.file_text = _combined(self.file_headline, lexicon.score_files(lexicon.body_terms))
-        self.symbol_headline = lexicon.score_symbols(lexicon.headline_terms)
-        self.symbol_text = _combined(self.symbol_headline, lexicon.score_symbols(lexicon.body_terms))
+        self.lexicon = Lexicon(index, shelf, query)
         self.named_symbols: list[NamedSymbol] = named_symbols(index, shelf, query)
         self.named_files: list[NamedFile] = named_files(index, shelf, query)
 
     @cached_property
     def files(self) -> dict[int, File]:
         """The candidates: every file that some signal speaks for."""
-        symbols = [
-            *best_keys(self.symbol_text, CANDIDATE_SYMBOLS),
-            *best_keys(self.symbol_headline, CANDIDATE_SYMBOLS // 2),
-            *self._singled_out,
-        ]
         ids = {
-            *best_keys(self.file_text, CANDIDATE_FILES),
-            *best_keys(self.file_headline, CANDIDATE_FILES // 2),
-            *map(file_id_of, symbols),
+            *best_keys(self.lexicon.file_scores, CANDIDATE_FILES),
+            *map(file_id_of, self._singled_out),
             *(file.id for file in self.named_files),
             *self.stems_in_headline,
         }
@@ -69,6 +56,10 @@ class Evidence:
             (json.dumps(sorted(ids)), json.dumps(list(self.focus))),
         )
         return {row[0]: File(*row[:-1]) for row in rows if SHELF_OF_ROLE[row[-1]] == self.shelf}
+
+    @cached_property
+    def symbol_matches(self) -> SymbolMatches:
+        return self.lexicon.match_symbols(self.files)
 
     def symbols_of(self, file_ids: Iterable[int]) -> list[Symbol]:
         """The candidates in these files: the best matches and the named, or else the file's first symbols."""
@@ -82,7 +73,7 @@ class Evidence:
     @cached_property
     def matches_by_file(self) -> dict[int, list[int]]:
         """Each candidate file's matching symbols, best first."""
-        files, scores = self.files, self.symbol_text
+        files, scores = self.files, self.symbol_matches.scores
         grouped: dict[int, list[int]] = defaultdict(list)
         for symbol in scores:
             if (file_id := file_id_of(symbol)) in files:
@@ -140,29 +131,6 @@ class Evidence:
         return scores
 
     @cached_property
-    def word_pairs(self) -> Scores:
-        """Symbols in which two of the headline's words stand side by side."""
-        present = self.lexicon.files_with
-        pairs = [f"{a} {b}" for a, b in pairwise(self.query.headline_terms) if a in present and b in present]
-        return self.lexicon.score_symbols(dict.fromkeys(pairs[:16]))
-
-    @cached_property
-    def coverage(self) -> tuple[Scores, Scores]:
-        """The share of the headline's terms, weighed by rarity, in each symbol and in each file."""
-        terms = dict.fromkeys(self.query.headline_terms)
-        total = sum(map(self.lexicon.rarity, terms))
-        symbols: Scores = defaultdict(float)
-        files: Scores = defaultdict(float)
-        for term in filter(self.lexicon.headline_terms.__contains__, terms):
-            share = self.lexicon.rarity(term) / total
-            holders = self.lexicon.symbols_matching(term)
-            for symbol in holders:
-                symbols[symbol] += share
-            for file_id in set(map(file_id_of, holders)):
-                files[file_id] += share
-        return symbols, files
-
-    @cached_property
     def _singled_out(self) -> list[int]:
         return [*(named.id for named in self.named_symbols), *self.frames, *self.quotes]
 
@@ -173,12 +141,6 @@ def best_keys(scores: Scores, count: int) -> list[int]:
     if len(top) <= count:
         return top
     return [key for key in top if scores[key] > scores[top[-1]]] or top
-
-
-def _combined(headline: Scores, body: Scores) -> Scores:
-    for key, score in headline.items():
-        body[key] = body.get(key, 0.0) + HEADLINE_WEIGHT * score
-    return body
 
 
 def _may_be_message(line: str) -> bool:

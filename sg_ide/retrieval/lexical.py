@@ -1,91 +1,158 @@
-"""BM25 over one shelf's files and symbols. Only quoted terms reach FTS5, never the prompt's own syntax."""
+"""BM25 over one shelf's files and symbols.
+
+FTS5 holds the postings, but the sums are done here: its own `bm25()` cannot weigh query terms, and would
+need a second table for files. A term reaches SQLite as a bound value, never as query syntax.
+"""
 
 import json
 import math
-from collections.abc import Iterable
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from itertools import pairwise
+from typing import NamedTuple
 
+from sg_ide.index.schema import FILE_POSITION, NAME_MARK, POSITION_BITS
 from sg_ide.index.store import Index
 from sg_ide.index.terms import whole_term, words_of
 from sg_ide.retrieval.query import Query
 
-MAX_HEADLINE_TERMS = 14
-MAX_BODY_TERMS = 20
-MAX_LOOKUPS = 120
-# Scoring costs time for every file that has a term, so common terms are dropped once this many are reached.
-MAX_POSTINGS = 2_500
+HEADLINE_WEIGHT = 2.0
+MAX_LOOKUPS = 100
+MAX_TERMS = 36
+# Reading costs time for each occurrence, so in a huge repository the commonest terms are dropped.
+MAX_OCCURRENCES = 80_000
+RARITY_POWER = 0.8
 
-_FILE_COLUMN_WEIGHTS = "6.0, 3.0, 1.0"
-_SYMBOL_COLUMN_WEIGHTS = "4.0, 1.0"
+SYMBOL_SATURATION, SYMBOL_LENGTH_DAMPING, SYMBOL_NAME_COUNT = 2.0, 0.6, 5.0
+FILE_SATURATION, FILE_LENGTH_DAMPING, FILE_NAME_COUNT, FILE_PATH_COUNT = 2.5, 0.75, 3.0, 6.0
 
 Scores = dict[int, float]
+
+
+class FileSize(NamedTuple):
+    length: int
+    symbols: int
+    branches: int
+
+
+class SymbolMatches(NamedTuple):
+    scores: Scores
+    coverage: Scores
+    """The share of the headline's terms, weighed by rarity, that each symbol holds."""
 
 
 class Lexicon:
     def __init__(self, index: Index, shelf: str, query: Query) -> None:
         self._db = index.db
         self._shelf = shelf
-        self._query = query
-        self.file_count: int = self._db.execute(f"SELECT count(*) FROM {shelf}_files_docsize").fetchone()[0]
-        # "bulk create" also looks for `bulk_create`.
-        self._joined = [whole_term(a + b) for a, b in pairwise(words_of(query.headline))]
-        frequent = sorted(query.body_terms, key=lambda term: (-query.body_terms[term], -len(term)))
-        wanted = json.dumps([*query.headline_terms, *self._joined, *frequent[:MAX_LOOKUPS]])
-        self.files_with: dict[str, int] = dict(
-            self._db.execute(
-                f"SELECT term, doc FROM {shelf}_terms WHERE term IN (SELECT value FROM json_each(?))",
-                (wanted,),
-            )
-        )
+        self._headline = dict.fromkeys(query.headline_terms)
+        rows = self._db.execute(f"SELECT * FROM {shelf}_sizes")
+        self.sizes = {row[0]: FileSize._make(row[1:]) for row in rows}
+        self._total_length = sum(size.length for size in self.sizes.values())
+        self._row_count = sum(size.symbols + 1 for size in self.sizes.values())
+        self._rows_with: dict[str, int] = {}
+        self.weights = self._choose_terms(_query_weights(query))
+        """The terms that are searched for, best first."""
+        self._in_bodies = {term: self._occurrences(term) for term in self.weights}
+        self._in_names = {term: self._occurrences(NAME_MARK + term) for term in self.weights}
+        self.file_scores = self._score_files()
 
     def rarity(self, term: str) -> float:
-        """Inverse document frequency, from near 0 for a term in every file to 1 for one in a single file."""
-        count = self.files_with.get(term, 1)
-        return math.log(1 + self.file_count / count) / math.log(1 + max(self.file_count, 1))
+        """From near 0 for a term that is everywhere to 1 for one that is in one place, or none."""
+        return _idf(self._rows_with.get(term, 1), self._row_count) / _idf(1, self._row_count)
 
-    @cached_property
-    def headline_terms(self) -> list[str]:
-        terms = self.files_with.keys() & {*self._query.headline_terms, *self._joined}
-        return self._affordable(
-            sorted(terms, key=lambda term: (self.files_with[term], term))[:MAX_HEADLINE_TERMS]
-        )
+    def match_symbols(self, file_ids: Collection[int]) -> SymbolMatches:
+        lengths = self._symbol_lengths(file_ids)
+        per_term = SYMBOL_LENGTH_DAMPING * self._row_count / max(self._total_length, 1)
+        headline_rarity = sum(map(self.rarity, self._headline))
+        scores: Scores = defaultdict(float)
+        coverage: Scores = defaultdict(float)
+        for term, weight in self.weights.items():
+            counts = {
+                row: count / (1 - SYMBOL_LENGTH_DAMPING + per_term * lengths[row])
+                for row, count in Counter(filter(lengths.__contains__, self._in_bodies[term])).items()
+            }
+            for row in filter(lengths.__contains__, self._in_names[term]):
+                counts[row] = counts.get(row, 0.0) + SYMBOL_NAME_COUNT
+            value = weight * _idf(self._rows_with[term], self._row_count)
+            for row, count in counts.items():
+                scores[row] += value * count / (count + SYMBOL_SATURATION)
+            if term in self._headline:
+                share = self.rarity(term) / headline_rarity
+                for row in counts:
+                    coverage[row] += share
+        return SymbolMatches(dict(scores), dict(coverage))
 
-    @cached_property
-    def body_terms(self) -> list[str]:
-        counts = self._query.body_terms
-        terms = (counts.keys() & self.files_with.keys()) - set(self.headline_terms)
-        ranked = sorted(terms, key=lambda term: (-(1 + math.log(counts[term])) * self.rarity(term), term))
-        return self._affordable(ranked[:MAX_BODY_TERMS])
+    def symbols_matching(self, phrase: str, limit: int) -> list[int]:
+        """The symbols that hold these terms in this order."""
+        quoted = '"' + phrase.replace('"', '""') + '"'
+        rows = self._db.execute(f"SELECT rowid FROM {self._shelf}_text(?) LIMIT ?", (quoted, limit))
+        return [row for (row,) in rows if row & FILE_POSITION != FILE_POSITION]
 
-    def score_files(self, phrases: Iterable[str]) -> Scores:
-        return self._score(f"{self._shelf}_files", _FILE_COLUMN_WEIGHTS, phrases)
+    def _choose_terms(self, weights: dict[str, float]) -> dict[str, float]:
+        wanted = sorted(weights, key=lambda term: (-weights[term], -len(term), term))[:MAX_LOOKUPS]
+        occurrences: Counter[str] = Counter()
+        for found, rows, count in self._db.execute(
+            f"SELECT term, doc, cnt FROM {self._shelf}_terms WHERE term IN (SELECT value FROM json_each(?))",
+            (json.dumps([*wanted, *(NAME_MARK + term for term in wanted)]),),
+        ):
+            term = found.removeprefix(NAME_MARK)
+            self._rows_with[term] = max(rows, self._rows_with.get(term, 0))
+            occurrences[term] += count
+        chosen: dict[str, float] = {}
+        room = MAX_OCCURRENCES
+        for term in sorted(occurrences, key=lambda term: (-weights[term] * self.rarity(term), term))[
+            :MAX_TERMS
+        ]:
+            if not chosen or occurrences[term] <= room:
+                chosen[term] = weights[term]
+                room -= occurrences[term]
+        return chosen
 
-    def score_symbols(self, phrases: Iterable[str]) -> Scores:
-        return self._score(f"{self._shelf}_symbols", _SYMBOL_COLUMN_WEIGHTS, phrases)
+    def _occurrences(self, term: str) -> list[int]:
+        """A row id for each time the term occurs. One JSON array is far quicker to fetch than many rows."""
+        query = f"SELECT json_group_array(doc) FROM {self._shelf}_occurrences WHERE term = ?"
+        rows: list[int] = json.loads(self._db.execute(query, (term,)).fetchone()[0])
+        return rows
 
-    def symbols_matching(self, phrase: str, limit: int = -1) -> list[int]:
-        table = f"{self._shelf}_symbols"
-        rows = self._db.execute(f"SELECT rowid FROM {table}(?) LIMIT ?", (_quoted(phrase), limit))
-        return [symbol_id for (symbol_id,) in rows]
+    def _score_files(self) -> Scores:
+        per_term = FILE_LENGTH_DAMPING * len(self.sizes) / max(self._total_length, 1)
+        damping = {
+            file: 1 - FILE_LENGTH_DAMPING + per_term * size.length for file, size in self.sizes.items()
+        }
+        scores: Scores = defaultdict(float)
+        for term, weight in self.weights.items():
+            in_bodies = Counter([row >> POSITION_BITS for row in self._in_bodies[term]])
+            counts = {file: count / damping[file] for file, count in in_bodies.items()}
+            for row in self._in_names[term]:
+                file = row >> POSITION_BITS
+                is_path = row & FILE_POSITION == FILE_POSITION
+                counts[file] = counts.get(file, 0.0) + (
+                    FILE_PATH_COUNT if is_path else FILE_NAME_COUNT / damping[file]
+                )
+            value = weight * _idf(len(counts), len(self.sizes))
+            for file, count in counts.items():
+                scores[file] += value * count / (count + FILE_SATURATION)
+        return dict(scores)
 
-    def _score(self, table: str, column_weights: str, phrases: Iterable[str]) -> Scores:
-        expression = " OR ".join(map(_quoted, phrases))
-        if not expression:
-            return {}
-        return dict(
-            self._db.execute(f"SELECT rowid, -bm25({table}, {column_weights}) FROM {table}(?)", (expression,))
-        )
-
-    def _affordable(self, terms: list[str]) -> list[str]:
-        kept: list[str] = []
-        postings = 0
-        for term in terms:
-            if not kept or postings + self.files_with[term] <= MAX_POSTINGS:
-                kept.append(term)
-                postings += self.files_with[term]
-        return kept
+    def _symbol_lengths(self, file_ids: Collection[int]) -> dict[int, int]:
+        lengths: dict[int, int] = {}
+        for file_id, listed in self._db.execute(
+            "SELECT * FROM symbol_lengths WHERE file_id IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(file_ids)),),
+        ):
+            lengths.update(enumerate(json.loads(listed), start=file_id << POSITION_BITS))
+        return lengths
 
 
-def _quoted(phrase: str) -> str:
-    return '"' + phrase.replace('"', '""') + '"'
+def _query_weights(query: Query) -> dict[str, float]:
+    weights = {term: math.sqrt(count) for term, count in query.body_terms.items()}
+    # "bulk create" also looks for `bulk_create`.
+    joined = [whole_term(first + second) for first, second in pairwise(words_of(query.headline))]
+    for term in {*query.headline_terms, *joined}:
+        weights[term] = weights.get(term, 0.0) + HEADLINE_WEIGHT
+    return weights
+
+
+def _idf(holders: int, total: int) -> float:
+    return math.pow(math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5)), RARITY_POWER)

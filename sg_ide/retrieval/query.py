@@ -1,7 +1,7 @@
 """Read a prompt: its words, and the names, paths and stack frames that it mentions."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 from sg_ide.index.parsing.languages import language_of
@@ -13,6 +13,7 @@ TAIL_CHARACTERS = 3_000
 MAX_HEADLINE_CHARACTERS = 300
 MAX_NAMES = 80
 MAX_PATHS = 40
+CODE_LINE_WEIGHT = 0.4
 
 AS_CODE, CAPITALIZED, PLAIN = 1.0, 0.6, 0.3
 
@@ -51,7 +52,8 @@ class Query(NamedTuple):
     headline: str
     body: str
     headline_terms: list[str]
-    body_terms: Counter[str]
+    body_terms: dict[str, float]
+    """Each counted once per line, and less on a line of code or output."""
     names: list[Name]
     paths: list[PathMention]
     """Stack frames, which have a line, are listed innermost first."""
@@ -80,10 +82,25 @@ def parse_query(text: str) -> Query:
         headline=headline,
         body=body,
         headline_terms=[term for term in headline_terms if term not in _REQUEST_TERMS] or headline_terms,
-        body_terms=Counter(term for term in terms_of(body) if term not in _REQUEST_TERMS),
+        body_terms=_count_terms(body),
         names=sorted(names.values(), key=lambda name: (not name.in_headline, -name.spelling))[:MAX_NAMES],
         paths=sorted(ordered_paths, key=lambda path: path.is_module)[:MAX_PATHS],
     )
+
+
+def _count_terms(body: str) -> dict[str, float]:
+    counts: dict[str, float] = defaultdict(float)
+    for line in dict.fromkeys(body.split("\n")):
+        weight = 1.0 if _is_prose(line) else CODE_LINE_WEIGHT
+        for term in set(terms_of(line)) - _REQUEST_TERMS:
+            counts[term] += weight
+    return dict(counts)
+
+
+def _is_prose(line: str) -> bool:
+    words = line.split()
+    plain = sum(word.rstrip(".,").isalpha() for word in words)
+    return len(words) >= 4 and plain > len(words) / 2 and words[0] not in ("from", "import")
 
 
 def _read_chunk(

@@ -50,8 +50,12 @@ def search(
         ]
         scored.sort(key=lambda pair: -pair[0])
         hits += [Hit(s, math.exp((score - scored[0][0]) / 4), ("matches the words",)) for score, s in scored]
-        terms = terms or (*evidence.lexicon.headline_terms, *evidence.lexicon.body_terms)
+        terms = terms or tuple(evidence.lexicon.weights)
         confidence = max(
-            [confidence, *evidence.coverage[0].values(), *(n.strength for n in evidence.named_symbols)]
+            [
+                confidence,
+                *evidence.symbol_matches.coverage.values(),
+                *(n.strength for n in evidence.named_symbols),
+            ]
         )
     return Results(hits[:limit], confidence, confidence < 0.3, terms)

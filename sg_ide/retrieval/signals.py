@@ -12,6 +12,8 @@ from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.lexical import Scores
 from sg_ide.retrieval.query import AS_CODE
 
+SOFTNESS = 0.08
+
 FileSignal = Callable[[Evidence], Scores]
 SymbolSignal = Callable[[Evidence, list[Symbol]], Scores]
 
@@ -31,60 +33,32 @@ def ss(f):
 
 @fs
 def file_text(evidence: Evidence) -> Scores:
-    return _relative(evidence.file_text, evidence.files)
+    return _relative(evidence.lexicon.file_scores)
 
 
 @fs
-def file_headline(evidence: Evidence) -> Scores:
-    return _relative(evidence.file_headline, evidence.files)
-
-
-@fs
-def best_symbol(evidence: Evidence) -> Scores:
-    scores = evidence.symbol_text
-    return _relative({file: scores[own[0]] for file, own in evidence.matches_by_file.items()})
-
-
-@fs
-def several_symbols(evidence: Evidence) -> Scores:
-    scores = evidence.symbol_text
-    return _relative(
-        {file: sum(scores[s] for s in own[:4]) for file, own in evidence.matches_by_file.items()}
-    )
-
-
-@fs
-def best_symbol_headline(evidence: Evidence) -> Scores:
-    return _relative(_best_per_file(evidence.symbol_headline))
-
-
-@fs
-def file_coverage(evidence: Evidence) -> Scores:
-    return _relative(evidence.coverage[1])
+def best_symbols(evidence: Evidence) -> Scores:
+    scores = _relative(evidence.symbol_matches.scores)
+    return {
+        file: SOFTNESS * math.log1p(sum(math.expm1(scores[symbol] / SOFTNESS) for symbol in own[:20]))
+        for file, own in evidence.matches_by_file.items()
+    }
 
 
 @fs
 def best_coverage(evidence: Evidence) -> Scores:
-    return _relative(_best_per_file(evidence.coverage[0]))
+    return _relative(_best_per_file(evidence.symbol_matches.coverage))
 
 
 @fs
-def file_word_pairs(evidence: Evidence) -> Scores:
-    return _relative(_best_per_file(evidence.word_pairs))
+def branching(evidence: Evidence) -> Scores:
+    sizes = evidence.lexicon.sizes
+    return {file: min(1.0, 20 * sizes[file].branches / (sizes[file].length + 50)) for file in evidence.files}
 
 
 @fs
 def file_name(evidence: Evidence) -> Scores:
     return evidence.stems_in_headline
-
-
-@fs
-def file_name_body(evidence: Evidence) -> Scores:
-    counts = evidence.query.body_terms
-    return {
-        file.id: min(1, math.log(1 + counts[file.stem]) / 2) * evidence.lexicon.rarity(file.stem) ** 0.5
-        for file in evidence.files.values()
-    }
 
 
 @fs
@@ -172,22 +146,12 @@ def focus(evidence: Evidence) -> Scores:
 
 @ss
 def symbol_text(evidence: Evidence, symbols: list[Symbol]) -> Scores:
-    return _relative(evidence.symbol_text, [symbol.id for symbol in symbols])
-
-
-@ss
-def symbol_headline(evidence: Evidence, symbols: list[Symbol]) -> Scores:
-    return _relative(evidence.symbol_headline, [symbol.id for symbol in symbols])
+    return _relative(evidence.symbol_matches.scores)
 
 
 @ss
 def symbol_coverage(evidence: Evidence, symbols: list[Symbol]) -> Scores:
-    return _relative(evidence.coverage[0], [symbol.id for symbol in symbols])
-
-
-@ss
-def symbol_word_pairs(evidence: Evidence, symbols: list[Symbol]) -> Scores:
-    return _relative(evidence.word_pairs, [symbol.id for symbol in symbols])
+    return _relative(evidence.symbol_matches.coverage)
 
 
 @ss
