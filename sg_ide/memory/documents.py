@@ -1,0 +1,70 @@
+"""Read and edit the tracked Markdown files in `.sg/`, changing no line but the one meant."""
+
+import os
+
+from sg_ide.atomic import write_atomically
+from sg_ide.errors import SgError
+from sg_ide.locking import FileLock
+from sg_ide.masking import mask_secrets
+from sg_ide.memory.markdown import blocks, split_lines
+from sg_ide.repo import MAX_DOCUMENT_BYTES, confined, local_path, read_document
+
+MAX_ENTRY_CHARS = 2_000
+LOCK_WAIT_SECONDS = 30.0
+
+
+def read_markdown(root: str, path: str) -> str:
+    """The file's text, or nothing if it is missing."""
+    full_path = os.path.join(root, path)
+    if not os.path.lexists(full_path):
+        return ""
+    # A clone's link could otherwise have us quote `.env` or append to `.git/config`.
+    if os.path.islink(full_path) and not os.path.realpath(confined(root, path)).lower().endswith(".md"):
+        raise SgError(f"{path} is a link to something other than Markdown, so it is not followed.")
+    return read_document(root, path) or ""
+
+
+def editing(root: str) -> FileLock:
+    """Hold this from reading a file with `read_exactly` until it is written."""
+    return FileLock(local_path(root, "memory.lock", create=True), wait_seconds=LOCK_WAIT_SECONDS)
+
+
+def read_exactly(root: str, path: str) -> str:
+    """The file's text with its BOM and line ends."""
+    if not read_markdown(root, path):
+        return ""
+    with open(confined(root, path), encoding="utf-8", newline="") as file:
+        return file.read()
+
+
+def write_markdown(root: str, path: str, text: str) -> None:
+    content = text.encode()
+    if len(content) > MAX_DOCUMENT_BYTES:
+        raise SgError(f"{path} would pass the limit of {MAX_DOCUMENT_BYTES:,} bytes. Remove old entries.")
+    write_atomically(confined(root, path), content)
+
+
+def with_bullets(text: str, bullets: list[str]) -> str:
+    """`text` with `bullets` appended, in its own line ends."""
+    lines = split_lines(text)
+    newline = line_end(lines[0]) or "\n"
+    if not line_end(lines[-1]):
+        text += newline
+    if lines[-1].strip() and [block.kind for block in blocks(text)][-1:] != ["bullet"]:
+        text += newline
+    return text + "".join(f"- {bullet}{newline}" for bullet in bullets)
+
+
+def line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
+
+
+def one_line(text: str, what: str) -> str:
+    """`text` made fit for one bullet of a tracked file: it cannot start another, or commit a secret."""
+    if len(text) > MAX_ENTRY_CHARS:
+        raise SgError(f"A {what} has at most {MAX_ENTRY_CHARS:,} characters; this one has {len(text):,}.")
+    masked = mask_secrets(text.encode(errors="replace").decode())
+    line = " ".join("".join(c if c >= " " and c != "\ufeff" else " " for c in masked).split())
+    if not any(character.isalnum() for character in line):
+        raise SgError(f"The {what} is empty. Say it in a sentence.")
+    return line

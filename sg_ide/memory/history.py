@@ -1,0 +1,147 @@
+"""Questions about the whole log, and its retention."""
+
+import contextlib
+import os
+import time
+
+from sg_ide.atomic import write_atomically
+from sg_ide.config import read_config, setting
+from sg_ide.memory.log import (
+    LOG_FOLDER,
+    Conversation,
+    Entry,
+    decode_entry,
+    encode_entries,
+    lock_log,
+    log_file,
+    read_entries,
+)
+from sg_ide.repo import local_path
+
+DEFAULT_RETENTION_DAYS = 30
+DAY_SECONDS = 86_400
+LOCK_WAIT_SECONDS = 5.0
+MAX_LINE_BYTES = 1_000_000
+SEARCHED_EVENTS = ("prompt", "edit", "decision")
+
+
+def retention_days(root: str) -> int:
+    days: int = setting(read_config(root), "log", "retention_days", DEFAULT_RETENTION_DAYS)
+    return days if days > 0 else DEFAULT_RETENTION_DAYS
+
+
+def all_entries(root: str) -> list[Entry]:
+    """Every conversation's entries within the retention, oldest first."""
+    oldest = time.time() - retention_days(root) * DAY_SECONDS
+    entries = (entry for name in _log_names(root) for entry in read_entries(log_file(root, name)))
+    return sorted((entry for entry in entries if entry.time >= oldest), key=lambda entry: entry.time)
+
+
+def last_calls(root: str) -> dict[str, float]:
+    """When each host last called the hook, in seconds since the epoch."""
+    entries = (entry for name in _log_names(root) for entry in read_entries(log_file(root, name)))
+    return {entry.host: entry.time for entry in sorted(entries, key=lambda e: e.time) if entry.host}
+
+
+def search_log(root: str, query: str = "", limit: int = 20, conversation: str = "") -> list[Entry]:
+    """Prompts, edits and decisions: the best matches, or the newest first for an empty query."""
+    from sg_ide.memory.decisions import list_decisions
+    from sg_ide.memory.matching import best_matches
+
+    entries = [
+        entry
+        for entry in reversed(all_entries(root))
+        if entry.event in SEARCHED_EVENTS and entry.conversation.startswith(conversation)
+    ]
+    if not query.strip():
+        return entries[:limit]
+    if not conversation:
+        # Teammates' decisions, and those older than the log, are only in the tracked file.
+        logged = {entry.text for entry in entries if entry.event == "decision"}
+        others = [decision for decision in list_decisions(root) if decision.text not in logged]
+        entries += [Entry("decision", 0.0, text=decision.dated_text) for decision in reversed(others)]
+    texts = [" ".join((entry.text, *entry.files)) for entry in entries]
+    return [entries[at] for at in best_matches(query, texts, limit)]
+
+
+def describe_entry(entry: Entry) -> dict[str, object]:
+    """An entry as `log --json` shows it."""
+    return {
+        "event": entry.event,
+        "time": timestamp(entry.time) if entry.time else None,
+        "host": entry.host,
+        "conversation": entry.conversation,
+        "kind": entry.kind,
+        "text": entry.text,
+        "files": list(entry.files),
+    }
+
+
+def entry_line(entry: Entry) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time)) if entry.time else ""
+    what = " ".join(entry.text.split()) or ", ".join(entry.files)
+    if entry.event == "prompt" and len(what) > 160:
+        what = what[:159] + "…"
+    return f"{when:<16}  {entry.conversation[:8]:<8}  {entry.event:<8}  {what}"
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def clear_log(root: str, conversation: str = "") -> int:
+    """Delete the log, or the conversations whose id starts so, and count the entries that went."""
+    prefix = Conversation(root, conversation).name.rpartition("-")[0]
+    count = 0
+    for name in _log_names(root):
+        if name.startswith(prefix):
+            with lock_log(root, name, LOCK_WAIT_SECONDS):
+                count += len(read_entries(log_file(root, name)))
+                _delete(root, name, ".jsonl", ".last")
+            _delete(root, name, ".lock")
+    return count
+
+
+def prune_daily(root: str, days: int, deadline: float) -> None:
+    """Delete what is older than `days`, at most once a day. What `deadline` cuts short is done next time."""
+    marker = log_file(root, "pruned", "")
+    now = time.time()
+    if os.path.exists(marker) and 0 <= now - os.path.getmtime(marker) < DAY_SECONDS:
+        return
+    for name in _log_names(root):
+        if time.monotonic() > deadline:
+            return
+        _prune(root, name, now - days * DAY_SECONDS)
+    with open(marker, "wb"):
+        os.utime(marker)
+
+
+def _prune(root: str, name: str, oldest: float) -> None:
+    path = log_file(root, name)
+    with open(path, "rb") as file:
+        # Entries are in order of time, so the first says whether any is too old.
+        first = decode_entry(file.readline(1) and file.readline(MAX_LINE_BYTES))
+    if first and first.time >= oldest:
+        return
+    with lock_log(root, name, 0):
+        kept = [entry for entry in read_entries(path) if entry.time >= oldest]
+        if kept:
+            write_atomically(path, encode_entries(kept))
+            return
+        _delete(root, name, ".jsonl", ".last")
+    _delete(root, name, ".lock")
+
+
+def _log_names(root: str) -> list[str]:
+    folder = local_path(root, LOG_FOLDER)
+    if not os.path.isdir(folder):
+        return []
+    with os.scandir(folder) as listing:
+        names = [item.name for item in listing if item.is_file(follow_symlinks=False)]
+    return [name.removesuffix(".jsonl") for name in names if name.endswith(".jsonl")]
+
+
+def _delete(root: str, name: str, *suffixes: str) -> None:
+    for suffix in suffixes:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(os.path.join(local_path(root, LOG_FOLDER), name + suffix))
