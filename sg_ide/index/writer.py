@@ -9,14 +9,19 @@ from sg_ide.index.discover import Entry
 from sg_ide.index.facts import NO_OWNER
 from sg_ide.index.fulltext import Documents, add_documents, remove_documents
 from sg_ide.index.linking import tables
+from sg_ide.index.linking.linker import Linker
 from sg_ide.index.store import stem_of
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection, root: str = "", *, rebuilding: bool) -> None:
+    def __init__(self, db: sqlite3.Connection, root: str, *, rebuilding: bool) -> None:
         self._db = db
         if rebuilding:
             self._recreate_tables()
+        self._linker = Linker(db, root, rebuilding=rebuilding)
+        # A file that comes back gets its old id, so that the edges into it stay valid.
+        self._freed_ids: dict[str, int] = {}
+        self._last_id: int = db.execute("SELECT ifnull(max(id), 0) FROM files").fetchone()[0]
 
     def put_entries(self, entries: Iterable[Entry]) -> None:
         rows = ((*entry, entry.path.rpartition("/")[0]) for entry in entries)
@@ -26,14 +31,14 @@ class Writer:
         self._db.executemany("DELETE FROM entries WHERE path = ?", ((path,) for path in paths))
 
     def add_file(self, file: AnalyzedFile) -> None:
-        file_id = self._db.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        file_id = self._freed_ids.pop(file.path, None) or self._new_id()
+        self._db.execute(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                *(file.path, stem_of(file.path), file.language, file.role, file.parsed.package),
+                *(file_id, file.path, stem_of(file.path), file.language, file.role, file.parsed.package),
                 *(file.digest, file.line_count, file.is_masked),
             ),
-        ).lastrowid
-        assert file_id is not None
+        )
         self._db.execute("INSERT INTO documents VALUES (?, ?)", (file_id, file.packed_documents))
         self._db.executemany(
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -49,6 +54,7 @@ class Writer:
             ),
         )
         add_documents(self._db, file_id, file.role, file.documents)
+        self._linker.add_file(file_id, file)
 
     def remove_file(self, path: str) -> bool:
         """Whether the file was in the index."""
@@ -62,10 +68,17 @@ class Writer:
         self._db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", schema.symbol_ids_of(file_id))
         self._db.execute("DELETE FROM documents WHERE file_id = ?", (file_id,))
         self._db.execute("DELETE FROM files WHERE id = ?", (file_id,))
+        self._linker.remove_file(file_id)
+        self._freed_ids[path] = file_id
         return True
 
     def finish(self) -> None:
+        self._linker.finish()
         self._db.execute(f"PRAGMA user_version = {schema.VERSION}")
+
+    def _new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
 
     def _recreate_tables(self) -> None:
         # Virtual tables go first and take their own storage tables with them.

@@ -1,0 +1,123 @@
+"""The linker's one view of other files. It notes the key of everything that it is asked."""
+
+import sqlite3
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, TypeVar, TypeVarTuple
+
+from sg_ide.index.linking import keys
+from sg_ide.index.linking.keys import Declaration
+from sg_ide.index.linking.outline import Member, Outline
+from sg_ide.index.linking.paths import folder_of, outward
+from sg_ide.index.schema import symbol_id
+
+MAX_CACHED_OUTLINES = 4_000
+MAX_CACHED_ANSWERS = 150_000
+
+Answer = TypeVar("Answer")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Entity(NamedTuple):
+    """A member of a file's outline."""
+
+    path: str
+    name: str
+    kind: str
+
+
+class Catalog:
+    """Read an outline's `members`, `bindings` and `bases` only through this, or updates will miss the use."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.asked: set[str] = set()
+        self._db = db
+        self._files: dict[str, tuple[int, Outline] | None] = {}
+        self._answers: dict[Hashable, tuple[object, tuple[str, ...]]] = {}
+        self.project_of = self.remembered(self._project_of)
+        self.declared = self.remembered(self._declared)
+
+    def start_file(self) -> None:
+        self.asked = set()
+        if len(self._files) > MAX_CACHED_OUTLINES or len(self._answers) > MAX_CACHED_ANSWERS:
+            self._files.clear()
+            self._answers.clear()
+
+    def remembered(self, question: Callable[[*Arguments], Answer]) -> Callable[[*Arguments], Answer]:
+        """Cache `question` along with the keys that it asks for, which each later caller inherits."""
+        answers = self._answers
+
+        def ask(*arguments: *Arguments) -> Answer:
+            known = answers.get((ask, arguments))
+            if known is None:
+                outer, self.asked = self.asked, set()
+                known = answers[ask, arguments] = question(*arguments), tuple(self.asked)
+                self.asked = outer
+            self.asked.update(known[1])
+            return known[0]  # type: ignore[return-value]
+
+        return ask
+
+    def outline(self, path: str) -> Outline | None:
+        self.asked.add(keys.key_in_file(path, keys.WHOLE_FILE))
+        file = self._file(path)
+        return file and file[1]
+
+    def outline_of(self, entity: Entity) -> Outline:
+        outline = self.outline(entity.path)
+        assert outline is not None
+        return outline
+
+    def file_id(self, path: str) -> int:
+        file = self._file(path)
+        assert file is not None
+        return file[0]
+
+    def first_file(self, *paths: str) -> str | None:
+        return next((path for path in paths if self.outline(path)), None)
+
+    def entity(self, outline: Outline, name: str) -> Entity | None:
+        member = self._member(outline, name)
+        return member and Entity(outline.path, name, member.kind)
+
+    def bindings(self, outline: Outline, name: str) -> list[list[str]]:
+        self.asked.add(keys.key_in_file(outline.path, name))
+        return outline.bindings.get(name, [])
+
+    def bases(self, entity: Entity) -> list[str]:
+        self.asked.add(keys.key_in_file(entity.path, entity.name))
+        return self.outline_of(entity).bases.get(entity.name, [])
+
+    def symbol_ids(self, entity: Entity) -> list[int]:
+        member = self._member(self.outline_of(entity), entity.name)
+        file_id = self.file_id(entity.path)
+        return [symbol_id(file_id, position) for position in member.positions] if member else []
+
+    def _member(self, outline: Outline, name: str) -> Member | None:
+        self.asked.add(keys.key_in_file(outline.path, name))
+        return outline.members.get(name)
+
+    def _declared(self, family: str, shelf: str, name: str, under: str) -> list[Declaration]:
+        """In order of path, from the folder `under`, which may be the root."""
+        key = keys.declaration_key(family, shelf, name)
+        self.asked.add(key)
+        # "0" follows "/", so the range is everything below the folder.
+        within, bounds = ("AND path > ? AND path < ?", (f"{under}/", f"{under}0")) if under else ("", ())
+        query = f"SELECT path, name, kind, role FROM declarations WHERE key = ? {within} ORDER BY path, name"
+        return list(map(Declaration._make, self._db.execute(query, (key, *bounds))))
+
+    def _project_of(self, family: str, folder: str) -> Declaration | None:
+        """The nearest build file at or above the folder."""
+        for outer in outward(folder, "/"):
+            if manifests := self.declared(family, keys.PROJECT, outer, ""):
+                return manifests[0]
+        return None
+
+    def project_folder(self, family: str, path: str) -> str:
+        manifest = self.project_of(family, folder_of(path))
+        return folder_of(manifest.path) if manifest else ""
+
+    def _file(self, path: str) -> tuple[int, Outline] | None:
+        if path not in self._files:
+            row = self._db.execute("SELECT file_id, outline FROM outlines WHERE path = ?", (path,)).fetchone()
+            self._files[path] = row and (row[0], Outline.unpack(row[1]))
+        return self._files[path]

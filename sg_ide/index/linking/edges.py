@@ -1,0 +1,78 @@
+"""The rows that one file's references and imports come to."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sg_ide.index.facts import TYPE_KINDS
+from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.dialects import IN_FILE
+from sg_ide.index.linking.keys import token_of
+from sg_ide.index.linking.mentions import Mention
+from sg_ide.index.linking.modules.places import Module
+from sg_ide.index.linking.names import RIVALS
+from sg_ide.index.linking.outline import Outline
+from sg_ide.index.linking.resolver import Resolver
+from sg_ide.index.linking.tables import CALL, IMPORT, INHERIT, NEW, STAGES
+from sg_ide.index.schema import symbol_id
+
+
+class LinkedFile(NamedTuple):
+    edges: list[tuple[int, int, str, str, int]]
+    ambiguous_calls: list[tuple[int, str, int]]
+    imported_files: list[int]
+    lookups: str
+
+
+def link_file(catalog: Catalog, resolver: Resolver, path: str, mentions: list[Mention]) -> LinkedFile:
+    catalog.start_file()
+    file = catalog.outline(path)
+    assert file is not None
+    first_id = symbol_id(catalog.file_id(path), 0)
+    imported = set(_imported_paths(resolver, file))
+    edges: dict[tuple[int, int, str], tuple[int, int]] = {}
+    ambiguous: dict[tuple[int, str], int] = {}
+    for scope, kind, qualifier, name, sites in mentions:
+        resolution = resolver.resolve(file, scope, kind, qualifier, name)
+        if resolution is None:
+            continue
+        target, stage = resolution
+        if target is RIVALS:
+            for position, line in sites:
+                ambiguous[first_id + position, name] = min(
+                    line, ambiguous.get((first_id + position, name), line)
+                )
+            continue
+        # An import of a package names no file, so it counts as one of each file that it is used for.
+        if stage == IMPORT and file.dialect.namespace != IN_FILE:
+            imported.add(target.path)
+        grade = STAGES.index(stage)
+        for target_id, edge_kind in _targets(catalog, resolver, target, kind):
+            for position, line in sites:
+                edge = first_id + position, target_id, edge_kind
+                edges[edge] = min(edges.get(edge, (grade, line)), (grade, line))
+    return LinkedFile(
+        [(*edge, STAGES[grade], line) for edge, (grade, line) in edges.items() if edge[0] != edge[1]],
+        [(*call, line) for call, line in ambiguous.items()],
+        [catalog.file_id(each) for each in imported - {path}],
+        " ".join(sorted(map(token_of, catalog.asked))),
+    )
+
+
+def _targets(catalog: Catalog, resolver: Resolver, target: Entity, kind: str) -> list[tuple[int, str]]:
+    """Calling a type makes an instance, and calls its constructor."""
+    is_instantiation = kind != INHERIT and target.kind in TYPE_KINDS
+    found = [(each, NEW if is_instantiation else kind) for each in catalog.symbol_ids(target)]
+    if is_instantiation and (constructor := resolver.constructor(target)):
+        found += [(each, CALL) for each in catalog.symbol_ids(constructor)]
+    return found
+
+
+def _imported_paths(resolver: Resolver, file: Outline) -> Iterator[str]:
+    """The files that the imports name, and those that define what is taken from them."""
+    names = resolver.names
+    for module, name in file.imports:
+        member = names.follow(file, names.imports.imported(file, module, name), [], IMPORT).meaning
+        holder = member if isinstance(member, Module) else names.imports.imported(file, module, "")
+        for meaning in (member, holder):
+            if isinstance(meaning, Module | Entity) and meaning.path:
+                yield meaning.path

@@ -1,0 +1,163 @@
+"""What a file's imports bind, through any chain of re-exports."""
+
+from enum import Enum
+from typing import Final
+
+from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.dialects import IN_FILE
+from sg_ide.index.linking.modules import LOCATORS, SUBMODULE_FINDERS
+from sg_ide.index.linking.modules.places import Module, Namespace, Place
+from sg_ide.index.linking.outline import Outline, as_dotted
+from sg_ide.index.linking.paths import dotted, folder_of, joined
+
+MAX_REEXPORT_DEPTH = 24
+
+_RUST_PATH_STARTS = ("self", "super", "crate")
+
+
+class Outside(Enum):
+    LIBRARY = "a library that is not in the repository"
+
+
+OUTSIDE: Final = Outside.LIBRARY
+
+Meaning = Entity | Module | Namespace | Outside
+
+
+class Imports:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._located = catalog.remembered(self._locate)
+        self.bound = catalog.remembered(self._bound)
+        self.exported = catalog.remembered(self._exported)
+
+    def opened(self, file: Outline) -> list[Meaning]:
+        """What the file imports everything from."""
+        return [self.imported(file, module, "") for module, _ in self._catalog.bindings(file, "*")]
+
+    def imported(self, file: Outline, module: str, name: str) -> Meaning:
+        return _Trace(self).imported(file, module, name)
+
+    def _bound(self, path: str, name: str) -> Meaning | None:
+        """What the name means in the file by its imports alone."""
+        file = self._catalog.outline(path)
+        return file and _Trace(self).bound(file, name)
+
+    def _exported(self, module: Module, name: str) -> Meaning | None:
+        return _Trace(self).exported(module, name)
+
+    def _locate(self, family: str, importer: str, module: str) -> Place | None:
+        return LOCATORS[family](self._catalog, importer, module)
+
+
+class _Trace:
+    """One question's walk. Its partial answers depend on where a cycle was entered, so they end with it."""
+
+    def __init__(self, imports: Imports) -> None:
+        self._catalog = imports._catalog
+        self._located = imports._located
+        self._visited: dict[tuple[str, str], Meaning | None] = {}
+        self._depth = 0
+
+    def bound(self, file: Outline, name: str) -> Meaning | None:
+        family = file.dialect.family
+        sources = self._catalog.bindings(file, name)
+        for module, member in sources:
+            meaning = self.imported(file, module, member)
+            if family == "python" and not member and module.startswith(f"{name}."):
+                meaning = self._top_package(meaning, module)
+            if meaning is not OUTSIDE:
+                return meaning
+        if sources:
+            return OUTSIDE
+        if file.dialect.namespace != IN_FILE:
+            return None
+        if family == "rust" and (start := self._rust_path_start(file, name)):
+            return start
+        for module, _ in self._catalog.bindings(file, "*"):
+            if (found := self._member(self.imported(file, module, ""), name)) not in (None, OUTSIDE):
+                return found
+        return None
+
+    def imported(self, file: Outline, module: str, name: str) -> Meaning:
+        family = file.dialect.family
+        if family not in LOCATORS:
+            return Namespace(family, dotted(as_dotted(module), name.strip("*")))
+        if family == "rust":
+            return self._rust_path(file, dotted(as_dotted(module), name.strip("*")).split("."))
+        place = self._located(family, file.path, module)
+        if name in ("", "*"):
+            return place or OUTSIDE
+        if place is None and family == "python":
+            # A package with no `__init__.py` shows only in the paths of its modules.
+            return self._located(family, file.path, f"{module}.{name}") or OUTSIDE
+        return (place and self._member(place, name)) or OUTSIDE
+
+    def exported(self, module: Module, name: str) -> Meaning | None:
+        found = None
+        if module.path is not None and self._depth < MAX_REEXPORT_DEPTH:
+            if (module.path, name) not in self._visited:
+                self._visited[module.path, name] = None
+                self._depth += 1
+                self._visited[module.path, name] = self._in_module(module, module.path, name)
+                self._depth -= 1
+            found = self._visited[module.path, name]
+        return found or self._submodule(module, name)
+
+    def _in_module(self, module: Module, path: str, name: str) -> Meaning | None:
+        file = self._catalog.outline(path)
+        if file is None:
+            return None
+        is_default = module.family == "js" and name == "default"
+        own_name = (is_default and file.default_export) or name
+        entity = self._catalog.entity(file, own_name)
+        if entity and not (entity.kind == "constant" and self._catalog.bindings(file, own_name)):
+            return entity
+        if found := self.bound(file, own_name):
+            return found
+        # `module.exports` is both the default export and the holder of the named ones.
+        if is_default:
+            return module
+        return self._catalog.entity(file, f"{file.default_export}.{name}") if file.default_export else None
+
+    def _member(self, holder: Meaning, name: str) -> Meaning | None:
+        if isinstance(holder, Module):
+            return self.exported(holder, name)
+        if isinstance(holder, Entity):
+            file = self._catalog.outline_of(holder)
+            inner = self._catalog.entity(file, f"{holder.name}.{name}")
+            # A file's imports are not kept apart by the inline module that they are in.
+            is_reexport = inner is None and holder.kind == "module" and self._catalog.bindings(file, name)
+            return self.exported(Module(file.dialect.family, file.path), name) if is_reexport else inner
+        return None
+
+    def _submodule(self, module: Module, name: str) -> Module | None:
+        if module.folder is None:
+            return None
+        if name == "super":
+            return SUBMODULE_FINDERS[module.family](self._catalog, folder_of(module.folder))
+        child = SUBMODULE_FINDERS[module.family](self._catalog, joined(module.folder, name))
+        # Below a namespace package there may be another.
+        return child if child.path or (module.path is None and module.family == "python") else None
+
+    def _top_package(self, imported: Meaning, module: str) -> Meaning:
+        """`import a.b.c` binds `a`."""
+        if not isinstance(imported, Module) or imported.folder is None:
+            return imported
+        folder = joined(imported.folder, *[".."] * module.count("."))
+        return SUBMODULE_FINDERS["python"](self._catalog, folder)
+
+    def _rust_path(self, file: Outline, segments: list[str]) -> Meaning:
+        own = Module("rust", file.path)
+        meaning = self._rust_path_start(file, segments[0]) or self.exported(own, segments[0])
+        for segment in segments[1:]:
+            meaning = meaning and self._member(meaning, segment)
+        return meaning or OUTSIDE
+
+    def _rust_path_start(self, file: Outline, name: str) -> Place | None:
+        """A keyword, a child module or a crate of the workspace."""
+        if name in _RUST_PATH_STARTS:
+            return self._located("rust", file.path, name)
+        own = self._located("rust", file.path, "self")
+        child = self._submodule(own, name) if isinstance(own, Module) and name.islower() else None
+        return child or self._located("rust", file.path, name)

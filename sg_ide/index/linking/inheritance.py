@@ -1,0 +1,68 @@
+"""Members that a type has from its bases."""
+
+from typing import NamedTuple
+
+from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.names import RIVALS, Names
+
+MAX_ANCESTORS = 64
+
+_EMPTY_BASES = frozenset({"object", "ABC", "abc.ABC", "Generic", "typing.Generic", "Protocol", "Object"})
+
+
+class Lineage(NamedTuple):
+    ancestors: tuple[Entity, ...]
+    """In the order in which they are searched for a member."""
+    is_complete: bool
+    """False if some base is outside the repository, and so may have any member."""
+
+
+class Inheritance:
+    def __init__(self, catalog: Catalog, names: Names) -> None:
+        self._catalog = catalog
+        self._names = names
+        self._parents = catalog.remembered(self._direct_bases)
+        self.lineage = catalog.remembered(self._lineage)
+        self.inherited = catalog.remembered(self._inherited)
+
+    def member(self, holder: Entity, name: str) -> Entity | None:
+        return self._names.member(holder, name) or self.inherited(holder, name)
+
+    def _inherited(self, holder: Entity, name: str) -> Entity | None:
+        for ancestor in self.lineage(holder).ancestors:
+            if member := self._names.member(ancestor, name):
+                return member
+        return None
+
+    def _lineage(self, entity: Entity) -> Lineage:
+        """Left to right, each type before its bases, which for the usual diamonds is Python's order."""
+        finished: list[Entity] = []
+        seen = {entity}
+        is_complete = True
+
+        def visit(current: Entity) -> None:
+            nonlocal is_complete
+            parents = self._parents(current)
+            is_complete &= parents.is_complete
+            for parent in reversed(parents.ancestors):
+                if parent not in seen and len(seen) <= MAX_ANCESTORS:
+                    seen.add(parent)
+                    visit(parent)
+                    finished.append(parent)
+
+        visit(entity)
+        return Lineage(tuple(reversed(finished)), is_complete)
+
+    def _direct_bases(self, entity: Entity) -> Lineage:
+        file = self._catalog.outline_of(entity)
+        spelled = [base for base in self._catalog.bases(entity) if base not in _EMPTY_BASES]
+        # Ruby searches the modules that a class includes, the last first, before its superclass.
+        if file.language == "ruby":
+            spelled.reverse()
+        parents = []
+        for base in spelled:
+            found = self._names.find_base(file, entity.name, base.split("."))
+            if found and not found.rest and isinstance(found.meaning, Entity) and found.meaning is not RIVALS:
+                parents.append(found.meaning)
+        is_known = len(parents) == len(spelled) and all(parent.kind != "constant" for parent in parents)
+        return Lineage(tuple(parents), is_known)

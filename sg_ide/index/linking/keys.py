@@ -1,0 +1,101 @@
+"""The keys by which files are looked up, and which of them a change to a file affects.
+
+Linking a file records the key of every lookup, the failed ones too. After a change only the files that
+recorded an affected key are linked again, which gives the same edges as linking all of them.
+"""
+
+import zlib
+from typing import NamedTuple
+
+from sg_ide.index.linking.dialects import IN_FILE
+from sg_ide.index.linking.outline import Outline
+from sg_ide.index.linking.paths import dotted, folder_of
+
+# What can be found without knowing its file.
+SHARED, METHOD, TOP_LEVEL, FILE_ENDING, PROJECT, PUBLISHED = "=", ".", ":", "/", "^", "@"
+
+WHOLE_FILE = ""
+"""As a name in a file: that it exists, and what it says about itself."""
+
+_FAMILIES_FOUND_BY_ENDING = ("python", "c", "ruby")
+
+
+class Declaration(NamedTuple):
+    path: str
+    name: str
+    kind: str
+    role: str
+
+
+def key_in_file(path: str, name: str) -> str:
+    return f"{path}\n{name}"
+
+
+def declaration_key(family: str, shelf: str, name: str) -> str:
+    return f"{family}{shelf}{name}"
+
+
+def token_of(key: str) -> str:
+    """A key as one word for the full-text table. A collision only links a file needlessly."""
+    return format(zlib.crc32(key.encode()), "x")
+
+
+def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
+    if outline is None:
+        return set()
+    path, dialect, manifest = outline.path, outline.dialect, outline.manifest
+    found = [(dialect.family, FILE_ENDING, ending, "", "") for ending in _endings(outline)]
+    if manifest and manifest.family:
+        found.append((manifest.family, PROJECT, folder_of(path), manifest.name, ""))
+        if manifest.name:
+            found.append((manifest.family, PUBLISHED, manifest.name, manifest.name, ""))
+    for name, (kind, is_private, _) in outline.members.items():
+        holder, _, last = name.rpartition(".")
+        if is_private or (outline.role == "test" and kind == "method" and last.startswith("test")):
+            continue
+        is_at_top = not holder or (holder in outline.members and outline.members[holder].kind == "module")
+        if dialect.namespace != IN_FILE or (dialect.open_types and holder and holder not in outline.members):
+            found.append((dialect.family, SHARED, dotted(outline.namespace, name), name, kind))
+        if kind == "method" or (kind == "function" and holder and dialect.implicit_self):
+            found.append((dialect.family, METHOD, last, name, kind))
+        elif dialect.loose and kind != "constant" and (is_at_top or dialect.namespace != IN_FILE):
+            found.append((dialect.family, TOP_LEVEL, last, name, kind))
+    return {
+        (declaration_key(family, shelf, key), Declaration(path, name, kind, outline.role))
+        for family, shelf, key, name, kind in found
+    }
+
+
+def changed_keys_in_file(before: Outline | None, after: Outline | None) -> set[str]:
+    old, new = _answers(before), _answers(after)
+    return {key for key in old.keys() | new.keys() if old.get(key) != new.get(key)}
+
+
+def _answers(outline: Outline | None) -> dict[str, object]:
+    """What each lookup in the file gives. Positions are left out: edges follow a symbol that moves."""
+    if outline is None:
+        return {}
+    answers: dict[str, object] = {
+        key_in_file(outline.path, WHOLE_FILE): (outline.namespace, outline.default_export, outline.manifest)
+    }
+    for name in (outline.members.keys() | outline.bindings.keys() | outline.bases.keys()) - {WHOLE_FILE}:
+        member = outline.members.get(name)
+        shape = member and (member.kind, member.is_private, len(member.positions))
+        answers[key_in_file(outline.path, name)] = shape, outline.bindings.get(name), outline.bases.get(name)
+    return answers
+
+
+def _endings(outline: Outline) -> set[str]:
+    """The last one and two parts of the path, without the extension where imports leave it out."""
+    if outline.dialect.family not in _FAMILIES_FOUND_BY_ENDING:
+        return set()
+    path = outline.path if outline.dialect.family == "c" else module_path(outline.path)
+    return {ending_of(path), path.rpartition("/")[2]}
+
+
+def module_path(path: str) -> str:
+    return path.rpartition(".")[0].removesuffix("/__init__")
+
+
+def ending_of(path: str) -> str:
+    return "/".join(path.split("/")[-2:])

@@ -1,0 +1,140 @@
+"""Keep the graph's tables in step with the files, inside the writer's transaction."""
+
+import sqlite3
+
+from sg_ide.index.analyze import AnalyzedFile
+from sg_ide.index.linking import keys, tables
+from sg_ide.index.linking.catalog import Catalog
+from sg_ide.index.linking.dialects import DIALECTS
+from sg_ide.index.linking.edges import LinkedFile, link_file
+from sg_ide.index.linking.manifests import read_manifest
+from sg_ide.index.linking.mentions import pack_mentions, unpack_mentions
+from sg_ide.index.linking.outline import Outline, full_names, outline_of
+from sg_ide.index.linking.ranks import rank_symbols
+from sg_ide.index.linking.resolver import Resolver
+from sg_ide.index.schema import symbol_id, symbol_ids_of
+
+# Ranking reads the whole graph, so it waits for an update that is large beside the repository.
+RERANK_FROM_SHARE = 0.02
+_KEYS_PER_QUERY = 200
+
+
+class Linker:
+    """A file that is added again must keep its id. Edges into it then follow the symbols that moved."""
+
+    def __init__(self, db: sqlite3.Connection, root: str, *, rebuilding: bool) -> None:
+        self._db = db
+        self._root = root
+        self._rebuilding = rebuilding
+        self._added: set[int] = set()
+        self._removed: set[int] = set()
+        self._changed_tokens: set[str] = set()
+
+    def add_file(self, file_id: int, file: AnalyzedFile) -> None:
+        manifest = read_manifest(self._root, file.path)
+        if file.language not in DIALECTS and manifest is None:
+            return
+        names = full_names(file.parsed.definitions, file.language)
+        self._replace_outline(
+            file_id, outline_of(file.path, file.language, file.role, file.parsed, names, manifest)
+        )
+        mentions = pack_mentions(file.parsed, names, file.language)
+        self._db.execute("INSERT OR REPLACE INTO mentions VALUES (?, ?)", (file_id, mentions))
+        self._added.add(file_id)
+
+    def remove_file(self, file_id: int) -> None:
+        self._unlink(file_id)
+        self._removed.add(file_id)
+
+    def finish(self) -> None:
+        for file_id in self._removed - self._added:
+            self._replace_outline(file_id, None)
+            for table in ("outlines", "mentions", "lookups"):
+                self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", (file_id,))
+        affected = self._affected_files()
+        for file_id in affected - self._added:
+            self._unlink(file_id)
+        self._link(affected | self._added)
+        touched = len(self._added | self._removed)
+        (total,) = self._db.execute("SELECT count(path) FROM outlines").fetchone()
+        if touched >= total * RERANK_FROM_SHARE:
+            rank_symbols(self._db)
+        for statement in tables.INDEXES if self._rebuilding else ():
+            self._db.execute(statement)
+
+    def _replace_outline(self, file_id: int, after: Outline | None) -> None:
+        row = self._db.execute("SELECT outline FROM outlines WHERE file_id = ?", (file_id,)).fetchone()
+        before = Outline.unpack(row[0]) if row else None
+        if before == after:
+            return
+        old, new = keys.declarations_of(before), keys.declarations_of(after)
+        self._db.executemany(
+            "DELETE FROM declarations WHERE key = ? AND path = ? AND name = ?",
+            ((key, each.path, each.name) for key, each in old - new),
+        )
+        self._db.executemany(
+            "INSERT INTO declarations VALUES (?, ?, ?, ?, ?)", ((key, *each) for key, each in new - old)
+        )
+        if after:
+            self._db.execute("REPLACE INTO outlines VALUES (?, ?, ?)", (file_id, after.path, after.pack()))
+        if not self._rebuilding:
+            changed = keys.changed_keys_in_file(before, after) | {key for key, _ in old ^ new}
+            self._changed_tokens.update(map(keys.token_of, changed))
+        if before:
+            self._follow_moves(file_id, before, after)
+
+    def _follow_moves(self, file_id: int, before: Outline, after: Outline | None) -> None:
+        """Point edges and ranks at the symbols' new ids, and drop those of symbols that are gone."""
+        now = after.members if after else {}
+        moves = {
+            symbol_id(file_id, old): symbol_id(file_id, new)
+            for name, member in before.members.items()
+            if name in now
+            for old, new in zip(member.positions, now[name].positions, strict=False)
+        }
+        for table, column, others in (
+            ("edges", "target", "source, kind, stage, line"),
+            ("ranks", "symbol", "rank"),
+        ):
+            query = f"SELECT {column}, {others} FROM {table} WHERE {column} BETWEEN ? AND ?"
+            rows = [
+                row for row in self._db.execute(query, symbol_ids_of(file_id)) if moves.get(row[0]) != row[0]
+            ]
+            self._db.executemany(f"DELETE FROM {table} WHERE {column} = ?", {row[:1] for row in rows})
+            self._db.executemany(
+                f"INSERT INTO {table}({column}, {others}) VALUES (?, ?{', ?' * others.count(',')})",
+                ((moves[row[0]], *row[1:]) for row in rows if row[0] in moves),
+            )
+
+    def _affected_files(self) -> set[int]:
+        tokens = list(self._changed_tokens)
+        affected: set[int] = set()
+        for start in range(0, len(tokens), _KEYS_PER_QUERY):
+            any_token = " OR ".join(tokens[start : start + _KEYS_PER_QUERY])
+            rows = self._db.execute("SELECT rowid FROM lookups WHERE lookups MATCH ?", (any_token,))
+            affected.update(file_id for (file_id,) in rows)
+        return affected
+
+    def _unlink(self, file_id: int) -> None:
+        for table in ("edges", "ambiguous_calls"):
+            self._db.execute(f"DELETE FROM {table} WHERE source BETWEEN ? AND ?", symbol_ids_of(file_id))
+        self._db.execute("DELETE FROM imports WHERE source = ?", (file_id,))
+
+    def _link(self, file_ids: set[int]) -> None:
+        """One file at a time, so that memory holds only the catalog's bounded caches."""
+        catalog = Catalog(self._db)
+        resolver = Resolver(catalog)
+        for file_id in sorted(file_ids):
+            path, packed = self._db.execute(
+                "SELECT path, packed FROM outlines JOIN mentions USING (file_id) WHERE file_id = ?",
+                (file_id,),
+            ).fetchone()
+            self._store(file_id, link_file(catalog, resolver, path, unpack_mentions(packed)))
+
+    def _store(self, file_id: int, linked: LinkedFile) -> None:
+        db = self._db
+        db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", linked.edges)
+        db.executemany("INSERT INTO ambiguous_calls VALUES (?, ?, ?)", linked.ambiguous_calls)
+        db.executemany("INSERT INTO imports VALUES (?, ?)", ((file_id, to) for to in linked.imported_files))
+        if db.execute("SELECT keys FROM lookups WHERE rowid = ?", (file_id,)).fetchone() != (linked.lookups,):
+            db.execute("REPLACE INTO lookups(rowid, keys) VALUES (?, ?)", (file_id, linked.lookups))

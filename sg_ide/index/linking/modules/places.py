@@ -1,0 +1,35 @@
+"""Where an import can lead."""
+
+from typing import NamedTuple
+
+from sg_ide.index.linking import keys
+from sg_ide.index.linking.catalog import Catalog
+from sg_ide.index.linking.keys import Declaration
+
+
+class Module(NamedTuple):
+    family: str
+    path: str | None
+    """The file that has its members. A Python namespace package has none."""
+    folder: str | None = None
+    """Where its submodules are, in languages that have them."""
+
+
+class Namespace(NamedTuple):
+    """A prefix of names that files share. Nothing need be declared under it."""
+
+    family: str
+    prefix: str
+
+
+Place = Module | Namespace
+
+
+def files_ending(catalog: Catalog, family: str, ending: str) -> list[tuple[str, Declaration]]:
+    """The files that could be imported as `ending`, each after the folder that would have to be searched."""
+    found = []
+    for file in catalog.declared(family, keys.FILE_ENDING, keys.ending_of(ending), ""):
+        path = f"/{file.path if family == 'c' else keys.module_path(file.path)}"
+        if path.endswith(f"/{ending}"):
+            found.append((path[1 : -len(ending) - 1], file))
+    return found

@@ -1,0 +1,47 @@
+"""Python's relative and absolute imports."""
+
+import sys
+
+from sg_ide.index.linking.catalog import Catalog
+from sg_ide.index.linking.modules.places import Module, files_ending
+from sg_ide.index.linking.paths import folder_of, joined, nearest
+
+_SOURCE_ROOTS = ("src", "lib")
+
+
+def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
+    relative = module.lstrip(".").replace(".", "/")
+    if dots := len(module) - len(module.lstrip(".")):
+        return module_at(catalog, joined(folder_of(importer), *[".."] * (dots - 1), relative))
+    roots = [root for root, file in files_ending(catalog, "python", relative) if file.path != importer]
+    top = relative.partition("/")[0]
+    around = [root for root in roots if not root or importer.startswith(f"{root}/")]
+    # A folder that is a package is not searched, so `json.py` in one does not hide the standard library's.
+    around = [root for root in around if not _is_package(catalog, root)]
+    if around:
+        return module_at(catalog, joined(max(around, key=len), relative))
+    if top in sys.stdlib_module_names:
+        return None
+    installable = {root for root in roots if _is_installable(catalog, importer, root, top)}
+    closest = nearest(sorted(installable), importer, lambda root: f"{root}/")
+    return module_at(catalog, joined(closest[0], relative)) if len(closest) == 1 else None
+
+
+def module_at(catalog: Catalog, base: str) -> Module:
+    path = catalog.first_file(joined(base, "__init__.py"), f"{base}.py")
+    return Module("python", path or catalog.first_file(joined(base, "__init__.pyi"), f"{base}.pyi"), base)
+
+
+def _is_package(catalog: Catalog, folder: str) -> bool:
+    return bool(folder) and catalog.outline(f"{folder}/__init__.py") is not None
+
+
+def _is_installable(catalog: Catalog, importer: str, root: str, top: str) -> bool:
+    """Whether a folder that is not above the importer is likely to be on its search path."""
+    if _is_package(catalog, root):
+        return False
+    package = catalog.outline(joined(root, top, "__init__.py"))
+    if package is None:
+        return root.rpartition("/")[2] in _SOURCE_ROOTS
+    origin = catalog.outline(importer)
+    return package.role == "source" or (origin is not None and origin.role == package.role)

@@ -1,0 +1,148 @@
+"""Follow a dotted name through scopes, imports and namespaces. Nothing here guesses or inherits."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sg_ide.index.facts import TYPE_KINDS
+from sg_ide.index.linking import keys
+from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.dialects import IN_FILE, IN_FOLDER
+from sg_ide.index.linking.imports import OUTSIDE, Imports, Meaning
+from sg_ide.index.linking.modules.places import Module, Namespace
+from sg_ide.index.linking.outline import Outline
+from sg_ide.index.linking.paths import dotted, folder_of, nearest, outward
+from sg_ide.index.linking.standard_names import standard_globals
+from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, PACKAGE
+
+RIVALS = Entity("", "", AMBIGUOUS)
+"""Stands for several definitions with an equal claim."""
+
+
+class Found(NamedTuple):
+    meaning: Meaning
+    rest: Sequence[str]
+    """The parts of the name that are not members of `meaning`."""
+    stage: str
+
+
+class Names:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self.imports = Imports(catalog)
+
+    def find(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
+        """None if nothing in reach has the name's first part."""
+        return self.in_file(file, scope, parts) or self.beyond_file(file, scope, parts)
+
+    def find_base(self, file: Outline, heir: str, parts: Sequence[str]) -> Found | None:
+        """A base type, which may have the name of its heir: `class Form(Form)` after an import."""
+        scope = heir if file.language == "ruby" else heir.rpartition(".")[0]
+        found = self.find(file, scope, parts)
+        is_heir = found and isinstance(found.meaning, Entity) and found.meaning[:2] == (file.path, heir)
+        return self.beyond_file(file, scope.rpartition(".")[0], parts) if is_heir else found
+
+    def in_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
+        dialect = file.dialect
+        for prefix in outward(scope, "."):
+            entity = self._catalog.entity(file, dotted(prefix, parts[0]))
+            if entity is None or (
+                entity.kind == "method" and not (dialect.implicit_self and len(parts) == 1)
+            ):
+                continue
+            # `const cart = require("./cart")` is a constant and an import.
+            if entity.kind == "constant" and self._catalog.bindings(file, parts[0]):
+                return None
+            found = self.follow(file, entity, parts[1:], FILE)
+            is_fragment = entity.kind == "module" and dialect.namespace != IN_FILE and len(found.rest) > 1
+            return None if is_fragment else found
+        return None
+
+    def beyond_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
+        if (imported := self.imports.bound(file.path, parts[0])) is not None:
+            return self.follow(file, imported, parts[1:], IMPORT)
+        if file.dialect.namespace == IN_FILE:
+            return None
+        is_standard = parts[0] in standard_globals(file.dialect.family)
+        for prefix, stage in self._namespaces_in_reach(file, scope):
+            if prefix or not is_standard:
+                found = self.follow(file, Namespace(file.dialect.family, prefix), parts, stage)
+                if isinstance(found.meaning, Entity):
+                    return found
+        return None
+
+    def follow(self, file: Outline, meaning: Meaning, parts: Sequence[str], stage: str) -> Found:
+        """Go from `meaning` through as many of `parts` as are members."""
+        if isinstance(meaning, Namespace):
+            meaning, parts = self._enter(file, meaning, parts, stage)
+        while parts and meaning is not OUTSIDE:
+            if isinstance(meaning, Module):
+                member = self.imports.exported(meaning, parts[0])
+            else:
+                member = self.member(meaning, parts[0]) if isinstance(meaning, Entity) else None
+            if member is None:
+                break
+            meaning, parts = member, parts[1:]
+        return Found(meaning, parts, stage)
+
+    def member(self, holder: Entity, name: str) -> Entity | None:
+        """A member that the holder has itself, in its own file or, where types are open, in another."""
+        if holder is RIVALS:
+            return None
+        file, full_name = self._catalog.outline_of(holder), f"{holder.name}.{name}"
+        entity = self._catalog.entity(file, full_name)
+        if entity or not file.dialect.open_types or holder.kind not in TYPE_KINDS:
+            return entity
+        return self._shared(file, dotted(file.namespace, full_name), may_be_test=False)
+
+    def _enter(
+        self, file: Outline, namespace: Namespace, parts: Sequence[str], stage: str
+    ) -> tuple[Meaning, Sequence[str]]:
+        """The declaration with the longest name that the namespace and the parts begin with."""
+        # An import can name a member of a type, so the declaration may end inside the prefix.
+        prefix = [namespace.prefix] if file.dialect.namespace == IN_FOLDER else namespace.prefix.split(".")
+        whole = [*prefix, *parts] if namespace.prefix else list(parts)
+        shortest = len(whole) - len(parts) + (0 if stage == IMPORT and len(parts) != 1 else 1)
+        for length in range(len(whole), max(shortest, 1) - 1, -1):
+            if entity := self._shared(file, ".".join(whole[:length]), may_be_test=stage == IMPORT):
+                return entity, whole[length:]
+        return namespace, parts
+
+    def _shared(self, origin: Outline, name: str, *, may_be_test: bool) -> Entity | None:
+        """Of the files that declare the name, the one closest to `origin`."""
+        everywhere = self._catalog.declared(origin.dialect.family, keys.SHARED, name, "")
+        if not everywhere:
+            return None
+        here = folder_of(origin.path)
+        usable = [
+            each
+            for each in everywhere
+            if each.role in ("source", origin.role)
+            or (each.role == "example" and origin.dialect.family == "c")
+            or (each.role != "test" and folder_of(each.path) == here)
+        ]
+        closest = nearest(usable or (everywhere if may_be_test else []), origin.path, lambda each: each.path)
+        if len(closest) > 1:
+            closest = [each for each in closest if folder_of(each.path) == here] or closest
+        if len(closest) > 1 and origin.dialect.open_types and all(c.kind in TYPE_KINDS for c in closest):
+            closest = [min(closest, key=_fragment_order)]
+        if len(closest) > 1:
+            return RIVALS
+        return Entity(*closest[0][:3]) if closest else None
+
+    def _namespaces_in_reach(self, file: Outline, scope: str) -> Iterator[tuple[str, str]]:
+        for prefix in outward(scope, "."):
+            if prefix or file.namespace:
+                yield dotted(file.namespace, prefix), PACKAGE
+        for place in self.imports.opened(file):
+            if isinstance(place, Namespace):
+                yield place.prefix, IMPORT
+        if file.dialect.family == "csharp":
+            yield from ((outer, PACKAGE) for outer in outward(file.namespace.rpartition(".")[0], "."))
+        elif file.dialect.namespace != IN_FOLDER:
+            yield "", PACKAGE
+
+
+def _fragment_order(fragment: keys.Declaration) -> tuple[bool, int]:
+    """Of the files that open one type, its home is the one named after it."""
+    stem = fragment.path.rpartition("/")[2].partition(".")[0]
+    return stem.replace("_", "").lower() != fragment.name.rpartition(".")[2].lower(), len(fragment.path)

@@ -1,0 +1,170 @@
+"""Decide, stage by stage, which definition a reference means."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
+from sg_ide.index.linking import keys
+from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.dialects import IN_FILE
+from sg_ide.index.linking.imports import OUTSIDE
+from sg_ide.index.linking.inheritance import Inheritance
+from sg_ide.index.linking.modules.places import Module
+from sg_ide.index.linking.names import RIVALS, Found, Names
+from sg_ide.index.linking.outline import Outline
+from sg_ide.index.linking.paths import folder_of, outward
+from sg_ide.index.linking.standard_names import standard_globals, standard_methods
+from sg_ide.index.linking.tables import CALL, FILE, INHERIT, QUALIFIER, UNIQUE
+
+MAX_NAME_PARTS = 12
+
+
+class Resolution(NamedTuple):
+    target: Entity
+    """`RIVALS` if the reference is ambiguous."""
+    stage: str
+
+
+class Resolver:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self.names = Names(catalog)
+        self._inheritance = Inheritance(catalog, self.names)
+        self._only_candidate = catalog.remembered(self._find_only_candidate)
+        self.constructor = catalog.remembered(self._constructor)
+
+    def resolve(self, file: Outline, scope: str, kind: str, qualifier: str, name: str) -> Resolution | None:
+        """None if the reference is to nothing in the repository, as far as can be told."""
+        parts = [*qualifier.split("."), name] if qualifier else [name]
+        if parts[0] == "?" or len(parts) > MAX_NAME_PARTS:
+            return self._guess_method(file, name)
+        if kind == INHERIT:
+            return self._conclude(file, self.names.find_base(file, scope, parts), parts)
+        is_module_path = file.language == "rust" and parts[0] == "super"
+        if qualifier and parts[0] in ("self", "super") and not is_module_path:
+            return self._on_own_type(file, scope, parts)
+        found = self.names.in_file(file, scope, parts)
+        if found is None and not qualifier and kind == CALL and file.dialect.implicit_self:
+            return self._implicitly_on_own_type(file, scope, name)
+        return self._conclude(file, found or self.names.beyond_file(file, scope, parts), parts)
+
+    def _conclude(self, file: Outline, found: Found | None, parts: Sequence[str]) -> Resolution | None:
+        found = found or self._guess_top_level(file, parts)
+        if found is None:
+            is_variable = len(parts) > 1 and not _is_type_or_library(file, parts[0])
+            return self._guess_method(file, parts[-1]) if is_variable else None
+        meaning, rest, stage = found
+        if isinstance(meaning, Module) and not rest and meaning.family == "js":
+            meaning = self.names.imports.exported(meaning, "default") or OUTSIDE
+        if not isinstance(meaning, Entity):
+            return None
+        if stage == FILE and len(parts) > 1:
+            stage = QUALIFIER
+        if not rest or meaning is RIVALS:
+            return Resolution(meaning, stage)
+        if len(rest) > 1 or meaning.kind not in TYPE_KINDS:
+            return self._guess_method(file, rest[-1])
+        if member := self._inheritance.inherited(meaning, rest[0]):
+            return Resolution(member, stage)
+        is_variant = meaning.kind == "enum" and rest[0][0].isupper()
+        return Resolution(meaning, stage) if is_variant else None
+
+    def _on_own_type(self, file: Outline, scope: str, parts: Sequence[str]) -> Resolution | None:
+        receiver, name = parts[0], parts[-1]
+        if len(parts) > 2:
+            return self._guess_method(file, name)
+        holders = self._enclosing_types(file, scope)
+        if receiver == "self":
+            for prefix in outward(scope, "."):
+                member = self._catalog.entity(file, f"{prefix}.{name}")
+                if member and member.kind != "function":
+                    return Resolution(member, QUALIFIER)
+                if holders and prefix == holders[0].name:
+                    break
+        if not holders:
+            return self._guess_method(file, name) if receiver == "self" else None
+        find = self._inheritance.member if receiver == "self" else self._inheritance.inherited
+        if member := find(holders[0], name):
+            return Resolution(member, QUALIFIER)
+        return self._guess_from_mixin(file, holders[0], name) if receiver == "self" else None
+
+    def _implicitly_on_own_type(self, file: Outline, scope: str, name: str) -> Resolution | None:
+        holders = self._enclosing_types(file, scope)
+        # Ruby's outer classes lend their constants to inner ones, but not their methods.
+        for holder in holders[:1] if file.language == "ruby" else holders:
+            if member := self._inheritance.member(holder, name):
+                return Resolution(member, QUALIFIER)
+        if found := self.names.beyond_file(file, "" if file.language == "ruby" else scope, [name]):
+            return self._conclude(file, found, [name])
+        return self._guess_from_mixin(file, holders[0], name) if holders else None
+
+    def _enclosing_types(self, file: Outline, scope: str) -> list[Entity]:
+        """Innermost first. A method can be written away from its type, which is then found by name."""
+        holders = []
+        for prefix in outward(scope, "."):
+            entity = self._catalog.entity(file, prefix)
+            if entity is None and prefix and not holders and file.dialect.open_types:
+                outer, _, name = prefix.rpartition(".")
+                found = self.names.find(file, outer, [name])
+                if found and isinstance(found.meaning, Entity) and found.meaning.kind in TYPE_KINDS:
+                    entity = found.meaning
+            if entity and entity.kind not in CALLABLE_KINDS:
+                holders.append(entity)
+        return holders
+
+    def _constructor(self, entity: Entity) -> Entity | None:
+        name = self._catalog.outline_of(entity).dialect.constructor
+        constructor = self._inheritance.member(entity, name) if name else None
+        return None if constructor is RIVALS else constructor
+
+    def _guess_from_mixin(self, file: Outline, holder: Entity, name: str) -> Resolution | None:
+        """A type can call what its heirs will have, unless a base outside the repository may explain it."""
+        may_guess = (file.dialect.loose or file.language == "php") and self._inheritance.lineage(holder)[1]
+        is_standard = name in standard_globals(file.dialect.family)
+        return self._guess_method(file, name) if may_guess and not is_standard else None
+
+    def _guess_method(self, file: Outline, name: str) -> Resolution | None:
+        if name in standard_methods(file.dialect.family) or name == file.dialect.constructor:
+            return None
+        target = self._guess(file, keys.METHOD, name)
+        return target and Resolution(target, UNIQUE)
+
+    def _guess_top_level(self, file: Outline, parts: Sequence[str]) -> Found | None:
+        name, dialect = parts[0], file.dialect
+        if not dialect.loose or name in standard_globals(dialect.family):
+            return None
+        if name in standard_methods(dialect.family) or (len(parts) > 1 and not name[0].isupper()):
+            return None
+        if dialect.namespace == IN_FILE and OUTSIDE in self.names.imports.opened(file):
+            return None
+        target = self._guess(file, keys.TOP_LEVEL, name)
+        return target and self.names.follow(file, target, parts[1:], UNIQUE)
+
+    def _guess(self, file: Outline, shelf: str, name: str) -> Entity | None:
+        family, folder = file.dialect.family, folder_of(file.path)
+        if family == "go" and not name[0].isupper():
+            return self._only_candidate(family, shelf, name, folder, file.role, folder, True)
+        project = self._catalog.project_folder(family, file.path)
+        viewpoint = "" if file.role == "source" else folder
+        in_project = self._only_candidate(family, shelf, name, project, file.role, viewpoint, False)
+        return in_project or self._only_candidate(family, shelf, name, "", file.role, viewpoint, False)
+
+    def _find_only_candidate(
+        self, family: str, shelf: str, name: str, under: str, role: str, folder: str, same_folder: bool
+    ) -> Entity | None:
+        """Source can be meant from anywhere; a test or an example only by its own kind, in or below its folder."""
+        candidates = []
+        for each in self._catalog.declared(family, shelf, name, under):
+            if same_folder and folder_of(each.path) != folder:
+                continue
+            if each.role == "source" or (each.role == role and folder_of(each.path) in outward(folder, "/")):
+                candidates.append(each)
+                if len(candidates) > 1:
+                    return RIVALS
+        return Entity(*candidates[0][:3]) if candidates else None
+
+
+def _is_type_or_library(file: Outline, name: str) -> bool:
+    """Whether an unknown name before a dot is better taken for something outside than for a variable."""
+    is_capitalised = name[0].isupper() and not name.isupper()
+    return is_capitalised or name in standard_globals(file.dialect.family)
