@@ -1,19 +1,19 @@
-"""What kind of work a prompt asks for."""
+"""What kind of work a prompt asks for: prose -> cues -> clause grammar -> features -> weights."""
 
-import re
+from functools import cache
 from typing import NamedTuple
+
+from sg_ide.runtime.classify.conversation import is_follow_up, may_be_chat
+from sg_ide.runtime.classify.features import Features, find_features
+from sg_ide.runtime.classify.grammar import read_clause
+from sg_ide.runtime.classify.prose import read_prose
+from sg_ide.runtime.classify.vocabulary import is_english, read_data
 
 KINDS = ("debug", "test", "review", "explain", "decision", "architecture", "general", "chat")
 
-_PHRASES = {
-    "decision": ("why did we", "why do we", "did we decide", "rationale"),
-    "test": ("write tests", "add tests", "a test", "tests for"),
-    "debug": ("fix", "traceback", "fails", "failing", "crash", "crashes", "bug", "broken"),
-    "review": ("review", "audit"),
-    "architecture": ("redesign", "restructure", "migrate", "refactor"),
-    "explain": ("explain", "how does", "where is", "what does", "what is"),
-}
-_SOCIAL = {"thanks", "thank", "you", "hi", "hello", "ok", "okay", "great", "yes", "cool", "perfect"}
+_MAX_EVIDENCE = 3
+
+Weights = dict[str, list[float]]
 
 
 class Classification(NamedTuple):
@@ -22,13 +22,43 @@ class Classification(NamedTuple):
     follow_up: bool
 
 
+class Observation(NamedTuple):
+    features: Features
+    kinds: tuple[str, ...]  # those that the rules allow
+    follow_up: bool
+
+
 def classify(prompt: str) -> Classification:
-    words = re.findall(r"\w+", prompt[:1000].lower())
-    if words and _SOCIAL.issuperset(words):
-        return Classification("chat", ("only social words",), False)
-    follow_up = len(words) < 12 and not {"same", "still", "that", "it", "again"}.isdisjoint(words)
-    text = f" {' '.join(words)} "
-    for kind, phrases in _PHRASES.items():
-        if found := tuple(f'says "{phrase}"' for phrase in phrases if f" {phrase} " in text):
-            return Classification(kind, found, follow_up)
-    return Classification("general", ("no cue for another kind",), follow_up)
+    seen = observe(prompt)
+    rows = _weight_rows()
+    weights = {name: [float(cell) for cell in rows[name].split()] for name in seen.features if name in rows}
+    kind = best_kind(seen, weights)
+    return Classification(kind, _evidence(seen.features, weights, kind), seen.follow_up and kind != "chat")
+
+
+def observe(prompt: str) -> Observation:
+    prose = read_prose(prompt)
+    english = is_english([word for clause in prose.clauses for word in clause.words])
+    readings = [read_clause(clause, english) for clause in prose.clauses]
+    kinds = KINDS if may_be_chat(prose, readings) else KINDS[:-1]
+    return Observation(find_features(prose, readings), kinds, is_follow_up(prose, readings))
+
+
+def best_kind(seen: Observation, weights: Weights) -> str:
+    rows = [weights[name] for name in seen.features if name in weights]
+    scores = dict(zip(KINDS, map(sum, zip(*rows, strict=True)), strict=True))
+    return max(seen.kinds, key=scores.__getitem__)
+
+
+@cache
+def _weight_rows() -> dict[str, str]:
+    return dict(line.split("\t") for line in read_data("weights.txt"))
+
+
+def _evidence(features: Features, weights: Weights, kind: str) -> tuple[str, ...]:
+    support: dict[str, float] = {}
+    for name, row in weights.items():
+        support[features[name]] = support.get(features[name], 0) + row[KINDS.index(kind)]
+    cues = sorted((cue for cue in support if cue and support[cue] > 0), key=lambda cue: -support[cue])
+    strong = [cue for cue in cues[:_MAX_EVIDENCE] if support[cue] * 4 >= support[cues[0]]]
+    return tuple(strong) or ("no cue for another kind",)

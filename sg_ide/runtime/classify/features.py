@@ -1,0 +1,105 @@
+"""The facts about a prompt that carry weight, each with the words that a person would point to."""
+
+from itertools import pairwise
+
+from sg_ide.runtime.classify.grammar import CHANGE_VERBS, QUESTIONS, RESHAPE_VERBS, STATEMENT, VERBS, Reading
+from sg_ide.runtime.classify.prose import Prose
+from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term
+
+Features = dict[str, str]
+
+_LONG_PROMPT_TERMS = 45
+_GLUE = frozenset((UNKNOWN, "article", "polite", "and", "now", "link", "other"))
+_OBJECT_ENDS = frozenset(("link", "to", "from", "into", "when", "and"))
+_TROUBLE = frozenset(("error", "bug", "fails", "broken", "doesnt", "getting", "expected"))
+
+
+def find_features(prose: Prose, readings: list[Reading]) -> Features:
+    main = next((reading for reading in readings if reading.head.cue != STATEMENT), None)
+    features = {"always": ""}
+    if prose.has_failure:
+        features["failure"] = features[f"failure+{_mood(main) if main else STATEMENT}"] = "quotes an error"
+    if prose.has_paste:
+        features["paste"] = "has pasted code or output"
+    if main:
+        features[f"main:{main.head.cue}"] = _describe(main.head)
+    else:
+        features["main:none"] = "states something and gives no order"
+    size = sum(len(reading.terms) + 1 for reading in readings)
+    if size > _LONG_PROMPT_TERMS:
+        features["long"] = "reads like a report"
+    elif not main:
+        features[f"unknown:{min(3, _count_unknown(readings))}"] = ""
+    for reading in readings:
+        # In a long text, only the title and the orders say what is wanted; the rest is background.
+        is_background = "long" in features and reading is not readings[0] and reading.head.cue == STATEMENT
+        found = _background_features(reading) if is_background else _clause_features(reading)
+        features = found | features
+    return features
+
+
+def _clause_features(reading: Reading) -> Features:
+    head, mood = reading.head, _mood(reading)
+    features = {f"mood:{mood}": _describe(head), f"head:{head.cue}": _describe(head)}
+    if reading.asks:
+        features[f"asks:{mood}"] = "is a question"
+    if head.cue in QUESTIONS or head.cue in RESHAPE_VERBS:
+        features[f"opens:{head.text}"] = _describe(head)
+    terms = [term for term in reading.terms if term.cue not in _GLUE]
+    for term in terms:
+        said = _says(term)
+        features[f"{mood}/{term.cue}"] = said
+        if head.cue != STATEMENT:
+            features[f"{head.cue}>{term.cue}"] = said
+        # After "add" or "show", a failure is usually part of the feature that is wanted.
+        if mood != "change":
+            features[f"cue:{term.cue}"] = said
+            if term.cue in _TROUBLE:
+                features["trouble"] = said
+    for first, second in pairwise(terms):
+        features[f"{first.cue}+{second.cue}"] = _says(second)
+    for term in _object(reading):
+        features[f"object:{term.cue}"] = features[f"{mood}.object:{term.cue}"] = _says(term)
+    return features
+
+
+def _background_features(reading: Reading) -> Features:
+    return {f"background/{term.cue}": _says(term) for term in reading.terms if term.cue not in _GLUE}
+
+
+def _object(reading: Reading) -> list[Term]:
+    """What the verb acts on: "tests" in "add tests for the page", but not in "add a page for tests"."""
+    terms = []
+    for term in reading.governed[:5]:
+        if term.cue in _OBJECT_ENDS:
+            break
+        if term.cue not in _GLUE:
+            terms.append(Term("tests", term.text) if term.cue == "test" else term)
+    return terms
+
+
+def _mood(reading: Reading) -> str:
+    cue = reading.head.cue
+    if cue in CHANGE_VERBS:
+        return "change"
+    if cue in RESHAPE_VERBS:
+        return "reshape"
+    if cue in ("review", "check", "find"):
+        return "inspect"
+    if cue in QUESTIONS or cue in ("explain", "tell") or (cue == STATEMENT and reading.asks):
+        return "question"
+    return "order" if cue in VERBS else STATEMENT
+
+
+def _count_unknown(readings: list[Reading]) -> int:
+    return sum(term.cue == UNKNOWN for reading in readings for term in reading.terms)
+
+
+def _describe(head: Term) -> str:
+    if head.cue == STATEMENT:
+        return ""
+    return f'asks "{head.text}"' if head.cue in QUESTIONS else f'asks to "{head.text}"'
+
+
+def _says(term: Term) -> str:
+    return {"CODE": "names code", "TESTCODE": "names a test"}.get(term.text, f'says "{term.text}"')
