@@ -42,8 +42,11 @@ class Definitions:
         if not holder:
             outer.variables[name] = None
 
-        name_node = site.captures.get("name", [site.node])[0]
-        attributes = self._source[header.start_byte : name_node.start_byte][-_MAX_ATTRIBUTES:]
+        named = site.captures.get("name")
+        name_start, name_end = named[0].byte_range if named else (site.node.start_byte,) * 2
+        attributes = self._headers.without_comments(
+            max(header.start_byte, name_start - _MAX_ATTRIBUTES), name_start
+        )
         prefix = self._prefix(kind, holder, outer)
         qualified = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
         scope = Scope(outer, kind, site.node.end_byte)
@@ -56,7 +59,6 @@ class Definitions:
         if "receiver" in site.captures:
             scope.variables[spelling(self._source, site.captures["receiver"][0])] = "self"
 
-        name_end = name_node.end_byte if "name" in site.captures else name_node.start_byte
         signature = self._headers.signature(site.node, name_end, kind in ("constant", "test"))
         lines = header.start_row + 1, last_row(site.node) + 1
         kind = _refined_kind(kind, holder, outer, attributes)
@@ -71,7 +73,7 @@ class Definitions:
         """The scope of a block, such as `impl Foo`, that names its members without being a symbol."""
         scope = Scope(outer, "extension", site.node.end_byte)
         spelled = spelling(self._source, site.captures["name"][0])
-        name = declared_type(spelled).rpartition(".")[2] or spelled
+        name = (dotted(spelled) or declared_type(spelled)).rpartition(".")[2] or spelled
         prefix = "" if outer.is_namespace else outer.prefix
         scope.prefix = scope.type = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
         return scope
@@ -92,9 +94,10 @@ class Definitions:
         spelled = unquoted(spelling(self._source, node))
         holder, name = "", spelled
         if not spelled.isidentifier():
-            path = dotted(spelled)
-            holder, _, name = _MODULE_PLUMBING.sub("", path).rpartition(".")
-            name = name or " ".join(spelled.split())
+            holder, _, name = _MODULE_PLUMBING.sub("", dotted(spelled)).rpartition(".")
+        if not name:  # an operator, a computed key or a quoted one
+            holder, _, name = " ".join(spelled.split()).rpartition("::")
+            holder = dotted(holder)
         if "holder" in site.captures:
             holder = declared_type(spelling(self._source, site.captures["holder"][0])).rpartition(".")[2]
         return holder, name
@@ -102,7 +105,7 @@ class Definitions:
     def _prefix(self, kind: str, holder: str, outer: Scope) -> str:
         if kind == "test":
             return ""
-        if self._grammar.receivers.get(holder, holder) == "self":
+        if self._grammar.receivers.get(holder, holder) == "self" or (holder and holder == outer.type):
             return outer.type or outer.prefix
         prefix = "" if outer.is_namespace and (holder or kind in TYPE_KINDS) else outer.prefix
         return f"{prefix}.{holder}" if prefix and holder else prefix or holder

@@ -33,7 +33,7 @@ class Grammar(NamedTuple):
 GRAMMARS = {
     grammar.name: grammar
     for grammar in (
-        Grammar("python", {"cls": "self"}),
+        Grammar("python", {"cls": "self", "self.__class__": "self"}),
         Grammar("javascript", _THIS, inner_functions=True),
         Grammar("typescript", _THIS, inner_functions=True),
         Grammar("tsx", _THIS, inner_functions=True),
@@ -43,7 +43,7 @@ GRAMMARS = {
         Grammar("csharp", {"this": "self", "base": "super"}),
         Grammar("c", noise=_C_MACROS),
         Grammar("cpp", _THIS, noise=_C_MACROS),
-        Grammar("ruby", {"new": "self"}),
+        Grammar("ruby", {"new": "self", "self.class": "self"}),
         Grammar("php", {"$this": "self", "static": "self", "parent": "super"}),
         Grammar("kotlin", _THIS),
         Grammar("swift", {"Self": "self"}),

@@ -87,11 +87,11 @@ class Headers:
             end = end if line_end < 0 else line_end
         else:
             end = self._signature_end(name_end, end)
-        text = " ".join(self._without_comments(start, end).decode(errors="ignore").split())
+        text = " ".join(self.without_comments(start, end).decode(errors="ignore").split())
         text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
         return _capped(text.removesuffix(" do").rstrip(" {:;=\\"), MAX_SIGNATURE)
 
-    def _without_comments(self, start: int, end: int) -> bytes:
+    def without_comments(self, start: int, end: int) -> bytes:
         kept = b""
         for mark in _COMMENT_OPENING.finditer(self._source, start, end):
             if mark.start() in self._comment_ends:

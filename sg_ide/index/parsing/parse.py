@@ -18,7 +18,7 @@ _SCRIPT_OPENING = r"""(?im)^[ \t]*<script\b((?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"
 
 
 def parse_file(path: str, text: str) -> ParsedFile:
-    """Lines in `text` end in a line feed. Raises `SgError` for a file that takes too long to parse."""
+    """Lines in `text` end in a line feed. Raises `SgError` for a file too deep or too slow to parse."""
     language = language_of(path)
     if language == "markdown":
         return ParsedFile(markdown_sections(text), [], [])

@@ -71,10 +71,10 @@ class References:
         qualifier, _, name = (declared_type(spelled) if role == "inherit" else dotted(spelled)).rpartition(
             "."
         )
+        if "constructor" in captures and (constructed := self._type_of(site)):
+            return constructed, name
         if "qualifier" in captures:
-            return dotted(spelling(self._source, captures["qualifier"][0])) or "?", name
-        if "constructor" in captures:
-            return self._type_of(site) or "?", name
+            return dotted(spelling(self._source, captures["qualifier"][0]).rstrip("!?")) or "?", name
         if role == "token":
             is_call = self._source.startswith(b"(", node.end_byte) and not self._source.endswith(
                 b"fn ", 0, node.start_byte
@@ -90,7 +90,7 @@ class References:
 
     def _receiver(self, qualifier: str, scope: Scope) -> str:
         """The qualifier with `self` spelled one way, and a variable replaced by its type."""
-        first, dot, rest = qualifier.partition(".")
+        first, dot, rest = self._receivers.get(qualifier, qualifier).partition(".")
         first = self._receivers.get(first, first)
         if declaring := scope.declaring(first):
             type_name = declaring.variables[first]

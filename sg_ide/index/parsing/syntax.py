@@ -16,9 +16,12 @@ Match = tuple[int, Captures]
 
 MAX_DEPTH = 250
 """Syntax nested deeper than this is not searched."""
-MAX_CPU_SECONDS = 10
+MAX_CPU_SECONDS = 5
+MAX_UNCLOSED = 20_000
+"""Each bracket left open costs the parser up to 5 KB."""
 _MAX_OPEN_MATCHES = 4096
 _MAX_EMBEDDING = 3
+_MAX_SALVAGE_BYTES = 256 * 1024
 _MAX_SALVAGE_DEPTH = 6
 _MAX_SALVAGE_PARSES = 1000
 _CHUNK = 1024
@@ -26,12 +29,14 @@ _CHUNK = 1024
 
 def find_matches(grammar: Grammar, source: bytes) -> list[Match]:
     """Every match of the grammar's query. Where two cover the same name, the earlier is more reliable."""
+    if _unclosed_brackets(source) > MAX_UNCLOSED:
+        raise SgError(f"nested too deeply (over {MAX_UNCLOSED} unclosed brackets)")
     if grammar.noise:
         source = re.sub(grammar.noise, lambda noise: b" " * len(noise[0]), source)
     search = _Search(grammar, source)
     root = search.parse([])
     matches = search.matches(root)
-    if not root.has_error:
+    if not root.has_error or len(source) > _MAX_SALVAGE_BYTES:
         return matches
     blocks = Blocks(source)
     opening, rest = blocks.file()
@@ -98,6 +103,13 @@ class _Search:
     def _out_of_time(self, *_progress: object) -> bool:
         # CPU time decides, so that a busy machine skips nothing. The wall clock is cheaper to ask first.
         return time.monotonic() > self._wall_deadline and time.thread_time() > self._cpu_deadline
+
+
+def _unclosed_brackets(source: bytes) -> int:
+    source = source.replace(b"<<", b"")
+    return max(
+        source.count(opening) - source.count(closing) for opening, closing in (b"()", b"[]", b"{}", b"<>")
+    )
 
 
 def _is_intact(root: Node, start: int, end: int) -> bool:

@@ -90,7 +90,8 @@ def test_a_variable_at_the_top_of_a_file_has_its_type_everywhere():
         ),
         (
             "A.java",
-            "class A {\n  void broken() {\n    if (x) {\n  }\n\n  /**\n   Doc.\n   */\n  void after() {\n  }\n}\n",
+            "class A {\n  void broken() {\n    if (x) {\n  }\n\n"
+            "  /**\n   Doc.\n   */\n  void after() {\n  }\n}\n",
             {"A": (1, 11), "A.broken": (2, 4), "A.after": (9, 10)},
         ),
         (
@@ -126,6 +127,11 @@ def test_deep_nesting_is_not_searched_but_the_rest_is():
     found = parse_file("a.js", text).definitions
     assert found[-1].name == "after"
     assert len(found) < syntax.MAX_DEPTH
+
+
+def test_a_flood_of_unclosed_brackets_is_refused():
+    with pytest.raises(SgError, match="nested too deeply"):
+        parse_file("a.cpp", "a<\n" * 50_000)
 
 
 def test_a_file_that_takes_too_long_is_refused(monkeypatch):

@@ -16,7 +16,7 @@
 (type_definition
   declarator: [(type_identifier) @name
                (_ declarator: (type_identifier) @name)
-               (function_declarator declarator: (parenthesized_declarator (_ declarator: (_) @name)))]
+               (_ declarator: (_ (_ declarator: (type_identifier) @name)) parameters: (_))]
   ) @definition.type
 (struct_specifier name: (_) @name body: (_)) @definition.struct
 (union_specifier name: (_) @name body: (_)) @definition.struct
@@ -33,6 +33,6 @@
   type: (_) @type
   declarator: [(identifier) @local
                (_ declarator: (identifier) @local)
-               (function_declarator declarator: (parenthesized_declarator (pointer_declarator (identifier) @local)))])
+               (_ declarator: (_ (_ declarator: (identifier) @local)) parameters: (_))])
 
 (call_expression function: [(identifier) @call (_ argument: (_) @qualifier field: (_) @call)])

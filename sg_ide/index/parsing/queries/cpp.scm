@@ -3,16 +3,16 @@
 (using_declaration (qualified_identifier) @import.path (#set! separator "::")) @import
 
 (function_definition
-  declarator: (function_declarator
+  declarator: (_
     declarator: (identifier) @ignore
-    parameters: (parameter_list (parameter_declaration type: (_) @name) .))
+    parameters: (_ (_ type: (_) @name) .))
   (#match? @ignore "^(TYPED_)?TEST(_[FP])?$")) @definition.test
 
 ; include: c_family
 
-(function_definition declarator: (reference_declarator (function_declarator declarator: (_) @name))) @definition.function
+(function_definition declarator: (reference_declarator (_ declarator: (_) @name parameters: (_)))) @definition.function
 (function_definition declarator: (operator_cast) (#set! name "operator")) @definition.function
-(field_declaration declarator: (function_declarator declarator: (_) @name) default_value: (_)) @definition.method
+(field_declaration declarator: (_ declarator: (_) @name parameters: (_)) default_value: (_)) @definition.method
 (class_specifier name: (_) @name body: (_)) @definition.class
 (alias_declaration name: (_) @name) @definition.type
 (concept_definition name: (_) @name) @definition.type
@@ -24,8 +24,8 @@
 (declaration
   type: (_) @type
   declarator: (init_declarator
-    declarator: [(identifier) @local (pointer_declarator (identifier) @local) (reference_declarator (identifier) @local)]))
-(field_declaration type: (_) @type declarator: [(field_identifier) @field (pointer_declarator (field_identifier) @field)])
+    declarator: [(identifier) @local (_ declarator: (identifier) @local) (reference_declarator (identifier) @local)]))
+(field_declaration type: (_) @type declarator: [(field_identifier) @field (_ declarator: (field_identifier) @field)])
 
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @inherit)
 (new_expression type: (_) @new)

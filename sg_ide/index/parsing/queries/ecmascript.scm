@@ -72,6 +72,7 @@
   [(identifier) @default_export
    (function_declaration name: (_) @default_export)
    (class_declaration name: (_) @default_export)])
+(export_specifier name: (_) @default_export alias: _ @_alias (#eq? @_alias "default"))
 (_
   left: (member_expression) @ignore
   right: [(arrow_function) @definition.function
@@ -96,6 +97,7 @@
   left: (_ object: (identifier) @name property: (_) @_prototype)
   right: (object)
   (#eq? @_prototype "prototype")) @scope
+(arguments . (_ object: (identifier) @name property: (_) @_prototype) . (object) (#eq? @_prototype "prototype")) @scope
 (program
   [(lexical_declaration (variable_declarator name: (identifier) @name) @definition.constant)
    (variable_declaration (variable_declarator name: (identifier) @name) @definition.constant)])
@@ -108,6 +110,9 @@
       left: (_ object: (_) @_exports) @name
       right: [(object) (array) (string) (number) (regex) (call_expression) (new_expression)]) @definition.constant)
   (#any-of? @_exports "exports" "module.exports"))
+(variable_declarator
+  name: (identifier) @name
+  value: (object [(method_definition) (_ value: [(arrow_function) (function_expression)])])) @scope
 
 (decorator) @attribute
 (comment) @comment
@@ -127,5 +132,8 @@
 (new_expression constructor: [(identifier) (member_expression)] @new)
 (call_expression
   function: (_ object: (_ constructor: (_) @qualifier) property: (_) @call))
+(call_expression
+  function: (_ object: [(identifier) @call (_ object: (_) @qualifier property: (_) @call)] property: (_) @ignore)
+  (#any-of? @ignore "call" "apply" "bind"))
 (call_expression function: [(identifier) @call (_ object: (_) @qualifier property: (_) @call)])
 (decorator [(identifier) (member_expression)] @call)

@@ -37,5 +37,6 @@
 
 (class_definition
   superclasses: (argument_list [(identifier) @inherit (attribute) @inherit (subscript value: (_) @inherit)]))
-(call function: [(identifier) @call (_ object: (_) @qualifier attribute: (_) @call)])
+(call
+  function: [(identifier) @call (_ object: [(_ function: (_) @constructor) (_)] @qualifier attribute: (_) @call)])
 (decorator [(identifier) @call (_ object: (_) @qualifier attribute: (_) @call)])

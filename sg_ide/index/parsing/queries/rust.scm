@@ -43,7 +43,7 @@
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @inherit))
 (struct_expression name: (_) @new)
 (call_expression
-  function: (_ value: (_ function: (scoped_identifier) @constructor) field: (_) @call))
+  function: (_ value: (_ function: (scoped_identifier) @constructor) @qualifier field: (_) @call))
 (call_expression
   function: [(identifier) @call
              (_ path: (_) @qualifier name: (_) @call)
@@ -52,6 +52,7 @@
   function: [(identifier) @call
              (_ path: (_) @qualifier name: (_) @call)
              (_ value: (_) @qualifier field: (_) @call)])
+(arguments (scoped_identifier path: (_) @qualifier name: (_) @call) (#match? @call "^[a-z]"))
 (macro_invocation macro: (_) @method_call)
 (token_tree (identifier) @token . (token_tree))
 (attribute (token_tree) @opaque)

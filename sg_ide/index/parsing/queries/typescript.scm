@@ -14,6 +14,7 @@
 (interface_body (method_signature name: (_) @name) @definition.method (#set! overload "signature"))
 (abstract_method_signature name: (_) @name (#set! overload "signature")) @definition.method
 (ambient_declaration (lexical_declaration (variable_declarator name: (identifier) @name) @definition.constant))
+(export_statement "=" (identifier) @default_export)
 (export_statement "default" (abstract_class_declaration name: (_) @default_export))
 
 (formal_parameters (_ pattern: (identifier) @local type: (_)? @type))
