@@ -54,4 +54,4 @@ def unquoted(literal: str) -> str:
     """The content of a string, a symbol or an `<include>`; other text as it is."""
     if len(literal) > 1 and literal[0] + literal[-1] in ('""', "''", "``", "<>"):
         return literal[1:-1]
-    return literal[1:] if literal[:1] == ":" and literal[1:2].isalpha() else literal
+    return literal if literal.startswith("::") else literal.removeprefix(":")

@@ -65,7 +65,7 @@
 ; `module.exports = ...` and `export default ...` keep the value's own name if it has one.
 (_
   left: (member_expression) @ignore
-  right: [(identifier) @default_export (function_expression name: (_) @default_export) (class name: (_) @default_export)]
+  right: [(identifier) @default_export (_ name: (_) @default_export)]
   (#eq? @ignore "module.exports"))
 (export_statement
   "default"
@@ -97,7 +97,10 @@
   left: (_ object: (identifier) @name property: (_) @_prototype)
   right: (object)
   (#eq? @_prototype "prototype")) @scope
-(arguments . (_ object: (identifier) @name property: (_) @_prototype) . (object) (#eq? @_prototype "prototype")) @scope
+(arguments
+  . (_ object: (identifier) @name property: (_) @_prototype)
+  . (object)
+  (#eq? @_prototype "prototype")) @scope
 (program
   [(lexical_declaration (variable_declarator name: (identifier) @name) @definition.constant)
    (variable_declaration (variable_declarator name: (identifier) @name) @definition.constant)])

@@ -5,7 +5,7 @@
 (_
   target: (identifier) @_keyword
   (arguments . (alias) @import.module)
-  (#eq? @_keyword "import")
+  (#any-of? @_keyword "import" "use")
   (#set! import.name "*")) @import
 
 (_ target: (identifier) @_keyword (arguments . (alias) @name) (#eq? @_keyword "defmodule")) @definition.module
@@ -47,9 +47,11 @@
 (_
   operator: "@"
   operand: (_ target: (identifier) @name)
-  (#not-match? @name "^(\\w*doc|typep?|opaque|\\w*callbacks?|spec|impl|\\w*tag|deprecated|behaviour|derive|compile|dialyzer|enforce_keys|before_compile)$")
-  ) @definition.constant
-(_ operator: "@" operand: (_ target: (identifier) @ignore (#match? @ignore "^(\\w*doc|typep?|opaque|\\w*callback|spec|impl|\\w*tag|behaviour)$")))
+  (#not-any-of? @name "deprecated" "derive" "compile" "dialyzer" "enforce_keys" "before_compile")) @definition.constant
+(_
+  operator: "@"
+  operand: (_ target: (identifier) @ignore)
+  (#match? @ignore "^(\\w*doc|typep?|opaque|\\w*callbacks?|spec|impl|\\w*tag|behaviour)$"))
 (comment) @comment
 
 (_
@@ -59,7 +61,8 @@
 (struct (alias) @new)
 (call
   target: (identifier) @call
-  (#not-match? @call "^(def\\w*|alias|import|require|use|if|unless|case|cond|with|for|try|receive|quote|unquote|test|describe)$"))
+  (#not-match? @call "^(def(p|module|macrop?|guardp?|impl|protocol|struct|delegate|exception)?|alias|import|require|use)$")
+  (#not-match? @call "^(if|unless|case|cond|with|for|try|receive|quote|unquote|test|describe)$"))
 (call target: (_ left: (_) @qualifier right: (identifier) @call) (arguments))
 (_ operator: "|>" right: (identifier) @call)
 (_

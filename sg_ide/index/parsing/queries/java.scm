@@ -17,7 +17,8 @@
   declarator: (variable_declarator name: (_) @name value: (_))
   (#not-eq? @name "serialVersionUID")) @definition.constant
 (field_declaration
-  declarator: (variable_declarator name: (_) @name value: (object_creation_expression (class_body)))) @definition.constant
+  declarator: (variable_declarator name: (_) @name value: (object_creation_expression (class_body)))
+  ) @definition.constant
 
 [(annotation) (marker_annotation)] @attribute
 [(line_comment) (block_comment)] @comment
