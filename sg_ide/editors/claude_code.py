@@ -1,0 +1,70 @@
+from pathlib import Path
+
+from sg_ide.editors.editor import Editor, Rules
+from sg_ide.editors.entries import Block, Entry, Hooks, Servers
+from sg_ide.editors.machine import Machine
+from sg_ide.editors.site import Site
+from sg_ide.editors.team_servers import JsonDialect
+
+EVENTS = {
+    "UserPromptSubmit": None,
+    "SessionStart": None,
+    "PostToolUse": "Edit|Write|MultiEdit|NotebookEdit",
+    "SubagentStart": None,
+}
+DIALECT = JsonDialect("${%s}", stdio={"type": "stdio"}, http={"type": "http"})
+
+
+def servers(
+    site: Site, path: Path, keys: tuple[str, ...] = ("mcpServers",), *, wanted: bool = True
+) -> Servers:
+    # Without alwaysLoad the model sees only the names of the tools.
+    own = {"type": "stdio", **site.server(), "alwaysLoad": True}
+    return Servers(path, keys, own, site.team, wanted=wanted, rejects=("comments",))
+
+
+def _config_dir(machine: Machine) -> Path:
+    return machine.folder("CLAUDE_CONFIG_DIR", machine.home / ".claude")
+
+
+def _state_file(machine: Machine) -> Path:
+    return machine.folder("CLAUDE_CONFIG_DIR", machine.home) / ".claude.json"
+
+
+def _entries(site: Site) -> list[Entry]:
+    def hooks(path: Path, *, private: bool = False) -> Hooks:
+        return Hooks(path, ("hooks",), EVENTS, site.handler(), private=private, rejects=("comments",))
+
+    state_file, config_dir = _state_file(site.machine), _config_dir(site.machine)
+    if site.scope == "user":
+        return [
+            servers(site, state_file),
+            hooks(config_dir / "settings.json"),
+            Block(config_dir / "CLAUDE.md"),
+        ]
+    # Started in a subfolder, Claude Code loads the root's local settings but not its shared ones.
+    local_hooks = hooks(Path(".claude/settings.local.json"), private=True)
+    if site.scope == "local":
+        return [servers(site, state_file, ("projects", site.root.as_posix(), "mcpServers")), local_hooks]
+    return [servers(site, Path(".mcp.json")), hooks(Path(".claude/settings.json")), local_hooks]
+
+
+EDITOR = Editor(
+    name="claude-code",
+    title="Claude Code",
+    aliases=("claude",),
+    programs=("claude",),
+    traces=lambda machine: [_config_dir(machine), _state_file(machine)],
+    project_traces=(".claude", "CLAUDE.md"),
+    entries=_entries,
+    rules=Rules(
+        chains=(("CLAUDE.md", "AGENTS.md"),),
+        append_to=("CLAUDE.md",),
+        create=".claude/rules/sg-ide.md",
+        unreliable=("AGENTS.md",),
+        skips_blank=True,
+    ),
+    dialect=DIALECT,
+    approval='Start `claude`, trust the folder and approve the "sg" server.',
+    user_approval="Restart it.",
+)

@@ -1,0 +1,78 @@
+"""The commands that we write, and how to recognise those that any release of ours wrote."""
+
+import json
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from sg_ide.editors.machine import DESKTOP_PATH, PROGRAM, Machine
+
+# Never change this string: Codex keys its trust on it, and Cursor merges only identical commands.
+PORTABLE_HOOK = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
+
+_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\\ |[^\s'"])+""")
+_HOOK_WRAPPING = re.compile(
+    r"""^(?:PATH=(?:"[^"]*"|\S+) |& )| 2>(?:/dev/null|\$null)| \|\| true$|; exit 0$"""
+)
+_SHELL_OPERATOR = re.compile(r"[;&|<>`\n]|\$\(")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*\"""")
+
+
+def hook_finds_program(machine: Machine) -> bool:
+    """Whether the portable hook finds `sg-ide` whatever the editor's PATH is."""
+    return machine.find_program(PROGRAM, [*DESKTOP_PATH, machine.user_bin]) is not None
+
+
+def posix_hook(command: Sequence[str]) -> str:
+    # Git Bash takes forward slashes, and then no editor can mistake a backslash for an escape.
+    words = [word.replace("\\", "/") if re.match(r"[A-Za-z]:\\", word) else word for word in command]
+    return f"{shlex.join(words)} hook 2>/dev/null || true"
+
+
+def powershell_hook(command: Sequence[str]) -> str:
+    return f"& {' '.join(map(_powershell_word, command))} hook; exit 0"
+
+
+def with_program(script: str, suffix: str, program: str) -> str:
+    """An installed script with `program` in place of the command's bare name."""
+    quoted = {".js": json.dumps(program), ".ps1": _powershell_word(program)}.get(suffix, shlex.quote(program))
+    return script.replace(f'"{PROGRAM}"', quoted, 1)
+
+
+def runs_our_hook(handler: Any) -> bool:
+    """Whether a hook handler calls `sg-ide hook` and nothing else. A user's own wrapper stays theirs."""
+    if not isinstance(handler, dict) or not isinstance(handler.get("command"), str):
+        return False
+    if handler.get("args"):
+        return _runs(_words_of(handler), "hook")
+    command = _HOOK_WRAPPING.sub("", handler["command"].strip())
+    if _SHELL_OPERATOR.search(_QUOTED.sub("", command)):
+        return False
+    return _runs([re.sub("['\"]", "", word) for word in _WORD.findall(command)], "hook")
+
+
+def runs_our_server(entry: Any) -> bool:
+    if not isinstance(entry, dict):
+        return False
+    return _runs(_words_of(entry), "serve") or runs_our_server(entry.get("transport"))
+
+
+def _words_of(entry: dict[str, Any]) -> list[str]:
+    parts = [entry.get("command"), entry.get("args")]
+    words = [word for part in parts for word in (part if isinstance(part, list) else [part])]
+    return [word for word in words if isinstance(word, str)]
+
+
+def _runs(words: list[str], subcommand: str) -> bool:
+    if subcommand not in words:
+        return False
+    launcher = words[: words.index(subcommand)]
+    if len(launcher) == 1:
+        return re.split(r"[\\/]", launcher[0])[-1].lower() in (PROGRAM, f"{PROGRAM}.exe")
+    return launcher[1:] in (["-m", "sg_ide"], ["-P", "-m", "sg_ide"])
+
+
+def _powershell_word(word: str) -> str:
+    # PowerShell also ends a string at a typographic apostrophe.
+    return "'" + re.sub("(['‘’‚‛])", r"\1\1", word) + "'"

@@ -1,0 +1,29 @@
+from sg_ide.editors.editor import Editor, Rules
+from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.site import Site
+from sg_ide.editors.team_servers import JsonDialect
+
+
+def _entries(site: Site) -> list[Entry]:
+    folder = site.place(".continue", site.machine.home / ".continue")
+    return [
+        Servers(folder / "mcpServers" / "sg-ide.json", ("mcpServers",), site.server(), site.team),
+        *([Block(folder / "rules" / "sg-ide.md")] if site.scope == "user" else []),
+    ]
+
+
+EDITOR = Editor(
+    name="continue",
+    title="Continue",
+    programs=("cn",),
+    traces=lambda machine: [machine.home / ".continue"],
+    project_traces=(".continue",),
+    entries=_entries,
+    rules=Rules(
+        chains=(("AGENTS.md", "CLAUDE.md"),), create=".continue/rules/sg-ide.md", unreliable=("CLAUDE.md",)
+    ),
+    dialect=JsonDialect(None, http={"type": "http"}),
+    approval="Reload the window; for the `cn` CLI, list `sg-ide serve` in ~/.continue/config.yaml.",
+    user_approval="Reload the window; for the `cn` CLI, list `sg-ide serve` in ~/.continue/config.yaml.",
+    limit="Its hooks never fire, so the rules send the agent to the tools.",
+)

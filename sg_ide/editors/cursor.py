@@ -1,0 +1,38 @@
+from sg_ide.editors.editor import Editor, Rules
+from sg_ide.editors.entries import Entry, Hooks, Servers
+from sg_ide.editors.site import Site
+from sg_ide.editors.team_servers import JsonDialect
+
+# An event name that Cursor does not know invalidates the whole file.
+EVENTS = dict.fromkeys(("beforeSubmitPrompt", "sessionStart", "afterFileEdit", "preCompact"))
+
+
+def _entries(site: Site) -> list[Entry]:
+    folder = site.place(".cursor", site.machine.home / ".cursor")
+    # Cursor does not start a server in the workspace.
+    own = {"type": "stdio", **site.server("--path", "${workspaceFolder}")}
+    handler = {key: value for key, value in site.handler(powershell=True).items() if key != "type"}
+    return [
+        Servers(folder / "mcp.json", ("mcpServers",), own, site.team),
+        Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, grouped=False, settings={"version": 1}),
+    ]
+
+
+EDITOR = Editor(
+    name="cursor",
+    title="Cursor",
+    programs=("cursor", "cursor-agent"),
+    traces=lambda machine: [machine.home / ".cursor", *machine.applications("Cursor")],
+    project_traces=(".cursor", ".cursorrules"),
+    entries=_entries,
+    rules=Rules(
+        chains=(("AGENTS.md",), ("CLAUDE.md",)),
+        create=".cursor/rules/sg-ide.mdc",
+        front_matter="---\ndescription: How to find code in this repository\nalwaysApply: true\n---\n",
+        unreliable=("CLAUDE.md",),
+    ),
+    dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}),
+    approval='Reload the window, trust the workspace and enable "sg" in its MCP settings.',
+    user_approval='Restart it and enable "sg" in its MCP settings.',
+    powershell_hooks=True,
+)

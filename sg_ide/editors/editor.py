@@ -1,0 +1,56 @@
+"""The description of one editor."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from sg_ide.editors.entries import Entry
+from sg_ide.editors.machine import Machine
+from sg_ide.editors.site import Site
+from sg_ide.editors.team_servers import Dialect
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Which rules files of a repository an editor loads, and where our block may go."""
+
+    # Of each chain, only the first file that exists is loaded.
+    chains: tuple[tuple[str, ...], ...]
+    # Where the block goes if it is in no loaded file yet, and none of `append_to` is loaded.
+    create: str
+    append_to: tuple[str, ...] = ()
+    front_matter: str = ""
+    # Files that are loaded only at times, so a block in them is not counted on.
+    unreliable: tuple[str, ...] = ()
+    # A personal file that replaces `create` wherever it exists.
+    override: str | None = None
+    skips_blank: bool = False
+    cut: int | None = None
+
+    def loaded(self, existing: Collection[str]) -> list[str]:
+        firsts = (next((name for name in chain if name in existing), None) for chain in self.chains)
+        return [name for name in firsts if name]
+
+
+@dataclass(frozen=True, eq=False)
+class Editor:
+    name: str
+    title: str
+    # Signs of the editor: commands, paths on the machine, and paths in a repository.
+    programs: tuple[str, ...]
+    traces: Callable[[Machine], Iterable[Path]]
+    project_traces: tuple[str, ...]
+    # Everything but the repository's rules block, whose place depends on the other editors.
+    entries: Callable[[Site], list[Entry]]
+    rules: Rules
+    # None where the editor has no project-level servers.
+    dialect: Dialect | None
+    # The approval or restart that is still the user's, in a repository and at user scope.
+    approval: str
+    user_approval: str
+    aliases: tuple[str, ...] = ()
+    has_user_scope: bool = True
+    # What the editor cannot do.
+    limit: str = ""
+    # On Windows it runs hooks in PowerShell, which cannot run the portable hook.
+    powershell_hooks: bool = False

@@ -1,0 +1,67 @@
+"""What an editor wants in its files. A relative path is in the repository; an absolute one is not."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+SERVER_NAME = "sg"
+SCRIPT_MARK = "sg-ide:managed"
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    # In the repository, but particular to this machine, so git is told to ignore the file.
+    private: bool = field(default=False, kw_only=True)
+    # False for a place that we would use in other circumstances, and so must clean up.
+    wanted: bool = field(default=True, kw_only=True)
+    # Syntax that makes the editor ignore the file: "comments" (trailing commas too) and "BOM".
+    rejects: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    def tracked(self) -> bool:
+        return not self.private and not self.path.is_absolute()
+
+
+@dataclass(frozen=True)
+class Servers(Entry):
+    """Our MCP server and the team's, in the table at `keys`."""
+
+    keys: tuple[str, ...]
+    own: Mapping[str, Any]
+    team: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    # Top-level settings that the server needs. A value that the user has set stays.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Hooks(Entry):
+    """One handler on each of `events` (name: matcher), in the table at `keys`."""
+
+    keys: tuple[str, ...]
+    events: Mapping[str, str | None]
+    handler: Mapping[str, Any]
+    # Whether an event lists groups of handlers, as in Claude Code, or the handlers themselves.
+    grouped: bool = True
+    # Top-level settings without which no hook in the file loads.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Block(Entry):
+    """The marked rules in a Markdown file."""
+
+    text: str = ""
+    # Starts the file if we create it.
+    front_matter: str = ""
+    # The editor reads no more than this many bytes of the file.
+    cut: int | None = None
+
+
+@dataclass(frozen=True)
+class Script(Entry):
+    """A whole file of ours, known by `SCRIPT_MARK`."""
+
+    text: str
+    executable: bool = False

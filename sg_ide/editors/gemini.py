@@ -1,0 +1,39 @@
+from pathlib import Path
+
+from sg_ide.editors.editor import Editor, Rules
+from sg_ide.editors.entries import SERVER_NAME, Block, Entry, Hooks, Servers
+from sg_ide.editors.machine import Machine
+from sg_ide.editors.site import HOOK_TIMEOUT_SECONDS, Site
+from sg_ide.editors.team_servers import JsonDialect
+
+EVENTS = {"BeforeAgent": None, "SessionStart": None, "AfterTool": "write_file|replace"}
+
+
+def _home(machine: Machine) -> Path:
+    return machine.folder("GEMINI_CLI_HOME", machine.home) / ".gemini"
+
+
+def _entries(site: Site) -> list[Entry]:
+    folder = site.place(".gemini", _home(site.machine))
+    handler = {"name": SERVER_NAME, **site.handler(powershell=True), "timeout": HOOK_TIMEOUT_SECONDS * 1000}
+    return [
+        Servers(folder / "settings.json", ("mcpServers",), site.server(), site.team),
+        Hooks(folder / "settings.json", ("hooks",), EVENTS, handler),
+        *([Block(folder / "GEMINI.md")] if site.scope == "user" else []),
+    ]
+
+
+EDITOR = Editor(
+    name="gemini",
+    title="Gemini CLI",
+    programs=("gemini",),
+    # Antigravity uses ~/.gemini too, so the folder alone says nothing.
+    traces=lambda machine: [_home(machine) / "settings.json"],
+    project_traces=(".gemini",),
+    entries=_entries,
+    rules=Rules(chains=(("GEMINI.md",),), append_to=("GEMINI.md",), create="GEMINI.md"),
+    dialect=JsonDialect("${%s}", url_key="httpUrl"),
+    approval='Start `gemini` and trust the folder; headless runs also need "trust": true on the server.',
+    user_approval='Restart it; headless runs also need "trust": true on the server.',
+    powershell_hooks=True,
+)

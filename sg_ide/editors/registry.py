@@ -1,0 +1,83 @@
+"""Every editor that we can wire, and how to tell which of them are in use."""
+
+import difflib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from sg_ide.editors import (
+    antigravity,
+    claude_code,
+    cline,
+    codex,
+    continue_dev,
+    copilot,
+    cursor,
+    gemini,
+    opencode,
+    roo,
+    windsurf,
+    zed,
+)
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.machine import Machine
+from sg_ide.errors import SgError
+
+EDITORS = (
+    claude_code.EDITOR,
+    cursor.EDITOR,
+    codex.EDITOR,
+    cline.EDITOR,
+    windsurf.EDITOR,
+    zed.EDITOR,
+    copilot.EDITOR,
+    gemini.EDITOR,
+    opencode.EDITOR,
+    antigravity.EDITOR,
+    roo.EDITOR,
+    continue_dev.EDITOR,
+)
+_BY_NAME = {name: editor for editor in EDITORS for name in (editor.name, *editor.aliases)}
+
+
+def editor_named(name: str) -> Editor:
+    spelling = name.strip().lower().replace("_", "-").replace(" ", "-")
+    if spelling not in _BY_NAME:
+        hint = suggestion(spelling, _BY_NAME)
+        raise SgError(f"There is no editor named {name!r}.{hint} The editors are: {names_of(EDITORS)}.")
+    return _BY_NAME[spelling]
+
+
+def in_order(editors: Iterable[Editor]) -> list[Editor]:
+    """`editors`, each once, in the order of the registry."""
+    return sorted(set(editors), key=EDITORS.index)
+
+
+def names_of(editors: Iterable[Editor]) -> str:
+    return ", ".join(editor.name for editor in editors)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
+
+
+def installed_evidence(editor: Editor, machine: Machine) -> str | None:
+    """The first sign that `editor` is on this machine."""
+    folders = [*machine.search_path(), machine.user_bin]
+    programs = (machine.find_program(name, folders) for name in editor.programs)
+    found = (path for path in (*programs, *editor.traces(machine)) if path and os.path.exists(path))
+    return next(map(machine.shorten, found), None)
+
+
+def detect(root: Path | None, machine: Machine) -> dict[Editor, str]:
+    """The editors that are on this machine or have files in `root`, each with its evidence."""
+    detected = {}
+    for editor in EDITORS:
+        here = (name for name in editor.project_traces if root and os.path.exists(root / name))
+        evidence = installed_evidence(editor, machine) or next(
+            (f"{name} in this repository" for name in here), None
+        )
+        if evidence:
+            detected[editor] = evidence
+    return detected

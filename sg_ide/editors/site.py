@@ -1,0 +1,65 @@
+"""Where an editor is being wired, and the entries that most editors build alike."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from sg_ide.assets import read_asset
+from sg_ide.editors import commands
+from sg_ide.editors.entries import SCRIPT_MARK, Script
+from sg_ide.editors.machine import PROGRAM, Machine
+
+Scope = Literal["project", "local", "user"]
+SCOPES: tuple[Scope, ...] = ("project", "local", "user")
+
+HOOK_TIMEOUT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Site:
+    root: Path
+    machine: Machine
+    scope: Scope
+    # The team's servers, already in this editor's form.
+    team: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def place(self, in_repository: str, for_user: Path) -> Path:
+        return for_user if self.scope == "user" else Path(in_repository)
+
+    def has(self, name: str) -> bool:
+        return os.path.isfile(self.root / name)
+
+    def server(self, *arguments: str, absolute: bool = False) -> dict[str, Any]:
+        """`command` and `args` for our server: portable where the file is shared, else by full path."""
+        program = self.machine.command if absolute or self.scope != "project" else (PROGRAM,)
+        return {"command": program[0], "args": [*program[1:], "serve", *arguments]}
+
+    def handler(self, *, powershell: bool = False) -> dict[str, Any]:
+        """A command hook. `powershell` says that the editor runs it that way on Windows."""
+        machine = self.machine
+        # Elsewhere than on Windows, a link in ~/.local/bin lets the portable hook find the script.
+        linkable = not machine.windows and len(machine.command) == 1
+        if self.scope == "project" or linkable:
+            command = commands.PORTABLE_HOOK
+        elif machine.windows and powershell:
+            command = commands.powershell_hook(machine.command)
+        else:
+            command = commands.posix_hook(machine.command)
+        return {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
+
+    def script(self, path: Path, asset: str, *, private: bool = False, wanted: bool = True) -> Script:
+        text = read_asset(f"hooks/{asset}")
+        shared = self.scope == "project" and not private and not path.is_absolute()
+        if not shared and len(self.machine.command) == 1:
+            text = commands.with_program(text, path.suffix, self.machine.command[0])
+        return Script(path, text, executable=asset.endswith(".sh"), private=private, wanted=wanted)
+
+    def is_taken(self, path: Path) -> bool:
+        """Whether someone else's script is at `path`."""
+        full_path = self.root / path
+        if full_path.is_symlink() or not full_path.is_file():
+            return os.path.lexists(full_path)
+        with full_path.open("rb") as file:
+            return SCRIPT_MARK.encode() not in file.read(1000)

@@ -1,0 +1,68 @@
+"""Windsurf is now Devin Desktop. Its earlier agent, Cascade, is wired too where it is installed."""
+
+from pathlib import Path
+
+from sg_ide.editors.editor import Editor, Rules
+from sg_ide.editors.entries import Block, Entry, Hooks, Servers
+from sg_ide.editors.machine import Machine
+from sg_ide.editors.site import Site
+from sg_ide.editors.team_servers import literal_dialect
+
+EVENTS = {"UserPromptSubmit": None, "SessionStart": None, "PostToolUse": "edit|write|Edit|Write"}
+ALWAYS_ON = "---\ntrigger: always_on\n---\n"
+
+
+def _config_dir(machine: Machine) -> Path:
+    return (machine.roaming if machine.windows else machine.xdg_config) / "devin"
+
+
+def _cascade_dir(machine: Machine) -> Path:
+    return machine.home / ".codeium" / "windsurf"
+
+
+def _entries(site: Site) -> list[Entry]:
+    config_dir, cascade_dir = _config_dir(site.machine), _cascade_dir(site.machine)
+    cascade = cascade_dir.is_dir()
+    cascade_server = Servers(
+        cascade_dir / "mcp_config.json", ("mcpServers",), site.server(absolute=True), wanted=cascade
+    )
+    if site.scope == "user":
+        return [
+            Servers(config_dir / "mcp_config.json", ("mcpServers",), site.server()),
+            Hooks(config_dir / "config.json", ("hooks",), EVENTS, site.handler()),
+            Block(config_dir / "AGENTS.md"),
+            cascade_server,
+        ]
+    name = "mcp_config.local.json" if site.scope == "local" else "mcp_config.json"
+    return [
+        Servers(Path(".devin", name), ("mcpServers",), site.server(), site.team),
+        Hooks(Path(".devin/hooks.v1.json"), (), EVENTS, site.handler()),
+        cascade_server,
+        Block(Path(".windsurf/rules/sg-ide.md"), front_matter=ALWAYS_ON, private=True, wanted=cascade),
+    ]
+
+
+EDITOR = Editor(
+    name="windsurf",
+    title="Windsurf (Devin)",
+    aliases=("devin",),
+    programs=("devin", "windsurf"),
+    traces=lambda machine: [
+        _config_dir(machine),
+        _cascade_dir(machine),
+        *machine.applications("Devin"),
+        *machine.applications("Windsurf"),
+    ],
+    project_traces=(".devin", ".windsurf", ".windsurfrules"),
+    entries=_entries,
+    rules=Rules(
+        chains=(("AGENTS.md",), ("CLAUDE.md",)),
+        create=".devin/rules/sg-ide.md",
+        front_matter=ALWAYS_ON,
+        unreliable=("CLAUDE.md",),
+    ),
+    dialect=literal_dialect,
+    approval="Restart it and trust the workspace.",
+    user_approval="Restart it.",
+    limit="The older Cascade agent takes no context from a hook.",
+)

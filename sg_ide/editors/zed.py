@@ -1,0 +1,52 @@
+from pathlib import Path
+
+from sg_ide.editors.editor import Editor, Rules
+from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.machine import Machine
+from sg_ide.editors.site import Site
+from sg_ide.editors.team_servers import literal_dialect
+
+RULES_FILES = (
+    ".rules",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+    ".github/copilot-instructions.md",
+    "AGENT.md",
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+)
+
+
+def _config_dir(machine: Machine) -> Path:
+    if machine.windows:
+        return machine.roaming / "Zed"
+    if machine.platform == "darwin":
+        return machine.home / ".config" / "zed"
+    native, flatpak = machine.xdg_config / "zed", machine.home / ".var/app/dev.zed.Zed/config/zed"
+    return flatpak if flatpak.is_dir() and not native.is_dir() else native
+
+
+def _entries(site: Site) -> list[Entry]:
+    folder = site.place(".zed", _config_dir(site.machine))
+    return [
+        Servers(folder / "settings.json", ("context_servers",), site.server(), site.team),
+        *([Block(folder / "AGENTS.md")] if site.scope == "user" else []),
+    ]
+
+
+EDITOR = Editor(
+    name="zed",
+    title="Zed",
+    # A bare `zed` may be the ZFS daemon.
+    programs=("zeditor", "zed-editor"),
+    traces=lambda machine: [_config_dir(machine), machine.user_bin / "zed", *machine.applications("Zed")],
+    project_traces=(".zed",),
+    entries=_entries,
+    rules=Rules(chains=(RULES_FILES,), append_to=RULES_FILES, create="AGENTS.md"),
+    dialect=literal_dialect,
+    approval="Trust the project when Zed asks.",
+    user_approval="Open a new thread.",
+    limit="It has no hooks, so the rules send the agent to the tools.",
+)

@@ -1,0 +1,91 @@
+"""Our hook handlers in a JSON document, among other tools' handlers."""
+
+from sg_ide.editors.commands import runs_our_hook
+from sg_ide.editors.entries import Hooks
+from sg_ide.wiring.document import Document, Keys
+from sg_ide.wiring.records import Memo
+
+
+def has_hooks(document: Document, entry: Hooks) -> bool:
+    return any(_our_handlers(document, (*entry.keys, event)) for event in _events(document, entry))
+
+
+def put_hooks(document: Document, entry: Hooks, memo: Memo) -> None:
+    """New handlers go last and old ones change in place, because Codex keys its trust on position."""
+    for event in entry.events:
+        document.require((*entry.keys, event), list)
+    _put_settings(document, entry, memo)
+    for event, matcher in entry.events.items():
+        keys = (*entry.keys, event)
+        if handlers := _our_handlers(document, keys):
+            for copy in reversed(handlers[1:]):
+                _remove_handler(document, keys, copy)
+            _update_handler(document, entry, keys, handlers[0])
+        else:
+            matching = {"matcher": matcher} if matcher else {}
+            item = {**matching, "hooks": [entry.handler]} if entry.grouped else dict(entry.handler)
+            document.put((*keys, len(document.get(keys) or ())), item)
+    _remove_from(document, entry, [event for event in _events(document, entry) if event not in entry.events])
+
+
+def remove_hooks(document: Document, entry: Hooks, memo: Memo) -> None:
+    _remove_from(document, entry, _events(document, entry))
+    for name, value in entry.settings.items():
+        owner = memo.settings.get(name, "theirs" if document.get(entry.keys) else "ours")
+        if owner == "ours" and document.get((name,)) == value:
+            document.remove((name,))
+            document.prune(())
+
+
+def _put_settings(document: Document, entry: Hooks, memo: Memo) -> None:
+    """Unless noted otherwise, a setting counts as the user's wherever they have hooks of their own."""
+    if_unnoted = "theirs" if document.get(entry.keys) else "ours"
+    is_new = not has_hooks(document, entry)
+    for name, value in entry.settings.items():
+        owner = "theirs" if name in document.data else "ours"
+        if is_new and owner != if_unnoted:
+            memo.settings[name] = owner
+        if owner == "ours":
+            document.put((name,), value)
+
+
+def _events(document: Document, entry: Hooks) -> list[str]:
+    table = document.get(entry.keys)
+    return list(table) if isinstance(table, dict) else []
+
+
+def _our_handlers(document: Document, event: Keys) -> list[Keys]:
+    found: list[Keys] = []
+    items = document.get(event)
+    for index, item in enumerate(items if isinstance(items, list) else []):
+        members = item.get("hooks") if isinstance(item, dict) else None
+        if isinstance(members, list):
+            found += [(*event, index, "hooks", at) for at, each in enumerate(members) if runs_our_hook(each)]
+        elif runs_our_hook(item):
+            found.append((*event, index))
+    return found
+
+
+def _update_handler(document: Document, entry: Hooks, event: Keys, handler: Keys) -> None:
+    for name, value in entry.handler.items():
+        document.put((*handler, name), value)
+    if "args" in document.get(handler):
+        document.remove((*handler, "args"))
+    matcher = entry.events[str(event[-1])]
+    # In a group that others share, the matcher is theirs.
+    if matcher and handler[:-1] != event and len(document.get(handler[:-1])) == 1:
+        document.put((*handler[:-2], "matcher"), matcher)
+
+
+def _remove_from(document: Document, entry: Hooks, events: list[str]) -> None:
+    for name in reversed(events):
+        event = (*entry.keys, name)
+        if handlers := _our_handlers(document, event):
+            for handler in reversed(handlers):
+                _remove_handler(document, event, handler)
+            document.prune(event)
+
+
+def _remove_handler(document: Document, event: Keys, handler: Keys) -> None:
+    alone_in_group = handler[:-1] != event and len(document.get(handler[:-1])) == 1
+    document.remove(handler[:-2] if alone_in_group else handler)

@@ -1,0 +1,107 @@
+"""What a run is about to change, written down first so that it can be undone after a failure or a kill."""
+
+import base64
+import contextlib
+import json
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sg_ide.atomic import staging_path, write_atomically
+from sg_ide.wiring.plan import Change
+
+FORMAT_VERSION = 1
+
+
+class Journal:
+    """Only a journal with the `seal` of the lock beside it is believed, which no clone can bring."""
+
+    def __init__(self, folder: Path, seal: str) -> None:
+        self.path, self._seal = folder / "wire.journal", seal
+
+    def begin(self, changes: Iterable[Change]) -> None:
+        steps = [
+            {
+                "path": str(change.path),
+                "is_link": change.kind == "link",
+                "before": _encode(change.before),
+                "after": _encode(change.after),
+                "mode": None if change.before is None else stat.S_IMODE(change.path.lstat().st_mode),
+                "new_folders": list(map(str, missing_folders(change.path.parent))),
+            }
+            for change in changes
+        ]
+        # It holds copies of files that may be private.
+        self.end()
+        self.path.touch(mode=0o600)
+        write_atomically(self.path, json.dumps({**self._header(), "steps": steps}).encode())
+
+    def end(self) -> None:
+        self.path.unlink(missing_ok=True)
+        Path(staging_path(str(self.path))).unlink(missing_ok=True)
+
+    def roll_back(self) -> bool:
+        """Restore each file that still has what the run wrote. Returns whether there was a run to undo."""
+        steps = self._steps()
+        for step in reversed(steps):
+            _undo(step)
+        self.end()
+        return bool(steps)
+
+    def _header(self) -> dict[str, Any]:
+        return {"version": FORMAT_VERSION, "seal": self._seal}
+
+    def _steps(self) -> list[dict[str, Any]]:
+        if self.path.is_symlink() or not self.path.is_file():
+            return []
+        header = json.dumps(self._header()).removesuffix("}").encode()
+        with self.path.open("rb") as file:
+            if file.read(len(header)) != header:
+                return []
+            steps: list[dict[str, Any]] = json.loads(header + file.read())["steps"]
+        return steps
+
+
+def current_content(path: Path) -> bytes | None:
+    if path.is_symlink():
+        return os.fsencode(os.readlink(path))
+    return path.read_bytes() if path.is_file() else None
+
+
+def missing_folders(folder: Path) -> list[Path]:
+    """`folder` and those above it that do not exist yet, the deepest first."""
+    return [each for each in (folder, *folder.parents) if not each.exists()]
+
+
+def remove_if_empty(folder: Path) -> bool:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+        return True
+    return False
+
+
+def _undo(step: dict[str, Any]) -> None:
+    path, before = Path(step["path"]), _decode(step["before"])
+    Path(staging_path(str(path))).unlink(missing_ok=True)
+    if current_content(path) == _decode(step["after"]):
+        if before is None or step["is_link"]:
+            path.unlink(missing_ok=True)
+        if before is not None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if step["is_link"]:
+                path.symlink_to(os.fsdecode(before))
+            else:
+                write_atomically(path, before)
+                path.chmod(step["mode"])
+    for folder in step["new_folders"]:
+        remove_if_empty(Path(folder))
+
+
+def _encode(content: bytes | None) -> str | None:
+    return None if content is None else base64.b64encode(content).decode()
+
+
+def _decode(text: str | None) -> bytes | None:
+    return None if text is None else base64.b64decode(text)

@@ -1,0 +1,53 @@
+"""The link in ~/.local/bin through which editors find an `sg-ide` that is installed somewhere else."""
+
+import os
+import shlex
+from pathlib import Path
+
+from sg_ide.editors.commands import hook_finds_program
+from sg_ide.editors.machine import PROGRAM, Machine
+from sg_ide.wiring.ledger import Ledger
+from sg_ide.wiring.plan import Change, Note
+
+
+def plan_link(machine: Machine, ledger: Ledger, holder: str) -> Change | None:
+    link = machine.user_bin / PROGRAM
+    is_ours = link.is_symlink() and bool(ledger.user.holders.get(str(link)))
+    is_needed = not machine.windows and len(machine.command) == 1 and not hook_finds_program(machine)
+    if not is_ours and (not is_needed or os.path.lexists(link)):
+        return None
+    ledger.hold(str(link), holder)
+    return _change(machine, link, os.fsencode(machine.command[0])) if is_needed else None
+
+
+def plan_unlink(machine: Machine, ledger: Ledger, holder: str) -> Change | None:
+    link = machine.user_bin / PROGRAM
+    if holder not in ledger.user.holders.get(str(link), ()) or ledger.release(str(link), holder):
+        return None
+    return _change(machine, link, None) if link.is_symlink() else None
+
+
+def path_note(machine: Machine) -> Note | None:
+    """What the user must do where an editor would not find the portable `sg-ide serve`."""
+    folders = machine.editor_environment()["PATH"].split(";" if machine.windows else ":")
+    if len(machine.command) > 1:
+        fix = "Install it with `uv tool install` or `pipx install`, or wire with `--scope local`."
+    elif machine.windows:
+        fix = f"Add {Path(machine.command[0]).parent} to your PATH, then restart them."
+    else:
+        fix = (
+            'Add `export PATH="$HOME/.local/bin:$PATH"` to ~/.profile and log in again, or run '
+            f"`sudo ln -s {shlex.quote(machine.command[0])} /usr/local/bin/{PROGRAM}`."
+        )
+    will_be_linked = len(machine.command) == 1 and not machine.windows and str(machine.user_bin) in folders
+    if will_be_linked or machine.find_program(PROGRAM, filter(None, folders)):
+        return None
+    return Note(
+        f"Editors that are not started from this shell will not find `{PROGRAM}` on their PATH. {fix}"
+    )
+
+
+def _change(machine: Machine, link: Path, target: bytes | None) -> Change:
+    before = os.fsencode(os.readlink(link)) if link.is_symlink() else None
+    holds = (f"link to {machine.shorten(Path(os.fsdecode(target or before or b'')))}",)
+    return Change(link, machine.shorten(link), before, target, "link", holds, outside=True)

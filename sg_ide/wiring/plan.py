@@ -1,0 +1,110 @@
+"""What a run would do. Preview, check, apply and undo all work from this."""
+
+import difflib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.machine import Machine
+from sg_ide.editors.site import Scope
+
+Kind = Literal["file", "executable", "link"]
+
+
+@dataclass(frozen=True)
+class Request:
+    root: Path
+    machine: Machine
+    scope: Scope = "project"
+    editors: tuple[Editor, ...] = ()
+    # The editors were not named but are the policy's, or all: those outside the policy are unwired.
+    whole: bool = False
+    # A policy may list editors that this machine lacks; those then get nothing in the home folder.
+    only_if_installed: bool = False
+    skipped: tuple[Editor, ...] = ()
+    # Leave out everything that is particular to this machine, as `wire --check` does.
+    tracked_only: bool = False
+    follow_links: bool = False
+
+
+@dataclass(frozen=True)
+class Change:
+    """One file's content before and after; None where it does not exist. A link's content is its target."""
+
+    path: Path
+    name: str
+    before: bytes | None
+    after: bytes | None
+    kind: Kind = "file"
+    holds: tuple[str, ...] = ()
+    editors: tuple[Editor, ...] = ()
+    outside: bool = False
+    private: bool = False
+    # The link in the repository through which a file outside it is reached.
+    through: str | None = None
+    bookkeeping: bool = False
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "delete" if self.after is None else "update"
+
+    def diff(self) -> str:
+        if self.bookkeeping:
+            return ""
+        if self.before == self.after:
+            return f"{self.name} is made executable\n"
+        old, new = (self.name, self.name) if self.outside else (f"a/{self.name}", f"b/{self.name}")
+        lines = difflib.unified_diff(
+            _lines(self.before),
+            _lines(self.after),
+            "/dev/null" if self.before is None else old,
+            "/dev/null" if self.after is None else new,
+            # A file that is reached through a link may not be the user's to show.
+            n=0 if self.through else 3,
+        )
+        return "".join(
+            line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
+        )
+
+
+class Note(NamedTuple):
+    text: str
+    editor: Editor | None = None
+    # Something that was asked for could not be done.
+    fault: bool = False
+
+
+class Setup(NamedTuple):
+    """What one editor is given. The commands are generated, never read from a file."""
+
+    editor: Editor
+    server: tuple[str, ...] | None
+    # A command for a POSIX shell, or the words of one that runs without it.
+    hook: str | tuple[str, ...] | None
+    injects: bool
+    approval: str
+
+
+@dataclass
+class Plan:
+    request: Request
+    changes: list[Change] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    setups: list[Setup] = field(default_factory=list)
+    # What the team's policy has the editors run or call, by server name.
+    team_commands: dict[str, str] = field(default_factory=dict)
+    # Folders that stay even if a deletion leaves them empty.
+    kept_folders: set[Path] = field(default_factory=set)
+
+    @property
+    def faults(self) -> list[Note]:
+        return [note for note in self.notes if note.fault]
+
+    def diff(self) -> str:
+        return "".join(change.diff() for change in self.changes)
+
+
+def _lines(content: bytes | None) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", (content or b"").decode("utf-8", "replace"))

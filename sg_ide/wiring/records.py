@@ -1,0 +1,88 @@
+"""Undo records: the few facts that the wired files themselves cannot tell.
+
+They hold no content to restore and no path to write, so forged ones can at most keep something in place.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from sg_ide.errors import SgError
+
+FORMAT_VERSION = 1
+FILE_NAME = "wired.json"
+
+
+@dataclass
+class Memo:
+    """What one file was like before we first wrote in it."""
+
+    was_empty: bool = False
+    lacked_final_newline: bool = False
+    # Empty JSON containers that were the user's, with the white space that they held.
+    hollow: dict[str, str] = field(default_factory=dict)
+    # Whether a top-level setting is "ours" or "theirs", where that could not be guessed.
+    settings: dict[str, str] = field(default_factory=dict)
+    # The team's servers as we last wrote them.
+    servers: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass
+class Records:
+    files: dict[str, Memo] = field(default_factory=dict)
+    # Folders that were there, empty, before we put a file in them.
+    folders: list[str] = field(default_factory=list)
+    # The editors that are wired at local scope.
+    editors: list[str] = field(default_factory=list)
+    # For each entry outside the repository, the repositories that use it.
+    holders: dict[str, list[str]] = field(default_factory=dict)
+
+
+def load_records(text: str, name: str) -> Records:
+    """Raises ValueError for text that is not JSON; parts of the wrong type are left out."""
+    data = json.loads(text or "{}")
+    if _part(data, "version", int) > FORMAT_VERSION:
+        raise SgError(f"{name} was written by a newer sg-ide. Upgrade, or delete that file.")
+    files = {
+        path: Memo(
+            _part(memo, "was_empty", bool),
+            _part(memo, "lacked_final_newline", bool),
+            _table(memo, "hollow", str),
+            _table(memo, "settings", str),
+            _table(memo, "servers", dict),
+        )
+        for path, memo in _table(data, "files", dict).items()
+    }
+    holders = _table(data, "holders", list)
+    return Records(
+        files,
+        _strings(data, "folders"),
+        _strings(data, "editors"),
+        {key: _strings(holders, key) for key in holders},
+    )
+
+
+def dump_records(records: Records) -> str:
+    """The records as JSON, or "" where there is nothing to remember."""
+    data = asdict(records)
+    data["files"] = _filled({path: _filled(memo) for path, memo in data["files"].items()})
+    data["holders"] = _filled(data["holders"])
+    data = _filled(data)
+    return json.dumps({"version": FORMAT_VERSION, **data}, indent=2) + "\n" if data else ""
+
+
+def _filled(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in sorted(table.items()) if value}
+
+
+def _part(data: Any, key: str, kind: type) -> Any:
+    value = data.get(key) if isinstance(data, dict) else None
+    return value if isinstance(value, kind) else kind()
+
+
+def _table(data: Any, key: str, kind: type) -> dict[str, Any]:
+    return {name: value for name, value in _part(data, key, dict).items() if isinstance(value, kind)}
+
+
+def _strings(data: Any, key: str) -> list[str]:
+    return [value for value in _part(data, key, list) if isinstance(value, str)]

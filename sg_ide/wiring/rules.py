@@ -1,0 +1,114 @@
+"""Choose the files that carry the rules block, so that each editor reads it and none loses rules."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.entries import Block
+from sg_ide.wiring import markers
+from sg_ide.wiring.ledger import Ledger
+from sg_ide.wiring.workspace import Workspace
+
+
+class HiddenRules(NamedTuple):
+    file: str
+    by: str
+
+
+def possible_blocks(editor: Editor) -> Iterator[Block]:
+    """Every place where a block for `editor` may be."""
+    rules = editor.rules
+    yield Block(Path(rules.create), front_matter=rules.front_matter)
+    for name in (*rules.append_to, *filter(None, [rules.override])):
+        yield Block(Path(name))
+
+
+def hidden_rules(editor: Editor, root: Path) -> list[HiddenRules]:
+    """The rules files that `editor` does not load because another one outranks them."""
+    rules, hidden = editor.rules, []
+    chains = [(rules.override, rules.create)] if rules.override else rules.chains
+    for chain in chains:
+        present = [
+            name
+            for name in chain
+            if _exists(root, name) and (name[-1] == "/" or (root / name).stat().st_size)
+        ]
+        hidden += [
+            HiddenRules(name, present[0])
+            for name in present[1:]
+            if not (root / name).samefile(root / present[0])
+        ]
+    return hidden
+
+
+class Placement:
+    """`blocks` has each editor's blocks; an editor that can be given none has an empty list."""
+
+    def __init__(
+        self, workspace: Workspace, ledger: Ledger, editors: Collection[Editor], *, private: bool
+    ) -> None:
+        self._workspace, self._editors, self._private = workspace, editors, private
+        self._theirs: set[str] = set()
+        self._blank: set[str] = set()
+        self._carriers: set[str] = set()
+        self._survey(ledger)
+        # Those that can only use a common file go first, so that the others can share it.
+        ordered = sorted(editors, key=lambda editor: "/" in editor.rules.create)
+        self.blocks = {editor: list(self._place(editor)) for editor in ordered}
+
+    def _survey(self, ledger: Ledger) -> None:
+        """A file that holds only our block is not the user's, and may go again."""
+        names = {name for editor in self._editors for chain in editor.rules.chains for name in chain}
+        names.update(filter(None, (editor.rules.override for editor in self._editors)))
+        for name in names:
+            if not _exists(self._workspace.root, name):
+                continue
+            draft = self._workspace.peek(Path(name))
+            rest = markers.remove_blocks(draft.original) if draft else "unread"
+            only_ours = draft and draft.original and not (rest or draft.bom or ledger.memo(draft).was_empty)
+            if not only_ours or os.path.islink(self._workspace.root / name):
+                self._theirs.add(name)
+            if not rest.strip():
+                self._blank.add(name)
+
+    def _place(self, editor: Editor) -> Iterable[Block]:
+        rules = editor.rules
+        name = self._choose(editor)
+        if name:
+            self._carriers.add(name)
+            front_matter = rules.front_matter if name == rules.create else ""
+            yield Block(Path(name), front_matter=front_matter, cut=rules.cut, private=self._private)
+        if rules.override in self._theirs - self._blank and not self._private:
+            yield Block(Path(rules.override or ""), cut=rules.cut)
+
+    def _choose(self, editor: Editor) -> str | None:
+        rules = editor.rules
+        existing = (self._theirs | self._carriers) - (self._blank if rules.skips_blank else set())
+        loaded = [name for name in rules.loaded(existing) if name not in rules.unreliable]
+        if self._private:
+            usable = "/" in rules.create and not self._workspace.is_tracked(Path(rules.create))
+            in_the_way = (
+                set(rules.append_to) & {parent.as_posix() for parent in Path(rules.create).parents} & existing
+            )
+            return rules.create if usable and not in_the_way and not self._hides(rules.create) else None
+        choices = [name for name in loaded if name in self._carriers]
+        choices += [name for name in loaded if name in rules.append_to]
+        if choices:
+            return choices[0]
+        return None if self._hides(rules.create) else rules.create
+
+    def _hides(self, name: str) -> bool:
+        """Whether creating `name` would make a wired editor stop loading a file."""
+        before = self._theirs | self._carriers
+        after = before | {name, f"{Path(name).parent.as_posix()}/"}
+        return any(
+            not set(editor.rules.loaded(before)) <= set(editor.rules.loaded(after))
+            for editor in self._editors
+        )
+
+
+def _exists(root: Path, name: str) -> bool:
+    """A name that ends in a slash is a folder of rules."""
+    return os.path.isdir(root / name) if name.endswith("/") else os.path.isfile(root / name)

@@ -1,0 +1,77 @@
+"""Insert and cut lines in a way that each undoes the other."""
+
+import re
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class MalformedError(Exception):
+    """Text that we cannot edit safely. The message completes "The file ..."."""
+
+
+def position(text: str, offset: int) -> str:
+    lines = _LINE_END.split(text[:offset])
+    return f"line {len(lines)}, column {len(lines[-1]) + 1}"
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike `str.splitlines`, a form feed or U+2028 ends none."""
+    return _LINE.findall(text)
+
+
+def newline_of(text: str) -> str:
+    first = _LINE_END.search(text)
+    return first[0] if first else "\n"
+
+
+def with_newline(text: str, newline: str) -> str:
+    return _LINE_END.sub(newline, text)
+
+
+def line_start(text: str, offset: int) -> int:
+    return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
+
+
+def line_end(text: str, offset: int) -> int:
+    """The offset just past the end of the line that holds `offset`."""
+    found = _LINE_END.search(text, offset)
+    return found.end() if found else len(text)
+
+
+def is_unterminated(text: str) -> bool:
+    return text[-1:] not in ("", "\r", "\n")
+
+
+def without_line_end(text: str) -> str:
+    return text.removesuffix("\n").removesuffix("\r")
+
+
+def insert_lines(text: str, offset: int, lines: str) -> str:
+    """Add `lines` at the start of a line, or at the end, where a missing final newline stays missing."""
+    newline = newline_of(text)
+    lines = with_newline(lines, newline)
+    piece = newline + lines if is_unterminated(text[:offset]) else lines + newline
+    return text[:offset] + piece + text[offset:]
+
+
+def cut_lines(text: str, start: int, end: int) -> str:
+    if is_unterminated(text[start:end]):
+        return without_line_end(text[:start])
+    return text[:start] + text[end:]
+
+
+def insert_paragraph(text: str, offset: int, lines: str) -> str:
+    """Like `insert_lines`, with a blank line between the old text and the new."""
+    if text:
+        lines = f"\n{lines}" if offset else f"{lines}\n"
+    return insert_lines(text, offset, lines)
+
+
+def cut_paragraph(text: str, start: int, end: int) -> str:
+    before = without_line_end(text[:start])
+    if start and not is_unterminated(before):
+        start = len(before)
+    elif not start and (blank := _LINE_END.match(text, end)):
+        end = blank.end()
+    return cut_lines(text, start, end)

@@ -1,0 +1,142 @@
+"""The files that a plan reads, each once, and the text that it wants them to have. Nothing is written."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from sg_ide.editors.editor import Editor
+from sg_ide.errors import SgError
+from sg_ide.git import ask_git
+from sg_ide.wiring.plan import Change, Request
+from sg_ide.wiring.records import Memo
+from sg_ide.wiring.text import MalformedError
+
+MAX_FILE_BYTES = 20_000_000
+BOM = "\ufeff"
+
+
+class UnfollowedLinkError(SgError):
+    """A link that came with the repository leads somewhere that we do not touch unasked."""
+
+
+@dataclass
+class Draft:
+    path: Path
+    name: str
+    before: bytes | None
+    outside: bool
+    through: str | None = None
+    private: bool = False
+    executable: bool = False
+    bookkeeping: bool = False
+    memo: Memo = field(default_factory=Memo)
+    holds: list[str] = field(default_factory=list)
+    editors: list[Editor] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # Bytes that are not UTF-8 pass through unchanged.
+        content = (self.before or b"").decode("utf-8", "surrogateescape")
+        self.text = self.original = content.removeprefix(BOM)
+        self.bom = content[: len(content) - len(self.text)]
+
+    def change(self) -> Change | None:
+        lacks_mode = self.executable and os.name != "nt" and not os.access(self.path, os.X_OK)
+        if self.text == self.original and not lacks_mode:
+            return None
+        after = (self.bom + self.text).encode("utf-8", "surrogateescape")
+        return Change(
+            self.path,
+            self.name,
+            self.before,
+            after if after or self.memo.was_empty else None,
+            "executable" if self.executable else "file",
+            tuple(dict.fromkeys(self.holds)),
+            tuple(dict.fromkeys(self.editors)),
+            self.outside,
+            self.private,
+            self.through,
+            self.bookkeeping,
+        )
+
+
+class Workspace:
+    def __init__(self, request: Request) -> None:
+        self.root, self.machine = request.root, request.machine
+        self._follow_links = request.follow_links
+        self.drafts: dict[Path, Draft] = {}
+
+    def resolve(self, path: Path) -> Path:
+        """Two names of one file resolve alike, so that it gets one block."""
+        return Path(os.path.realpath(self.root / path))
+
+    def open(self, path: Path) -> Draft:
+        real = self.resolve(path)
+        leaves = path.is_absolute() or not real.is_relative_to(self.root)
+        linked = not path.is_absolute() and real != self.root / path
+        if linked and not self._follow_links and not self._is_safe_link(path, real):
+            raise UnfollowedLinkError(
+                f"{path.as_posix()} is a link to {self.machine.shorten(real)}, outside the repository's "
+                "own files, so it was not followed. Pass --follow-links if you trust it."
+            )
+        if real not in self.drafts:
+            inside = real.is_relative_to(self.root) and (
+                not leaves or real.is_relative_to(self.root / ".git")
+            )
+            name = real.relative_to(self.root).as_posix() if inside else self.machine.shorten(real)
+            through = path.as_posix() if linked and leaves else None
+            self.drafts[real] = Draft(real, name, _read(real), not inside, through)
+        return self.drafts[real]
+
+    def peek(self, path: Path) -> Draft | None:
+        """The draft of a file that exists and may be read."""
+        try:
+            return self.open(path) if os.path.isfile(self.root / path) else None
+        except (UnfollowedLinkError, MalformedError):
+            return None
+
+    def is_tracked(self, path: Path) -> bool:
+        return any(name.as_posix() in (self._tracked or ()) for name in (path, *path.parents))
+
+    def ignored(self, names: list[str]) -> set[str]:
+        """Those of `names` that git ignores."""
+        listing = ask_git(str(self.root), "check-ignore", "--", *names) if names else None
+        return set(os.fsdecode(listing or b"").splitlines())
+
+    @cached_property
+    def _tracked(self) -> set[str] | None:
+        listing = ask_git(str(self.root), "ls-files", "-z")
+        return None if listing is None else set(os.fsdecode(listing).split("\0"))
+
+    def _is_safe_link(self, path: Path, real: Path) -> bool:
+        """A link that the user made, such as one to their dotfiles, is theirs. One from a clone is not."""
+        alike = real.suffix == path.suffix
+        if not real.is_relative_to(self.root):
+            return alike and self._tracked is not None and not self.is_tracked(path)
+        target = real.relative_to(self.root)
+        if ".git" in (part.lower() for part in target.parts):
+            return False
+        return alike or real.suffix == ".md" or real.name.endswith("rules") or self.is_tracked(target)
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise MalformedError("is not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise MalformedError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        content = path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except NotADirectoryError as error:
+        blocker = next(parent for parent in path.parents if parent.exists())
+        raise MalformedError(
+            f"cannot be created, because {blocker.name} is a file and not a folder"
+        ) from error
+    except OSError as error:
+        raise MalformedError(f"cannot be read ({error.strerror})") from error
+    if b"\0" in content:
+        raise MalformedError("is not UTF-8 text (it may be UTF-16)")
+    return content
