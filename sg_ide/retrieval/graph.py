@@ -12,8 +12,9 @@ from sg_ide.index.terms import whole_term
 ALL = -1
 MAX_TEST_CANDIDATES = 400
 MAX_TEST_FILES = 6
+MIN_NAME_IN_TEST = 3
 
-_IS_TEST = "(s.kind = 'test' OR f.role = 'test')"
+IS_TEST = "(s.kind = 'test' OR f.role = 'test')"
 _TEST_STEMS = ("test_{}", "{}_test", "{}_tests", "{}_spec", "{}")
 
 
@@ -33,7 +34,8 @@ def callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
         index,
         f"""SELECT s.id, e.kind, e.stage, e.line
         FROM edges e JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id WHERE e.target = ?
-        ORDER BY {_IS_TEST}, f.role != 'source', e.stage = '{UNIQUE}', f.path, e.line, s.id, e.kind LIMIT ?""",
+        ORDER BY {IS_TEST}, f.role != 'source', e.stage = '{UNIQUE}', f.path, e.line, s.id, e.kind
+        LIMIT ?""",
         (symbol.id, limit),
     )
 
@@ -58,9 +60,9 @@ def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Lin
         index,
         f"""SELECT s.id, 'call', '{AMBIGUOUS}', a.line
         FROM ambiguous_calls a JOIN symbols s ON s.id = a.source JOIN files f ON f.id = s.file_id
-        WHERE a.name = ? AND s.id != ? AND ({_IS_TEST} OR ? != 'test')
+        WHERE a.name = ? AND s.id != ? AND ({IS_TEST} OR ? != 'test')
             AND f.language IN ({", ".join("?" * len(languages))})
-        ORDER BY {_IS_TEST}, f.path, a.line, s.id LIMIT ?""",
+        ORDER BY {IS_TEST}, f.path, a.line, s.id LIMIT ?""",
         (symbol.name, symbol.id, symbol.role, *languages, limit),
     )
 
@@ -70,6 +72,29 @@ def likely_tests(index: Index, symbol: Symbol, limit: int) -> list[Symbol]:
     if symbol.role == "test":
         return []
     return index.symbols(islice(_without_repeats(_test_ids(index, symbol)), limit))
+
+
+def namesake_tests(index: Index, symbol: Symbol) -> Iterator[tuple[int, int]]:
+    """The id and line of tests named after it, in files such as `test_cart.py` for `cart.py`."""
+    name = _folded(symbol.name)
+    if symbol.kind == "block" or len(name) < MIN_NAME_IN_TEST:
+        return
+    *folders, file_name = symbol.path.split("/")
+    base = file_name.partition(".")[0]
+    stems = [stem_of(symbol.path), *(whole_term(pattern.format(base)) for pattern in _TEST_STEMS)]
+    files = index.db.execute(
+        f"SELECT id, path FROM files WHERE role = 'test' AND stem IN ({', '.join('?' * len(stems))})", stems
+    ).fetchall()
+    files.sort(key=lambda file: (-len(set(folders).intersection(file[1].split("/"))), file[1]))
+    for file_id, _ in files[:MAX_TEST_FILES]:
+        tests = index.db.execute(
+            "SELECT id, start_line, qualified, kind FROM symbols "
+            "WHERE id BETWEEN ? AND ? AND kind IN ('test', 'function', 'method')",
+            schema.symbol_ids_of(file_id),
+        )
+        for test_id, line, qualified, kind in tests:
+            if name in _folded(qualified) and not _is_helper(qualified, kind):
+                yield test_id, line
 
 
 def central_symbols(index: Index, limit: int) -> list[Symbol]:
@@ -91,16 +116,15 @@ def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
         f"""SELECT s.id, s.qualified, f.path, s.kind, e.stage
         FROM symbols t JOIN edges e ON e.target = t.id
             JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id
-        WHERE t.id BETWEEN :id AND :last AND :id IN (t.id, t.parent_id) AND {_IS_TEST} AND s.kind != 'block'
+        WHERE t.id BETWEEN :id AND :last AND :id IN (t.id, t.parent_id) AND {IS_TEST} AND s.kind != 'block'
         LIMIT {MAX_TEST_CANDIDATES}""",
         {"id": symbol.id, "last": schema.symbol_ids_of(schema.file_id_of(symbol.id))[1]},
     ).fetchall()
 
     def distance(row: tuple[int, str, str, str, str]) -> tuple[object, ...]:
         test_id, qualified, path, kind, stage = row
-        is_helper = kind != "test" and "test" not in qualified.rpartition(".")[2].lower()
         return (
-            is_helper,
+            _is_helper(qualified, kind),
             name not in _folded(qualified),
             stem not in _folded(path),
             stage == UNIQUE,
@@ -109,25 +133,11 @@ def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
         )
 
     yield from (row[0] for row in sorted(calling, key=distance))
-    if symbol.kind != "block":
-        yield from _namesake_tests(index, symbol, name)
+    yield from (test_id for test_id, _ in namesake_tests(index, symbol))
 
 
-def _namesake_tests(index: Index, symbol: Symbol, name: str) -> Iterator[int]:
-    """Tests that mention the symbol in their name, in files such as `test_cart.py` for `cart.py`."""
-    *folders, file_name = symbol.path.split("/")
-    base = file_name.partition(".")[0]
-    stems = [stem_of(symbol.path), *(whole_term(pattern.format(base)) for pattern in _TEST_STEMS)]
-    files = index.db.execute(
-        f"SELECT id, path FROM files WHERE role = 'test' AND stem IN ({', '.join('?' * len(stems))})", stems
-    ).fetchall()
-    files.sort(key=lambda file: (-len(set(folders).intersection(file[1].split("/"))), file[1]))
-    for file_id, _ in files[:MAX_TEST_FILES]:
-        tests = index.db.execute(
-            "SELECT id, qualified FROM symbols WHERE id BETWEEN ? AND ? AND kind IN ('test', 'function', 'method')",
-            schema.symbol_ids_of(file_id),
-        )
-        yield from (test_id for test_id, qualified in tests if name in _folded(qualified))
+def _is_helper(qualified: str, kind: str) -> bool:
+    return kind != "test" and not qualified.rpartition(".")[2].lower().startswith("test")
 
 
 def _folded(text: str) -> str:

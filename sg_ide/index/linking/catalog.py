@@ -1,7 +1,7 @@
 """The linker's one view of other files. It notes the key of everything that it is asked."""
 
 import sqlite3
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from sg_ide.index.linking import keys
@@ -12,6 +12,7 @@ from sg_ide.index.schema import symbol_id
 
 MAX_CACHED_OUTLINES = 4_000
 MAX_CACHED_ANSWERS = 150_000
+_TOKENS_PER_QUERY = 200
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
@@ -25,6 +26,17 @@ class Entity(NamedTuple):
     kind: str
 
 
+def files_that_asked(db: sqlite3.Connection, tokens: Iterable[str]) -> set[int]:
+    """The files whose linking looked up any of the keys that the tokens stand for."""
+    wanted = list(tokens)
+    found: set[int] = set()
+    for start in range(0, len(wanted), _TOKENS_PER_QUERY):
+        any_token = " OR ".join(wanted[start : start + _TOKENS_PER_QUERY])
+        rows = db.execute("SELECT rowid FROM lookups WHERE lookups MATCH ?", (any_token,))
+        found.update(file_id for (file_id,) in rows)
+    return found
+
+
 class Catalog:
     """Read an outline's `members`, `bindings` and `bases` only through this, or updates will miss the use."""
 
@@ -36,11 +48,13 @@ class Catalog:
         self.project_of = self.remembered(self._project_of)
         self.declared = self.remembered(self._declared)
 
-    def start_file(self) -> None:
+    def start_file(self, path: str) -> Outline:
+        """The outline of the next file to link. Its lookups are noted from here on."""
         self.asked = set()
         if len(self._files) > MAX_CACHED_OUTLINES or len(self._answers) > MAX_CACHED_ANSWERS:
             self._files.clear()
             self._answers.clear()
+        return self.outline_of(Entity(path, keys.WHOLE_FILE, ""))
 
     def remembered(self, question: Callable[[*Arguments], Answer]) -> Callable[[*Arguments], Answer]:
         """Cache `question` along with the keys that it asks for, which each later caller inherits."""

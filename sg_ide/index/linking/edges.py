@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking.catalog import Catalog, Entity
 from sg_ide.index.linking.dialects import IN_FILE
 from sg_ide.index.linking.keys import token_of
@@ -12,7 +11,7 @@ from sg_ide.index.linking.modules.places import Module
 from sg_ide.index.linking.names import RIVALS
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import CALL, IMPORT, INHERIT, NEW, STAGES
+from sg_ide.index.linking.tables import IMPORT, STAGES
 from sg_ide.index.schema import symbol_id
 
 
@@ -24,11 +23,9 @@ class LinkedFile(NamedTuple):
 
 
 def link_file(catalog: Catalog, resolver: Resolver, path: str, mentions: list[Mention]) -> LinkedFile:
-    catalog.start_file()
-    file = catalog.outline(path)
-    assert file is not None
+    file = catalog.start_file(path)
     first_id = symbol_id(catalog.file_id(path), 0)
-    imported = set(_imported_paths(resolver, file))
+    imported = {meaning.path for meaning in imported_places(resolver, file) if meaning.path}
     edges: dict[tuple[int, int, str], tuple[int, int]] = {}
     ambiguous: dict[tuple[int, str], int] = {}
     for scope, kind, qualifier, name, sites in mentions:
@@ -59,20 +56,17 @@ def link_file(catalog: Catalog, resolver: Resolver, path: str, mentions: list[Me
 
 
 def _targets(catalog: Catalog, resolver: Resolver, target: Entity, kind: str) -> list[tuple[int, str]]:
-    """Calling a type makes an instance, and calls its constructor."""
-    is_instantiation = kind != INHERIT and target.kind in TYPE_KINDS
-    found = [(each, NEW if is_instantiation else kind) for each in catalog.symbol_ids(target)]
-    if is_instantiation and (constructor := resolver.constructor(target)):
-        found += [(each, CALL) for each in catalog.symbol_ids(constructor)]
-    return found
+    return [
+        (target_id, edge_kind)
+        for entity, edge_kind in resolver.with_constructor(target, kind)
+        for target_id in catalog.symbol_ids(entity)
+    ]
 
 
-def _imported_paths(resolver: Resolver, file: Outline) -> Iterator[str]:
-    """The files that the imports name, and those that define what is taken from them."""
+def imported_places(resolver: Resolver, file: Outline) -> Iterator[Module | Entity]:
+    """The modules that the imports name, and the definitions that are taken from them."""
     names = resolver.names
     for module, name in file.imports:
         member = names.follow(file, names.imports.imported(file, module, name), [], IMPORT).meaning
         holder = member if isinstance(member, Module) else names.imports.imported(file, module, "")
-        for meaning in (member, holder):
-            if isinstance(meaning, Module | Entity) and meaning.path:
-                yield meaning.path
+        yield from (meaning for meaning in (member, holder) if isinstance(meaning, Module | Entity))

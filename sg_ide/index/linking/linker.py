@@ -4,11 +4,11 @@ import sqlite3
 
 from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.linking import keys, tables
-from sg_ide.index.linking.catalog import Catalog
+from sg_ide.index.linking.catalog import Catalog, files_that_asked
 from sg_ide.index.linking.dialects import DIALECTS
 from sg_ide.index.linking.edges import LinkedFile, link_file
 from sg_ide.index.linking.manifests import read_manifest
-from sg_ide.index.linking.mentions import pack_mentions, unpack_mentions
+from sg_ide.index.linking.mentions import pack_mentions, stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.ranks import rank_symbols
 from sg_ide.index.linking.resolver import Resolver
@@ -16,7 +16,6 @@ from sg_ide.index.schema import symbol_id, symbol_ids_of
 
 # Ranking reads the whole graph, so it waits for an update that is large beside the repository.
 RERANK_FROM_SHARE = 0.02
-_KEYS_PER_QUERY = 200
 
 
 class Linker:
@@ -51,7 +50,7 @@ class Linker:
             self._replace_outline(file_id, None)
             for table in ("outlines", "mentions", "lookups"):
                 self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", (file_id,))
-        affected = self._affected_files()
+        affected = files_that_asked(self._db, self._changed_tokens)
         for file_id in affected - self._added:
             self._unlink(file_id)
         self._link(affected | self._added)
@@ -106,15 +105,6 @@ class Linker:
                 ((moves[row[0]], *row[1:]) for row in rows if row[0] in moves),
             )
 
-    def _affected_files(self) -> set[int]:
-        tokens = list(self._changed_tokens)
-        affected: set[int] = set()
-        for start in range(0, len(tokens), _KEYS_PER_QUERY):
-            any_token = " OR ".join(tokens[start : start + _KEYS_PER_QUERY])
-            rows = self._db.execute("SELECT rowid FROM lookups WHERE lookups MATCH ?", (any_token,))
-            affected.update(file_id for (file_id,) in rows)
-        return affected
-
     def _unlink(self, file_id: int) -> None:
         for table in ("edges", "ambiguous_calls"):
             self._db.execute(f"DELETE FROM {table} WHERE source BETWEEN ? AND ?", symbol_ids_of(file_id))
@@ -125,11 +115,7 @@ class Linker:
         catalog = Catalog(self._db)
         resolver = Resolver(catalog)
         for file_id in sorted(file_ids):
-            path, packed = self._db.execute(
-                "SELECT path, packed FROM outlines JOIN mentions USING (file_id) WHERE file_id = ?",
-                (file_id,),
-            ).fetchone()
-            self._store(file_id, link_file(catalog, resolver, path, unpack_mentions(packed)))
+            self._store(file_id, link_file(catalog, resolver, *stored_mentions(self._db, file_id)))
 
     def _store(self, file_id: int, linked: LinkedFile) -> None:
         db = self._db

@@ -1,6 +1,7 @@
 """A file's references, grouped so that each distinct one is resolved once."""
 
 import json
+import sqlite3
 import zlib
 from bisect import bisect_right
 from typing import NamedTuple
@@ -38,8 +39,11 @@ def pack_mentions(parsed: ParsedFile, names: list[str], language: str) -> bytes:
     return zlib.compress(json.dumps(rows, separators=(",", ":")).encode(), 1)
 
 
-def unpack_mentions(packed: bytes) -> list[Mention]:
-    return list(map(Mention._make, json.loads(zlib.decompress(packed))))
+def stored_mentions(db: sqlite3.Connection, file_id: int) -> tuple[str, list[Mention]]:
+    """The file's path and its mentions."""
+    query = "SELECT path, packed FROM outlines JOIN mentions USING (file_id) WHERE file_id = ?"
+    path, packed = db.execute(query, (file_id,)).fetchone()
+    return path, list(map(Mention._make, json.loads(zlib.decompress(packed))))
 
 
 def _scopes(parsed: ParsedFile, names: list[str]) -> list[str]:

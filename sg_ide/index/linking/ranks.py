@@ -18,7 +18,7 @@ _SOURCE_SYMBOLS = """
 
 
 def rank_symbols(db: sqlite3.Connection) -> None:
-    """Tests and examples pass on no rank. They only hint, by the logarithm of their number, where use begins."""
+    """Tests and examples pass on no rank. The logarithm of their number hints where use begins."""
     slots = {symbol: slot for slot, (symbol,) in enumerate(db.execute(_SOURCE_SYMBOLS))}
     sources, targets, weights = array("l"), array("l"), array("d")
     outgoing, outside_users = [0.0] * len(slots), [0] * len(slots)

@@ -14,7 +14,7 @@ from sg_ide.index.linking.names import RIVALS, Found, Names
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
 from sg_ide.index.linking.standard_names import standard_globals, standard_methods
-from sg_ide.index.linking.tables import CALL, FILE, INHERIT, QUALIFIER, UNIQUE
+from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE
 
 MAX_NAME_PARTS = 12
 
@@ -31,7 +31,7 @@ class Resolver:
         self.names = Names(catalog)
         self._inheritance = Inheritance(catalog, self.names)
         self._only_candidate = catalog.remembered(self._find_only_candidate)
-        self.constructor = catalog.remembered(self._constructor)
+        self.with_constructor = catalog.remembered(self._with_constructor)
 
     def resolve(self, file: Outline, scope: str, kind: str, qualifier: str, name: str) -> Resolution | None:
         """None if the reference is to nothing in the repository, as far as can be told."""
@@ -100,7 +100,7 @@ class Resolver:
 
     def _enclosing_types(self, file: Outline, scope: str) -> list[Entity]:
         """Innermost first. A method can be written away from its type, which is then found by name."""
-        holders = []
+        holders: list[Entity] = []
         for prefix in outward(scope, "."):
             entity = self._catalog.entity(file, prefix)
             if entity is None and prefix and not holders and file.dialect.open_types:
@@ -112,10 +112,13 @@ class Resolver:
                 holders.append(entity)
         return holders
 
-    def _constructor(self, entity: Entity) -> Entity | None:
-        name = self._catalog.outline_of(entity).dialect.constructor
-        constructor = self._inheritance.member(entity, name) if name else None
-        return None if constructor is RIVALS else constructor
+    def _with_constructor(self, target: Entity, kind: str) -> list[tuple[Entity, str]]:
+        """A reference's targets: calling a type makes an instance and calls its constructor."""
+        if kind == INHERIT or target.kind not in TYPE_KINDS:
+            return [(target, kind)]
+        name = self._catalog.outline_of(target).dialect.constructor
+        constructor = self._inheritance.member(target, name) if name else None
+        return [(target, NEW), *([(constructor, CALL)] if constructor and constructor is not RIVALS else [])]
 
     def _guess_from_mixin(self, file: Outline, holder: Entity, name: str) -> Resolution | None:
         """A type can call what its heirs will have, unless a base outside the repository may explain it."""
@@ -152,7 +155,7 @@ class Resolver:
     def _find_only_candidate(
         self, family: str, shelf: str, name: str, under: str, role: str, folder: str, same_folder: bool
     ) -> Entity | None:
-        """Source can be meant from anywhere; a test or an example only by its own kind, in or below its folder."""
+        """Source can be meant from anywhere; a test or an example only by its like, from its folder down."""
         candidates = []
         for each in self._catalog.declared(family, shelf, name, under):
             if same_folder and folder_of(each.path) != folder:

@@ -1,0 +1,112 @@
+"""Who still refers to symbols that are gone: link again, with those symbols put back for the moment."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from sg_ide.index.facts import ParsedFile
+from sg_ide.index.linking import keys
+from sg_ide.index.linking.catalog import Catalog, Entity, files_that_asked
+from sg_ide.index.linking.dialects import DIALECTS
+from sg_ide.index.linking.edges import imported_places
+from sg_ide.index.linking.mentions import Mention, stored_mentions
+from sg_ide.index.linking.outline import Outline, full_names, outline_of
+from sg_ide.index.linking.resolver import Resolver
+from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.roles import role_of
+from sg_ide.index.schema import symbol_id
+
+
+class FormerEdge(NamedTuple):
+    source: int
+    target: str
+    """`path::Symbol`, as it was."""
+    kind: str
+    stage: str
+    line: int
+
+
+class FormerUses(NamedTuple):
+    edges: list[FormerEdge]
+    importers: list[str]
+
+
+class _RestoredCatalog(Catalog):
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db)
+        self.changed_keys: set[str] = set()
+        self.deleted_paths: set[str] = set()
+        self._outlines: dict[str, Outline] = {}
+        self._extra: dict[str, list[keys.Declaration]] = {}
+
+    def restore(self, old: Outline) -> set[str]:
+        """Add to the file what it has lost, and return the names of those members."""
+        stored = super()._file(old.path)
+        now = stored[1] if stored else None
+        merged = old
+        if now:
+            merged = now._replace(
+                default_export=now.default_export or old.default_export,
+                members=old.members | now.members,
+                bases=old.bases | now.bases,
+                bindings=old.bindings | now.bindings,
+            )
+            # A name that the file now imports has moved, and its users lose nothing.
+            for name in now.bindings.keys() - now.members.keys():
+                merged.members.pop(name, None)
+        else:
+            self.deleted_paths.add(old.path)
+        self._outlines[old.path] = merged
+        self.changed_keys |= keys.changed_keys_in_file(now, merged)
+        for key, declaration in keys.declarations_of(merged) - keys.declarations_of(now):
+            self._extra.setdefault(key, []).append(declaration)
+            self.changed_keys.add(key)
+        return merged.members.keys() - (now.members if now else ())
+
+    def _file(self, path: str) -> tuple[int, Outline] | None:
+        return (0, self._outlines[path]) if path in self._outlines else super()._file(path)
+
+    def _declared(self, family: str, shelf: str, name: str, under: str) -> list[keys.Declaration]:
+        stored = super()._declared(family, shelf, name, under)
+        extra = self._extra.get(keys.declaration_key(family, shelf, name), [])
+        # So has one that another file declares under the same shared name.
+        has_moved = shelf == keys.SHARED and stored
+        inside = [each for each in extra if not under or each.path.startswith(f"{under}/")]
+        return stored if has_moved else sorted(stored + inside)
+
+
+def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> FormerUses:
+    """The references and imports in today's code that would lead to something which `old_files` have lost."""
+    catalog = _RestoredCatalog(db)
+    lost: dict[tuple[str, str], str] = {}
+    for path, parsed in old_files.items():
+        if (language := language_of(path) or "") in DIALECTS:
+            names = full_names(parsed.definitions, language)
+            old = outline_of(path, language, role_of(path, language), parsed, names, None)
+            for name in catalog.restore(old):
+                lost[path, name] = f"{path}::{parsed.definitions[old.members[name].positions[0]].qualified}"
+    resolver = Resolver(catalog)
+    uses = FormerUses([], [])
+    for file_id in sorted(files_that_asked(db, map(keys.token_of, catalog.changed_keys))):
+        path, mentions = stored_mentions(db, file_id)
+        file = catalog.start_file(path)
+        uses.edges.extend(_edges_to(lost, resolver, file, file_id, mentions))
+        if any(
+            place.path in catalog.deleted_paths or (isinstance(place, Entity) and place[:2] in lost)
+            for place in imported_places(resolver, file)
+        ):
+            uses.importers.append(path)
+    return uses
+
+
+def _edges_to(
+    lost: dict[tuple[str, str], str], resolver: Resolver, file: Outline, file_id: int, mentions: list[Mention]
+) -> Iterator[FormerEdge]:
+    for scope, kind, qualifier, name, sites in mentions:
+        resolution = resolver.resolve(file, scope, kind, qualifier, name)
+        if resolution is None:
+            continue
+        for target, edge_kind in resolver.with_constructor(resolution.target, kind):
+            for position, line in sites if target[:2] in lost else ():
+                source = symbol_id(file_id, position)
+                yield FormerEdge(source, lost[target[:2]], edge_kind, resolution.stage, line)

@@ -1,0 +1,157 @@
+"""The symbols that differ from a commit. The hook imports this only for a review, as it loads the parser."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.index.exclusions import file_content_reason
+from sg_ide.index.facts import Definition, ParsedFile
+from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.parsing.parse import parse_file
+from sg_ide.index.roles import role_of
+from sg_ide.index.store import Index, Symbol
+from sg_ide.masking import mask_secrets
+from sg_ide.retrieval.revisions import (
+    ChangedFile,
+    WorkingTree,
+    blob_text,
+    branch_point,
+    commit_named,
+    commit_or_none,
+)
+
+ADDED, CHANGED, REMOVED = "added", "changed", "removed"
+
+MAX_FILES = 500
+QUICK_FILES = 30
+QUICK_SECONDS = 0.6
+
+_NOTHING = ParsedFile([], [], [])
+
+
+class SymbolChange(NamedTuple):
+    status: str
+    path: str
+    qualified: str
+    symbol: Symbol | None
+    """None if it was removed."""
+
+
+class FileChange(NamedTuple):
+    status: str
+    path: str
+    symbols: list[SymbolChange]
+    before: ParsedFile
+
+
+class Diff(NamedTuple):
+    base: str
+    """In words."""
+    commit: str | None
+    files: list[FileChange]
+    unread: list[str]
+    """Files that differ but were past the limit."""
+
+
+def changed_symbols(index: Index, revision: str | None = None) -> list[SymbolChange]:
+    """As much of `diff` as a prompt can wait for, source first. Empty where there is no git."""
+    if not os.path.exists(os.path.join(index.root, ".git")):
+        return []
+    found = diff(index, revision, QUICK_FILES, time.monotonic() + QUICK_SECONDS)
+    return [change for file in found.files for change in file.symbols]
+
+
+def diff(
+    index: Index, revision: str | None, max_files: int = MAX_FILES, deadline: float = float("inf")
+) -> Diff:
+    """The code on disk against `revision`, or else HEAD or, if that is the same, the branch point."""
+    tree = WorkingTree(index)
+    commit = commit_named(index.root, revision) if revision else commit_or_none(index.root, "HEAD")
+    files, unread = _compare_files(index, tree.files_changed_since(commit), max_files, deadline)
+    if revision or files or unread:
+        return Diff(revision or "HEAD", commit, files, unread)
+    branch, start = branch_point(index.root) or ("", commit)
+    if start == commit:
+        return Diff("HEAD", commit, [], [])
+    files, unread = _compare_files(index, tree.files_changed_since(start), max_files, deadline)
+    return Diff(f"the merge base with {branch}", start, files, unread)
+
+
+def _compare_files(
+    index: Index, files: list[ChangedFile], max_files: int, deadline: float
+) -> tuple[list[FileChange], list[str]]:
+    files = sorted(files, key=lambda file: _reading_order(file.path))
+    compared: list[FileChange] = []
+    for position, file in enumerate(files):
+        if len(compared) == max_files or (compared and time.monotonic() > deadline):
+            return compared, [left.path for left in files[position:]]
+        if change := _compare_file(index, file):
+            compared.append(change)
+    return compared, []
+
+
+def _reading_order(path: str) -> tuple[bool, bool]:
+    role = role_of(path, language_of(path) or "text")
+    return role != "source", role != "test"
+
+
+def _compare_file(index: Index, file: ChangedFile) -> FileChange | None:
+    path = file.path
+    old_text = blob_text(index.root, file.old_blob) if file.old_blob else None
+    if old_text is not None and file_content_reason(old_text, language_of(path) or "text"):
+        old_text = None
+    old_text = old_text and mask_secrets(old_text)
+    old_lines = [] if old_text is None else old_text.removesuffix("\n").split("\n")
+    new_lines = [] if file.is_deleted else index.lines(path)
+    if new_lines is None or old_lines == new_lines:
+        return None
+    try:
+        before = parse_file(path, old_text) if old_text else _NOTHING
+    except SgError:
+        before = _NOTHING
+    status = REMOVED if file.is_deleted else CHANGED if file.old_blob else ADDED
+    symbols = _symbol_changes(path, before.definitions, old_lines, index.symbols_in(path), new_lines)
+    return FileChange(status, path, list(symbols), before)
+
+
+def _symbol_changes(
+    path: str,
+    definitions: list[Definition],
+    old_lines: list[str],
+    symbols: list[Symbol],
+    new_lines: list[str],
+) -> Iterator[SymbolChange]:
+    """A symbol has changed if its own lines have, not if it has moved or a member has changed."""
+    *old_texts, old_top_level = _own_lines(definitions, old_lines)
+    old: dict[str, list[list[str]]] = {}
+    for definition, text in zip(definitions, old_texts, strict=True):
+        old.setdefault(definition.qualified, []).append(text)
+    old_in_order = "\n".join(["", *old_top_level, ""])
+    for symbol, text in zip(symbols, _own_lines(symbols, new_lines), strict=False):
+        if symbol.kind == "block":
+            if "\n".join(["", *text, ""]) not in old_in_order:
+                yield SymbolChange(CHANGED if old_lines else ADDED, path, symbol.qualified, symbol)
+        elif text not in old.get(symbol.qualified, ()):
+            yield SymbolChange(CHANGED if symbol.qualified in old else ADDED, path, symbol.qualified, symbol)
+    remaining = {symbol.qualified for symbol in symbols}
+    yield from (
+        SymbolChange(REMOVED, path, qualified, None) for qualified in old if qualified not in remaining
+    )
+
+
+def _own_lines(spans: Sequence[Definition | Symbol], lines: list[str]) -> list[list[str]]:
+    """For each span, and last for the file, the lines with text that are in no span within it."""
+    owners = [len(spans)] * len(lines)
+    for position, span in enumerate(spans):
+        end = min(span.end_line, len(lines))
+        owners[span.start_line - 1 : end] = [position] * (end - span.start_line + 1)
+    owned: list[list[str]] = [[] for _ in range(len(spans) + 1)]
+    for owner, line in zip(owners, lines, strict=True):
+        if line.strip():
+            owned[owner].append(line.rstrip())
+    # Where several start on one line, the last has taken it.
+    for position, span in enumerate(spans):
+        owned[position] = owned[position] or lines[span.start_line - 1 : span.start_line]
+    return owned

@@ -1,0 +1,123 @@
+"""Everything that leads to a set of symbols, by following edges backwards."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
+from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
+from sg_ide.index.store import Index, Symbol
+from sg_ide.retrieval.graph import possible_callers
+
+OVERRIDE, NAME = "override", "name"
+GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
+"""From the most to the least certain."""
+GUESSES = frozenset(GRADES[GRADES.index(UNIQUE) :])
+
+MAX_DEPTH = 20
+MAX_SYMBOLS_GUESSED_FOR = 200
+
+
+class Step(NamedTuple):
+    """One edge, seen from its source."""
+
+    caller: int
+    via: int | str
+    """The id of what it refers to, or the target of a symbol that is gone."""
+    kind: str
+    grade: str
+    line: int
+
+    @property
+    def is_broken(self) -> bool:
+        return isinstance(self.via, str)
+
+
+class Reached(NamedTuple):
+    step: Step
+    depth: int
+    is_guess: bool
+    """Whether any edge on the way to it is one."""
+
+
+def reach(
+    index: Index, starts: list[Symbol], depth: int, *, strict: bool = False, more: Iterable[Step] = ()
+) -> list[Reached]:
+    """Callers up to `depth` edges away. `more` are direct callers that the graph does not have.
+
+    What is reached without a guess is listed that way, so `strict` only ever removes rows.
+    """
+    first = [*_steps_to(index, [symbol.id for symbol in starts]), *more]
+    certain = _spread(index, starts, first, depth, strict=True)
+    if strict:
+        return list(certain.values())
+    first += [step for symbol in starts[:MAX_SYMBOLS_GUESSED_FOR] for step in _guessed_steps(index, symbol)]
+    guessed = _spread(index, starts, first, depth, strict=False)
+    broken = {caller: each for caller, each in guessed.items() if each.step.is_broken}
+    broken |= {caller: each for caller, each in certain.items() if each.step.is_broken}
+    return list((guessed | certain | broken).values())
+
+
+def _spread(
+    index: Index, starts: list[Symbol], steps: list[Step], depth: int, *, strict: bool
+) -> dict[int, Reached]:
+    found: dict[int, Reached] = {}
+    # A changed test still covers what it calls, and changed code can still use what was removed.
+    seen = {start.id for start in starts if start.role != "test"} - {s.caller for s in steps if s.is_broken}
+    for level in range(1, depth + 1):
+        frontier = []
+        for step in sorted(steps, key=_importance):
+            if step.caller not in seen and not (strict and step.grade in GUESSES):
+                seen.add(step.caller)
+                found[step.caller] = Reached(step, level, is_guess=not strict)
+                # Most calls by name alone mean something else, and their own callers would bury the rest.
+                if step.grade not in (AMBIGUOUS, NAME):
+                    frontier.append(step.caller)
+        steps = _steps_to(index, frontier) if level < depth else []
+    return found
+
+
+def _importance(step: Step) -> tuple[bool, int, int, str]:
+    return not step.is_broken, GRADES.index(step.grade), step.line, step.kind
+
+
+def _steps_to(index: Index, ids: list[int]) -> list[Step]:
+    rows = index.db.execute(
+        "SELECT e.* FROM json_each(?) j CROSS JOIN edges e ON e.target = j.value", (json.dumps(ids),)
+    )
+    return list(map(Step._make, rows))
+
+
+def _guessed_steps(index: Index, symbol: Symbol) -> Iterator[Step]:
+    if symbol.kind in ("block", "section", "constant", "test"):
+        return
+    for link in possible_callers(index, symbol):
+        yield Step(link.symbol.id, symbol.id, link.kind, AMBIGUOUS, link.line)
+    for caller, kind, line in _callers_of_overridden(index, symbol):
+        yield Step(caller, symbol.id, kind, OVERRIDE, line)
+
+
+def _callers_of_overridden(index: Index, method: Symbol) -> list[tuple[int, str, int]]:
+    """A call to a base type's method may run this one. Its namesakes are left out, as they call `super`."""
+    holder = method.qualified.removesuffix(method.name).removesuffix(".")
+    if method.kind != "method" or method.name == DIALECTS.get(method.language, NO_DIALECT).constructor:
+        return []
+    return index.db.execute(
+        f"""WITH RECURSIVE lineage(id) AS (
+            SELECT s.id FROM symbols s JOIN files f ON f.id = s.file_id
+            WHERE s.name = :holder_name COLLATE NOCASE AND s.qualified = :holder AND f.path = :path
+            UNION SELECT e.target FROM lineage l JOIN edges e ON e.source = l.id AND e.kind = '{INHERIT}'
+        )
+        SELECT e.source, e.kind, e.line
+        FROM lineage l CROSS JOIN symbols base ON base.id = l.id
+            CROSS JOIN symbols m ON m.name = :name COLLATE NOCASE AND m.file_id = base.file_id
+            CROSS JOIN edges e ON e.target = m.id CROSS JOIN symbols caller ON caller.id = e.source
+        WHERE m.qualified = base.qualified || '.' || :name AND m.id != :id AND caller.name != :name""",
+        {
+            "id": method.id,
+            "name": method.name,
+            "path": method.path,
+            "holder": holder,
+            "holder_name": holder.rpartition(".")[2],
+        },
+    ).fetchall()

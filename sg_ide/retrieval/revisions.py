@@ -1,0 +1,135 @@
+"""Which files differ from a commit, without `git diff`, which would run the repository's own programs."""
+
+import hashlib
+import os
+import re
+from typing import NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.git import ask_git
+from sg_ide.index import exclusions
+from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.source import MAX_FILE_BYTES, decode_source, read_source
+from sg_ide.index.store import Index
+
+_DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
+_STAGED_FILE = re.compile(
+    rb"\d+ (\w+) \d\t([^\0]*)\0  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n"
+    rb"[^\n]*\n[^\n]*\n  size: (\d+)[^\n]*\n"
+)
+_COMMITTED_FILE = re.compile(rb"(?:^|(?<=\0))100\d+ blob (\w+)\t([^\0]*)")
+
+
+class ChangedFile(NamedTuple):
+    path: str
+    old_blob: str | None
+    """None for a new file."""
+    is_deleted: bool = False
+
+
+def commit_named(root: str, revision: str) -> str:
+    """The commit to compare with. `main...` and `main...HEAD` mean where this branch left `main`."""
+    start, dots, end = [*re.split(r"(\.\.\.?)", revision, maxsplit=1), "", ""][:3]
+    commit = commit_or_none(root, start)
+    if commit is None:
+        raise SgError(f"Git knows no commit called {start!r} here.")
+    if end and commit_or_none(root, end) != commit_or_none(root, "HEAD"):
+        raise SgError(f"A range must end at the code on disk. Check out {end!r}, or give one revision.")
+    base = _merge_base(root, commit) if dots == "..." else commit
+    if base is None:
+        raise SgError(f"{start!r} and HEAD have no commit in common. In a shallow clone, fetch more.")
+    return base
+
+
+def commit_or_none(root: str, revision: str) -> str | None:
+    if revision.startswith(("-", "^")) or not revision.isprintable():
+        return None
+    return _word(ask_git(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}"))
+
+
+def branch_point(root: str) -> tuple[str, str] | None:
+    """The default branch, and the commit at which HEAD left it."""
+    for branch in _DEFAULT_BRANCHES:
+        if commit := commit_or_none(root, branch):
+            base = _merge_base(root, commit)
+            return (branch, base) if base else None
+    return None
+
+
+class WorkingTree:
+    """The indexed files, with the blob that git has staged for each one that is untouched since."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        listing = ask_git(index.root, "ls-files", "-z", "--stage", "--debug")
+        if listing is None:
+            raise SgError("Comparing with a revision needs git, and a git repository that it can read.")
+        self._stamps: dict[str, int] = dict(
+            index.db.execute("SELECT path, stamp FROM files JOIN entries USING (path) ORDER BY path")
+        )
+        self._blobs: dict[str, str] = {}
+        for blob, name, changed, changed_ns, modified, modified_ns, size in _STAGED_FILE.findall(listing):
+            path = name.decode(errors="replace")
+            # The same sum as `stamp_of`. Where git rounds its times, the file is read instead.
+            stamp = (int(changed) + int(modified)) * 10**9 + int(changed_ns) + int(modified_ns) + int(size)
+            if self._stamps.get(path) == stamp:
+                self._blobs[path] = blob.decode()
+
+    def files_changed_since(self, commit: str | None) -> list[ChangedFile]:
+        """In order of path. With no commit, every file is new."""
+        listing = ask_git(self._index.root, "ls-tree", "-r", "-z", commit) if commit else b""
+        if listing is None:
+            raise SgError(f"Git could not list the files of {commit}. In a partial clone, fetch it first.")
+        old = {
+            name.decode(errors="replace"): blob.decode() for blob, name in _COMMITTED_FILE.findall(listing)
+        }
+        changed = [
+            ChangedFile(path, old.get(path)) for path in self._stamps if not self._is(path, old.get(path))
+        ]
+        deleted = [
+            ChangedFile(path, blob, is_deleted=True)
+            for path, blob in old.items()
+            if path not in self._stamps and language_of(path) and self._was_deleted(path)
+        ]
+        return sorted(changed + deleted, key=lambda file: file.path)
+
+    def _is(self, path: str, blob: str | None) -> bool:
+        if blob is None or path in self._blobs:
+            return blob is not None and self._blobs[path] == blob
+        text = read_source(self._index.root, path) or ""
+        # Git may have stored either line end. Any other difference is settled by comparing the texts.
+        return any(_blob_id(each.encode(), len(blob)) == blob for each in _with_either_line_end(text))
+
+    def _was_deleted(self, path: str) -> bool:
+        """Whether it is gone, and would be in the index if it were not."""
+        *folders, name = path.split("/")
+        return not (
+            os.path.lexists(os.path.join(self._index.root, path))
+            or exclusions.printable_name(path) != path
+            or exclusions.file_name_reason(name)
+            or any(exclusions.folder_name_reason(folder, ()) for folder in folders)
+        )
+
+
+def blob_text(root: str, blob: str) -> str | None:
+    """None if it is missing from this clone, or too large to have been indexed."""
+    size = _word(ask_git(root, "cat-file", "-s", blob))
+    content = ask_git(root, "cat-file", "blob", blob) if size and int(size) <= MAX_FILE_BYTES else None
+    return None if content is None else decode_source(content)
+
+
+def _with_either_line_end(text: str) -> tuple[str, str]:
+    return text, text.replace("\n", "\r\n")
+
+
+def _blob_id(content: bytes, length: int) -> str:
+    stored = b"blob %d\0%s" % (len(content), content)
+    return hashlib.new("sha1" if length == 40 else "sha256", stored, usedforsecurity=False).hexdigest()
+
+
+def _merge_base(root: str, commit: str) -> str | None:
+    return _word(ask_git(root, "merge-base", commit, "HEAD"))
+
+
+def _word(output: bytes | None) -> str | None:
+    return output.decode().strip() if output else None
