@@ -9,6 +9,7 @@ import json
 import math
 import random
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from sg_ide.runtime import classify as package
@@ -17,13 +18,33 @@ from sg_ide.runtime.classify import KINDS, Observation, Weights, best_kind, obse
 DEVELOPMENT = Path(__file__).parent / "prompts" / "development.jsonl"
 WEIGHTS = Path(package.__file__).parent / "weights.txt"
 
-EPOCHS = 30
-RATE = 0.25
-DECAY = 0.004
+EPOCHS = 20
+RATE = 0.1
+DECAY = 0.01
 DROPOUT = 0.25  # hiding features at random makes each cue carry weight alone
 MIN_PROMPTS = 2
 MIN_WEIGHT = 0.15
 FOLDS = 5
+
+# What each cue means before any prompt is seen. Weights start here and are pulled back here,
+# so a cue keeps its sense in combinations that the development prompts lack.
+PRIOR = 1.5
+PRIORS = {
+    "debug": "failure trouble main:fix head:fix main:probe cue:fails cue:broken cue:bug cue:expected "
+    "shape:sentence statement/not why>not question&trouble cue:fix condition/fails statement/odd why>doesnt why>odd why>acts background/expected",
+    "test": "main:test main:mock head:mock object:tests change.object:tests change/tests cue:tests "
+    "cue:test write>test object:framework",
+    "review": "main:review head:review main:check cue:review cue:changes cue:flaws question/sound "
+    "inspect/flaws change.object:review change.object:changes object:review opinion>changes",
+    "explain": "main:explain head:explain main:how main:what main:where main:howto main:find main:whether "
+    "main:tell cue:overview question/works",
+    "decision": "cue:chose question/chose cue:rationale main:past cue:past why>we why>instead why>past why>tech",
+    "architecture": "main:design head:design main:migrate head:migrate main:plan main:advice head:advice question/plan reshape/into cue:structure "
+    "reshape/structure reshape/parts reshape/wide reshape/tech change/structure cue:migrate cue:design",
+    "general": "always main:write main:edit main:resume main:run shape:wish shape:phrase shape:unread "
+    "reshape/thing",
+    "chat": "always cue:social main:opinion",
+}
 
 Example = tuple[Observation, str]
 
@@ -31,23 +52,28 @@ Example = tuple[Observation, str]
 def fit(examples: list[Example]) -> Weights:
     """Multinomial logistic regression by seeded stochastic gradient descent."""
     counts = Counter(name for seen, _ in examples for name in seen.features)
-    weights = {name: [0.0] * len(KINDS) for name, count in counts.items() if count >= MIN_PROMPTS}
+    names = [name for name, count in counts.items() if count >= MIN_PROMPTS]
+    priors = {name: _prior(name) for name in (*names, *" ".join(PRIORS.values()).split())}
+    weights = {name: list(row) for name, row in priors.items()}
     chance = random.Random(0)
     for epoch in range(EPOCHS):
         for seen, kind in chance.sample(examples, len(examples)):
             names = [name for name in seen.features if name in weights and chance.random() > DROPOUT]
             if names and kind in seen.kinds:
-                _step([weights[name] for name in names], seen, kind, RATE * (1 - epoch / EPOCHS))
+                rate = RATE * (1 - epoch / EPOCHS)
+                errors = _errors([weights[name] for name in names], seen, kind)
+                for name, (at, error) in product(names, enumerate(errors)):
+                    weights[name][at] += rate * (error - DECAY * (weights[name][at] - priors[name][at]))
     return {name: row for name, row in weights.items() if name == "always" or max(map(abs, row)) >= MIN_WEIGHT}
 
 
-def _step(rows: list[list[float]], seen: Observation, kind: str, rate: float) -> None:
+def _prior(name: str) -> list[float]:
+    return [PRIOR * (name in PRIORS[kind].split()) for kind in KINDS]
+
+
+def _errors(rows: list[list[float]], seen: Observation, kind: str) -> list[float]:
     odds = [math.exp(sum(column)) for column in zip(*rows, strict=True)][: len(seen.kinds)]
-    total = sum(odds)
-    for at, candidate in enumerate(seen.kinds):
-        error = (candidate == kind) - odds[at] / total
-        for row in rows:
-            row[at] += rate * (error - DECAY * row[at])
+    return [(candidate == kind) - odd / sum(odds) for candidate, odd in zip(seen.kinds, odds, strict=True)]
 
 
 def validate(prompts: list[str], examples: list[Example]) -> None:

@@ -29,12 +29,16 @@ def find_features(prose: Prose, readings: list[Reading]) -> Features:
     if size > _LONG_PROMPT_TERMS:
         features["long"] = "reads like a report"
     elif not main:
-        features[f"unknown:{min(3, _count_unknown(readings))}"] = ""
+        features[f"shape:{_shape(readings)}"] = ""
     for reading in readings:
         # In a long text, only the title and the orders say what is wanted; the rest is background.
         is_background = "long" in features and reading is not readings[0] and reading.head.cue == STATEMENT
         found = _background_features(reading) if is_background else _clause_features(reading)
         features = found | features
+    # What is said anywhere colours the main request: "Totals are wrong. Can you take a look?"
+    for name in ("trouble", "cue:changes", "cue:tests", "cue:structure"):
+        if name in features:
+            features[f"{_mood(main) if main else STATEMENT}&{name}"] = features[name]
     return features
 
 
@@ -45,6 +49,8 @@ def _clause_features(reading: Reading) -> Features:
         features[f"asks:{mood}"] = "is a question"
     if head.cue in QUESTIONS or head.cue in RESHAPE_VERBS:
         features[f"opens:{head.text}"] = _describe(head)
+    if head.cue == "why" and reading.governed:
+        features[f"opens:why {reading.governed[0].text}"] = _describe(head)
     terms = [term for term in reading.terms if term.cue not in _GLUE]
     for term in terms:
         said = _says(term)
@@ -52,7 +58,7 @@ def _clause_features(reading: Reading) -> Features:
         if head.cue != STATEMENT:
             features[f"{head.cue}>{term.cue}"] = said
         # After "add" or "show", a failure is usually part of the feature that is wanted.
-        if mood != "change":
+        if mood not in ("change", "condition") and head.cue not in ("test", "mock"):
             features[f"cue:{term.cue}"] = said
             if term.cue in _TROUBLE:
                 features["trouble"] = said
@@ -88,11 +94,25 @@ def _mood(reading: Reading) -> str:
         return "inspect"
     if cue in QUESTIONS or cue in ("explain", "tell") or (cue == STATEMENT and reading.asks):
         return "question"
-    return "order" if cue in VERBS else STATEMENT
+    if cue in VERBS:
+        return "order"
+    return "condition" if reading.terms and reading.terms[0].cue == "when" else STATEMENT
 
 
-def _count_unknown(readings: list[Reading]) -> int:
-    return sum(term.cue == UNKNOWN for reading in readings for term in reading.terms)
+def _shape(readings: list[Reading]) -> str:
+    """With no order given, a sentence tends to report a symptom and a bare noun phrase to name a wish."""
+    terms = [term for reading in readings for term in reading.terms]
+    if all(term.cue in (UNKNOWN, "article", "link") for term in terms):
+        return "unread"
+    if any(term.cue in _TROUBLE for term in terms):
+        return "sentence"
+    if any(term.cue in ("should", "wish") for term in terms):
+        return "wish"
+    for last, term in pairwise(terms):
+        is_verb = term.cue == UNKNOWN and term.text.endswith(("s", "ed")) and last.cue not in ("article", "link")
+        if is_verb or term.cue in ("is", "acts", "odd", "not"):
+            return "sentence"
+    return "phrase"
 
 
 def _describe(head: Term) -> str:

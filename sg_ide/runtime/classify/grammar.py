@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from sg_ide.runtime.classify.prose import Clause, is_unspaced
-from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term, find_terms
+from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term, find_terms, lexicon
 
-CHANGE_VERBS = frozenset(("write", "edit", "ensure", "show", "run", "resume"))
+CHANGE_VERBS = frozenset(("write", "edit", "ensure", "show", "run", "resume", "want"))
 RESHAPE_VERBS = frozenset(("design", "migrate", "refactor", "move", "plan"))
 READ_VERBS = frozenset(("review", "check", "find", "explain", "tell"))
 VERBS = CHANGE_VERBS | RESHAPE_VERBS | READ_VERBS | {"fix", "probe", "test", "mock"}
@@ -13,12 +13,14 @@ QUESTIONS = frozenset(("why", "how", "howto", "what", "where", "whether", "advic
 STATEMENT = "statement"
 
 _HEADS = VERBS | QUESTIONS
-_OPENERS = frozenset(("polite", "social", "now", "and", "but"))
-_FINITE = frozenset(("is", "acts", "fails", "doesnt"))
+_OPENERS = frozenset(("polite", "social", "now", "and", "but", "want"))
+_FINITE = frozenset(("is", "acts", "fails", "doesnt", "should"))
 _NOUNS = frozenset((UNKNOWN, "thing", "code", "part"))
 # Words that name a kind of prompt, and also things in a product: "the review page", "test users".
-_KIND_WORDS = frozenset(("test", "tests", "review", "design", "fix", "explain", "structure", "chose", "bug"))
-_AUXILIARIES = frozenset(("is", "are", "does", "did", "was", "were", "has", "can", "will"))
+_KIND_WORDS = frozenset(("test", "tests", "review", "design", "fix", "explain", "structure", "chose", "bug", "error"))
+_ASKING_VERBS = frozenset(("check", "tell", "explain", "plan"))
+_INDIRECT = (["why"], ["how"], ["where"])
+_AUXILIARIES = frozenset(("is", "are", "does", "did", "was", "were", "has", "can", "will", "should"))
 
 
 class Reading(NamedTuple):
@@ -33,10 +35,14 @@ def read_clause(clause: Clause, english: bool) -> Reading:
     start = next((at for at, term in enumerate(terms) if term.cue not in _OPENERS), len(terms))
     at = _english_head(terms, start) if english else _foreign_head(terms)
     if at is None:
+        at = next((at for at, term in enumerate(terms[:start]) if term.cue == "want"), None)
+    if at is None:
         return Reading(Term(STATEMENT, ""), terms, terms[start:], clause.asks)
+    if terms[at].cue in _ASKING_VERBS and [term.cue for term in terms[at + 1 : at + 2]] in _INDIRECT:
+        at += 1  # "check why it hangs" is the question "why"
     cue, text = terms[at]
     if cue not in _HEADS:
-        cue = "whether" if text in _AUXILIARIES else "edit"
+        cue = "advice" if cue == "should" else "whether" if text in _AUXILIARIES else "edit"
     before, after = terms[:at], terms[at + 1 :]
     # Where the verb comes last, its object comes just before it.
     is_last = not english and all(term.cue in (UNKNOWN, "polite", "smalltalk") for term in after)
@@ -64,9 +70,14 @@ def _english_head(terms: list[Term], start: int) -> int | None:
     if first.cue in QUESTIONS or first.text in _AUXILIARIES:
         return start
     if first.cue in VERBS:
-        return None if first.cue != "ensure" and _is_subject(following) else start
-    if first.cue in ("smalltalk", "not") and following and following[0] in VERBS:
-        return start + 1 if first.cue == "not" or following[0] == "explain" else None
+        return None if first.cue not in ("ensure", "explain", "tell") and _is_subject(following) else start
+    if first.cue == "not" and following and following[0] in VERBS:
+        return start + 1
+    asked = next((at for at in range(start, len(terms)) if terms[at].cue in ("explain", "why")), None)
+    if asked is not None and first.cue == "smalltalk":
+        return asked
+    if start and terms[start - 1].cue == "polite" and first.cue == UNKNOWN and first.text.endswith("ing"):
+        return start
     # An unlisted verb shows by its place: "embiggen the logo".
     is_plain = first.cue == UNKNOWN and not first.text.endswith(("ing", "ed", "s", "ly"))
     return start if is_plain and following[:1] in (["article"], ["this"], ["it"]) else None
@@ -79,10 +90,19 @@ def _is_subject(following: list[str]) -> bool:
 
 def _foreign_head(terms: list[Term]) -> int | None:
     """Word order varies, so any verb or question word may lead; the most telling one is taken."""
-    heads = [at for at, term in enumerate(terms) if term.cue in _HEADS]
+    heads = [at for at, term in enumerate(terms) if term.cue in QUESTIONS or _is_foreign_order(terms, at)]
     if not heads:
         return None
     is_verb_final = any("\u3040" <= term.text[-1] <= "\u30ff" or term.text[-1] >= "\uac00" for term in terms)
     if is_verb_final:
         heads.reverse()
-    return min(heads, key=lambda at: (terms[at].cue != "why", terms[at].cue in ("test", "tell", "run")))
+    return min(heads, key=lambda at: (terms[at].cue != "why", terms[at].cue in ("tell", "run", "want")))
+
+
+def _is_foreign_order(terms: list[Term], at: int) -> bool:
+    cue, text = terms[at]
+    if cue not in VERBS or cue == "test":
+        return False
+    # A borrowed word such as "deploy" is a noun, and a negated verb describes rather than orders.
+    is_borrowed = cue in CHANGE_VERBS and text in lexicon("english")
+    return at == 0 or not (is_borrowed or terms[at - 1].cue in ("not", "fails", "doesnt"))

@@ -17,10 +17,11 @@ _FAILURE_MARKS = (
     *("panic:", "panicked at", "error:", "error[", "error TS", "error CS", "fatal:", "undefined reference"),
     *("ERROR", "FATAL", "FAIL", "ERR!", "Segmentation fault", "Uncaught ", "Unhandled ", "Error)"),
 )
-_CODE_STARTS = ("    ", "\t", ">>>", "$ ", "@@", "diff --git", "def ", "func ", "#include", "at ", "E  ")
+_CODE_STARTS = ("    ", "\t", ">>>", "$ ", "@@", "diff --git", "def ", "func ", "#include", "at ", "E  ", "FAIL")
 _CODE_ENDS = ("{", "}", ");", "):")
 _CONTRACTIONS = frozenset(("t", "s", "m", "re", "ve", "ll", "d"))
 _NOT_CODE = frozenset(("e.g", "i.e", "a/b", "and/or", "github", "javascript", "typescript", "ios", "macos"))
+_PRODUCT_ENDINGS = ("QL", "DB", "JS", "MQ", "RPC", "API")
 
 _ACCENTS = {
     "a": "àáâãäåąăạảấầẩẫậắằẳẵặ",
@@ -163,4 +164,6 @@ def _is_code(word: str) -> bool:
         return False
     if any(mark in word for mark in "_/.(=`") and ".." not in word:
         return True
+    if word.endswith(_PRODUCT_ENDINGS):
+        return False
     return word[1:] != word[1:].lower() and word[:-1] != word[:-1].upper()
