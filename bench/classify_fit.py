@@ -20,28 +20,29 @@ WEIGHTS = Path(package.__file__).parent / "weights.txt"
 
 EPOCHS = 20
 RATE = 0.1
-DECAY = 0.01
+DECAY = 0.04
 DROPOUT = 0.25  # hiding features at random makes each cue carry weight alone
 MIN_PROMPTS = 2
-MIN_WEIGHT = 0.15
+MIN_WEIGHT = 0.2
 FOLDS = 5
 
 # What each cue means before any prompt is seen. Weights start here and are pulled back here,
 # so a cue keeps its sense in combinations that the development prompts lack.
 PRIOR = 1.5
 PRIORS = {
-    "debug": "failure trouble main:fix head:fix main:probe cue:fails cue:broken cue:bug cue:expected "
-    "shape:sentence statement/not why>not question&trouble cue:fix condition/fails statement/odd why>doesnt why>odd why>acts background/expected",
+    "debug": "failing-tests failure trouble main:fix head:fix main:probe cue:fails cue:broken cue:bug cue:expected "
+    "shape:sentence cue:cause question/cause question/fails question/broken question/odd why>fails failure+question "
+    "statement/not why>not question&trouble cue:fix condition/fails statement/odd why>doesnt why>odd why>acts background/expected",
     "test": "main:test main:mock head:mock object:tests change.object:tests change/tests cue:tests "
     "cue:test write>test object:framework",
     "review": "main:review head:review main:check cue:review cue:changes cue:flaws question/sound "
     "inspect/flaws change.object:review change.object:changes object:review opinion>changes",
     "explain": "main:explain head:explain main:how main:what main:where main:howto main:find main:whether "
     "main:tell cue:overview question/works",
-    "decision": "cue:chose question/chose cue:rationale main:past cue:past why>we why>instead why>past why>tech",
+    "decision": "cue:chose question/chose cue:rationale main:past main:whychose head:whychose cue:past why>we why>instead why>past why>tech",
     "architecture": "main:design head:design main:migrate head:migrate main:plan main:advice head:advice question/plan reshape/into cue:structure "
     "reshape/structure reshape/parts reshape/wide reshape/tech change/structure cue:migrate cue:design",
-    "general": "always main:write main:edit main:resume main:run shape:wish shape:phrase shape:unread "
+    "general": "always main:write main:edit main:resume main:run shape:wish statement/should shape:phrase shape:unread "
     "reshape/thing",
     "chat": "always cue:social main:opinion",
 }
@@ -64,7 +65,9 @@ def fit(examples: list[Example]) -> Weights:
                 errors = _errors([weights[name] for name in names], seen, kind)
                 for name, (at, error) in product(names, enumerate(errors)):
                     weights[name][at] += rate * (error - DECAY * (weights[name][at] - priors[name][at]))
-    return {name: row for name, row in weights.items() if name == "always" or max(map(abs, row)) >= MIN_WEIGHT}
+    return {
+        name: row for name, row in weights.items() if name == "always" or max(map(abs, row)) >= MIN_WEIGHT
+    }
 
 
 def _prior(name: str) -> list[float]:
@@ -89,7 +92,9 @@ def validate(prompts: list[str], examples: list[Example]) -> None:
 
 def render(weights: Weights) -> str:
     lines = [f"# Written by bench/classify_fit.py. A feature, then tenths for: {' '.join(KINDS)}"]
-    lines += [f"{name}\t{' '.join(str(round(10 * cell)) for cell in weights[name])}" for name in sorted(weights)]
+    lines += [
+        f"{name}\t{' '.join(str(round(10 * cell)) for cell in weights[name])}" for name in sorted(weights)
+    ]
     return "\n".join(lines) + "\n"
 
 

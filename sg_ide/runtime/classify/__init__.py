@@ -1,6 +1,5 @@
 """What kind of work a prompt asks for: prose -> cues -> clause grammar -> features -> weights."""
 
-from functools import cache
 from typing import NamedTuple
 
 from sg_ide.runtime.classify.conversation import is_follow_up, may_be_chat
@@ -30,8 +29,7 @@ class Observation(NamedTuple):
 
 def classify(prompt: str) -> Classification:
     seen = observe(prompt)
-    rows = _weight_rows()
-    weights = {name: [float(cell) for cell in rows[name].split()] for name in seen.features if name in rows}
+    weights = _weights_of(seen.features)
     kind = best_kind(seen, weights)
     return Classification(kind, _evidence(seen.features, weights, kind), seen.follow_up and kind != "chat")
 
@@ -41,7 +39,7 @@ def observe(prompt: str) -> Observation:
     english = is_english([word for clause in prose.clauses for word in clause.words])
     readings = [read_clause(clause, english) for clause in prose.clauses]
     kinds = KINDS if may_be_chat(prose, readings) else KINDS[:-1]
-    return Observation(find_features(prose, readings), kinds, is_follow_up(prose, readings))
+    return Observation(find_features(prose, readings, english), kinds, is_follow_up(prose, readings))
 
 
 def best_kind(seen: Observation, weights: Weights) -> str:
@@ -50,9 +48,15 @@ def best_kind(seen: Observation, weights: Weights) -> str:
     return max(seen.kinds, key=scores.__getitem__)
 
 
-@cache
-def _weight_rows() -> dict[str, str]:
-    return dict(line.split("\t") for line in read_data("weights.txt"))
+def _weights_of(features: Features) -> Weights:
+    # A process classifies one prompt, so finding its few rows is cheaper than parsing them all.
+    table = read_data("weights.txt")
+    weights = {}
+    for name in features:
+        if (start := table.find(f"\n{name}\t") + 1) > 0:
+            row = table[start + len(name) : table.index("\n", start)]
+            weights[name] = [float(cell) for cell in row.split()]
+    return weights
 
 
 def _evidence(features: Features, weights: Weights, kind: str) -> tuple[str, ...]:

@@ -7,10 +7,12 @@ from sg_ide.runtime.classify.prose import CODE, TEST_CODE, Prose
 from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term
 
 _CODE_NOUNS = frozenset(("thing", "part", "parts", "code", "cosmetic", "other"))
-_SUBJECTS = _CODE_NOUNS | {UNKNOWN}
-_WORK = frozenset(("fails", "broken", "expected", "doesnt", "should", "but"))
+_SUBJECTS = _CODE_NOUNS | {UNKNOWN, "tech", "structure", "migration", "wide", "changes"}
+_FILLER = frozenset(("social", "smalltalk", "article", "is", "not", "link", "to", "and", "it", "this"))
+_COMPLAINTS = frozenset(("fails", "broken", "expected", "doesnt", "should", "but", "cause", "wish"))
 _MAX_UNKNOWN_IN_CHAT = 3
 _MAX_FOLLOW_UP_TERMS = 20
+_MAX_FOLLOW_UP_SUBJECTS = 3
 
 
 def may_be_chat(prose: Prose, readings: list[Reading]) -> bool:
@@ -19,30 +21,14 @@ def may_be_chat(prose: Prose, readings: list[Reading]) -> bool:
     cues = {term.cue for term in terms}
     if prose.has_paste or prose.has_failure or _names_code(terms):
         return False
-    if any(reading.head.cue in VERBS and reading.governed for reading in readings):
+    if any(reading.head.cue in VERBS for reading in readings):
         return False
     if "opinion" in cues:
-        return cues.isdisjoint(("changes", "we", "this")) and not _has_definite_subject(terms)
-    if any(map(_is_work, readings)):
+        return not _is_about_this_code(terms)
+    unknown = sum(map(_is_unknown_word, terms))
+    if unknown > (_MAX_UNKNOWN_IN_CHAT if "social" in cues else 0):
         return False
-    unknown = [term for term in terms if term.cue == UNKNOWN and any(map(str.isalpha, term.text))]
-    if "social" in cues:
-        return len(unknown) <= _MAX_UNKNOWN_IN_CHAT and len(unknown) * 2 <= len(terms)
-    return not unknown and cues <= {UNKNOWN, "smalltalk", "not", "article", "what", "is"}
-
-
-def _is_work(reading: Reading) -> bool:
-    cues = {term.cue for term in reading.terms}
-    if reading.head.cue in QUESTIONS and not cues <= {"social", "smalltalk", "article", "is"}:
-        return True
-    if "social" in cues and not reading.asks:
-        return not cues.isdisjoint(_WORK) or ("now" in cues and not cues.isdisjoint(_CODE_NOUNS))
-    return not cues.isdisjoint(_WORK | _CODE_NOUNS | {"error", "bug", "again", "odd"})
-
-
-def _has_definite_subject(terms: list[Term]) -> bool:
-    """Whether it speaks of "the cache" or "my parser", which are in this repository."""
-    return any(first.text in ("the", "my") and second.cue in _SUBJECTS for first, second in pairwise(terms))
+    return all(map(_is_small_talk, readings))
 
 
 def is_follow_up(prose: Prose, readings: list[Reading]) -> bool:
@@ -51,17 +37,41 @@ def is_follow_up(prose: Prose, readings: list[Reading]) -> bool:
     if len(terms) > _MAX_FOLLOW_UP_TERMS:
         return False
     subjects = sum(cue in _SUBJECTS for cue in cues)
-    if "resume" in cues or ("again" in cues and subjects <= 3):
+    says_little = subjects <= _MAX_FOLLOW_UP_SUBJECTS
+    if "resume" in cues or ("again" in cues and says_little):
         return True
-    if prose.has_paste or _names_code(terms):
+    if prose.has_paste or _names_code(terms) or not says_little:
         return False
     pointer = next((at for at, cue in enumerate(cues) if cue == "it" or cues[at:] == ["this"]), None)
     # A pronoun after a noun points at that noun: "load the file and parse it".
-    if pointer is not None and _SUBJECTS.isdisjoint(cues[:pointer]) and subjects <= 3:
+    if pointer is not None and _SUBJECTS.isdisjoint(cues[:pointer]):
         return True
-    if "now" in cues[:3] and subjects <= 2:
+    continues = "now" in cues[:3] or "and" in cues[:2]
+    return continues or (subjects == 0 and len(terms) <= 3)
+
+
+def _is_small_talk(reading: Reading) -> bool:
+    cues = {term.cue for term in reading.terms if term.cue != UNKNOWN or _is_unknown_word(term)}
+    if reading.head.cue in QUESTIONS:
+        return bool(cues) and cues <= {"social", "smalltalk", "article"}
+    if cues <= _FILLER:
         return True
-    return subjects == 0 and len(terms) <= 4 and "changes" not in cues and "wide" not in cues
+    if cues & _COMPLAINTS or (reading.asks and "social" not in cues):
+        return False
+    if "social" not in cues:
+        return bool(cues & {"smalltalk", "it"}) and cues <= _FILLER | {UNKNOWN, "odd"}
+    # "Thanks for the review" names past work; "ok now the footer" names the next.
+    return not cues & {"now", "again", "polite", "want"} or cues <= _FILLER | {"now", "again", "polite"}
+
+
+def _is_about_this_code(terms: list[Term]) -> bool:
+    if any(term.cue in ("changes", "we", "this") or term.text == "here" for term in terms):
+        return True
+    return any(first.text in ("the", "my") and second.cue != "social" for first, second in pairwise(terms))
+
+
+def _is_unknown_word(term: Term) -> bool:
+    return term.cue == UNKNOWN and any(map(str.isalpha, term.text))
 
 
 def _all_terms(readings: list[Reading]) -> list[Term]:

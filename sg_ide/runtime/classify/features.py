@@ -3,18 +3,20 @@
 from itertools import pairwise
 
 from sg_ide.runtime.classify.grammar import CHANGE_VERBS, QUESTIONS, RESHAPE_VERBS, STATEMENT, VERBS, Reading
-from sg_ide.runtime.classify.prose import Prose
+from sg_ide.runtime.classify.prose import TEST_CODE, Prose
 from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term
 
 Features = dict[str, str]
 
 _LONG_PROMPT_TERMS = 45
 _GLUE = frozenset((UNKNOWN, "article", "polite", "and", "now", "link", "other"))
+# These carry some weight, but would explain nothing to a reader.
+_UNTELLING = frozenset(("thing", "code", "is", "it", "this", "to", "from", "when", "smalltalk"))
 _OBJECT_ENDS = frozenset(("link", "to", "from", "into", "when", "and"))
-_TROUBLE = frozenset(("error", "bug", "fails", "broken", "doesnt", "getting", "expected"))
+_TROUBLE = frozenset(("error", "bug", "fails", "broken", "doesnt", "getting", "expected", "cause"))
 
 
-def find_features(prose: Prose, readings: list[Reading]) -> Features:
+def find_features(prose: Prose, readings: list[Reading], english: bool) -> Features:
     main = next((reading for reading in readings if reading.head.cue != STATEMENT), None)
     features = {"always": ""}
     if prose.has_failure:
@@ -24,17 +26,19 @@ def find_features(prose: Prose, readings: list[Reading]) -> Features:
     if main:
         features[f"main:{main.head.cue}"] = _describe(main.head)
     else:
-        features["main:none"] = "states something and gives no order"
+        features["main:none"] = "gives no order"
     size = sum(len(reading.terms) + 1 for reading in readings)
     if size > _LONG_PROMPT_TERMS:
         features["long"] = "reads like a report"
     elif not main:
-        features[f"shape:{_shape(readings)}"] = ""
+        features[f"shape:{_shape(readings, english)}"] = ""
     for reading in readings:
         # In a long text, only the title and the orders say what is wanted; the rest is background.
         is_background = "long" in features and reading is not readings[0] and reading.head.cue == STATEMENT
         found = _background_features(reading) if is_background else _clause_features(reading)
         features = found | features
+    if "trouble" in features and "cue:tests" in features:
+        features["failing-tests"] = "speaks of failing tests"
     # What is said anywhere colours the main request: "Totals are wrong. Can you take a look?"
     for name in ("trouble", "cue:changes", "cue:tests", "cue:structure"):
         if name in features:
@@ -99,17 +103,23 @@ def _mood(reading: Reading) -> str:
     return "condition" if reading.terms and reading.terms[0].cue == "when" else STATEMENT
 
 
-def _shape(readings: list[Reading]) -> str:
+def _shape(readings: list[Reading], english: bool) -> str:
     """With no order given, a sentence tends to report a symptom and a bare noun phrase to name a wish."""
     terms = [term for reading in readings for term in reading.terms]
-    if all(term.cue in (UNKNOWN, "article", "link") for term in terms):
+    if all(term.cue == UNKNOWN for term in terms):
         return "unread"
-    if any(term.cue in _TROUBLE for term in terms):
-        return "sentence"
-    if any(term.cue in ("should", "wish") for term in terms):
+    cues = {term.cue for term in terms}
+    if cues & {"should", "wish"} and not cues & {"fails", "broken", "doesnt", "but", "acts"}:
         return "wish"
+    if cues & _TROUBLE:
+        return "sentence"
+    # The endings tested below are English; elsewhere, a text with no order in it is taken for a sentence.
+    if not english or terms[0].text in ("the", "my", "our"):
+        return "sentence"
     for last, term in pairwise(terms):
-        is_verb = term.cue == UNKNOWN and term.text.endswith(("s", "ed")) and last.cue not in ("article", "link")
+        is_verb = (
+            term.cue == UNKNOWN and term.text.endswith(("s", "ed")) and last.cue not in ("article", "link")
+        )
         if is_verb or term.cue in ("is", "acts", "odd", "not"):
             return "sentence"
     return "phrase"
@@ -122,4 +132,6 @@ def _describe(head: Term) -> str:
 
 
 def _says(term: Term) -> str:
-    return {"CODE": "names code", "TESTCODE": "names a test"}.get(term.text, f'says "{term.text}"')
+    if term.text == TEST_CODE:
+        return "names a test"
+    return "" if term.cue in _UNTELLING else f'says "{term.text}"'

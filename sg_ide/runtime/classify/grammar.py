@@ -9,7 +9,9 @@ CHANGE_VERBS = frozenset(("write", "edit", "ensure", "show", "run", "resume", "w
 RESHAPE_VERBS = frozenset(("design", "migrate", "refactor", "move", "plan"))
 READ_VERBS = frozenset(("review", "check", "find", "explain", "tell"))
 VERBS = CHANGE_VERBS | RESHAPE_VERBS | READ_VERBS | {"fix", "probe", "test", "mock"}
-QUESTIONS = frozenset(("why", "how", "howto", "what", "where", "whether", "advice", "past", "opinion"))
+QUESTIONS = frozenset(
+    ("why", "whychose", "how", "howto", "what", "where", "whether", "advice", "past", "opinion")
+)
 STATEMENT = "statement"
 
 _HEADS = VERBS | QUESTIONS
@@ -17,9 +19,11 @@ _OPENERS = frozenset(("polite", "social", "now", "and", "but", "want"))
 _FINITE = frozenset(("is", "acts", "fails", "doesnt", "should"))
 _NOUNS = frozenset((UNKNOWN, "thing", "code", "part"))
 # Words that name a kind of prompt, and also things in a product: "the review page", "test users".
-_KIND_WORDS = frozenset(("test", "tests", "review", "design", "fix", "explain", "structure", "chose", "bug", "error"))
+_KIND_WORDS = frozenset(
+    ("test", "tests", "review", "design", "fix", "explain", "structure", "chose", "bug", "error")
+)
 _ASKING_VERBS = frozenset(("check", "tell", "explain", "plan"))
-_INDIRECT = (["why"], ["how"], ["where"])
+_INDIRECT = (["why"], ["whychose"], ["how"], ["where"])
 _AUXILIARIES = frozenset(("is", "are", "does", "did", "was", "were", "has", "can", "will", "should"))
 
 
@@ -73,7 +77,9 @@ def _english_head(terms: list[Term], start: int) -> int | None:
         return None if first.cue not in ("ensure", "explain", "tell") and _is_subject(following) else start
     if first.cue == "not" and following and following[0] in VERBS:
         return start + 1
-    asked = next((at for at in range(start, len(terms)) if terms[at].cue in ("explain", "why")), None)
+    asked = next(
+        (at for at in range(start, len(terms)) if terms[at].cue in ("explain", "why", "whychose")), None
+    )
     if asked is not None and first.cue == "smalltalk":
         return asked
     if start and terms[start - 1].cue == "polite" and first.cue == UNKNOWN and first.text.endswith("ing"):
@@ -92,7 +98,7 @@ def _foreign_head(terms: list[Term]) -> int | None:
     """Word order varies, so any verb or question word may lead; the most telling one is taken."""
     heads = [at for at, term in enumerate(terms) if term.cue in QUESTIONS or _is_foreign_order(terms, at)]
     if not heads:
-        return None
+        return 0 if [term.cue for term in terms[:2]] == [UNKNOWN, "article"] else None
     is_verb_final = any("\u3040" <= term.text[-1] <= "\u30ff" or term.text[-1] >= "\uac00" for term in terms)
     if is_verb_final:
         heads.reverse()

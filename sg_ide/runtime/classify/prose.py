@@ -4,21 +4,35 @@ from typing import NamedTuple
 
 # The request is at the start or the end of a long prompt, so only those are read.
 _RAW_EDGE = 2000
-_PROSE_HEAD = 600
-_PROSE_TAIL = 300
+_PROSE_HEAD = 400
+_PROSE_TAIL = 200
 
 # Stand-ins for words that are not prose. Folded text is lower case, so they cannot be typed.
 CODE = "CODE"
 TEST_CODE = "TESTCODE"
 QUOTE = "QUOTE"
+_QUOTED_CODE = "quoted_code"
 
 _FAILURE_MARKS = (
     *("Traceback (most", "Error:", "Exception:", "Exception in", "Error at", "Warning:", "Caused by:"),
     *("panic:", "panicked at", "error:", "error[", "error TS", "error CS", "fatal:", "undefined reference"),
     *("ERROR", "FATAL", "FAIL", "ERR!", "Segmentation fault", "Uncaught ", "Unhandled ", "Error)"),
 )
-_CODE_STARTS = ("    ", "\t", ">>>", "$ ", "@@", "diff --git", "def ", "func ", "#include", "at ", "E  ", "FAIL")
-_CODE_ENDS = ("{", "}", ");", "):")
+_CODE_STARTS = (
+    "    ",
+    "\t",
+    ">>>",
+    "$ ",
+    "@@",
+    "diff --git",
+    "def ",
+    "func ",
+    "#include",
+    "at ",
+    "E  ",
+    "FAIL",
+)
+_CODE_ENDS = ("{", "}", ");")
 _CONTRACTIONS = frozenset(("t", "s", "m", "re", "ve", "ll", "d"))
 _NOT_CODE = frozenset(("e.g", "i.e", "a/b", "and/or", "github", "javascript", "typescript", "ios", "macos"))
 _PRODUCT_ENDINGS = ("QL", "DB", "JS", "MQ", "RPC", "API")
@@ -70,15 +84,14 @@ def read_prose(prompt: str) -> Prose:
     edges = [prompt] if len(prompt) <= 2 * _RAW_EDGE else [prompt[:_RAW_EDGE], _last_lines(prompt)]
     for edge in edges:
         fenced = False
-        for line in edge.strip().splitlines():
+        for line in edge.strip("\ufeff \t\r\n").splitlines():
             fenced ^= line.count("```") % 2 == 1
             if "```" in line:
                 written.append(line.partition("```")[0])
             (pasted if fenced or "```" in line or _is_pasted(line) else written).append(line)
     text = "\n".join(filter(None, written))
     has_failure = any(map(_reports_failure, [*pasted, text]))
-    if len(text) > _PROSE_HEAD + _PROSE_TAIL:
-        text = text[:_PROSE_HEAD] + "\n" + text[-_PROSE_TAIL:].partition(" ")[2]
+    text = _ends(text)
     clauses = [clause for line in text.splitlines() for clause in _clauses(line)]
     return Prose(clauses, bool(pasted), has_failure)
 
@@ -95,6 +108,14 @@ def is_unspaced(letter: str) -> bool:
     return "\u3040" <= letter <= "\ud7af" or "\u0e00" <= letter <= "\u0e7f"
 
 
+def _ends(text: str) -> str:
+    # Counted in bytes, because a Chinese character says about as much as three letters.
+    data = text.encode(errors="replace")
+    if len(data) > _PROSE_HEAD + _PROSE_TAIL:
+        data = data[:_PROSE_HEAD] + b"\n" + data[-_PROSE_TAIL:]
+    return data.decode(errors="ignore")
+
+
 def _last_lines(prompt: str) -> str:
     tail = prompt[-_RAW_EDGE:]
     # An odd count means that the cut fell inside a fence.
@@ -105,7 +126,8 @@ def _is_pasted(line: str) -> bool:
     if line.startswith(_CODE_STARTS):
         return not line.startswith("at ") or "(" in line
     is_log = line.lstrip("[")[:4].isdigit() and ":" in line
-    return is_log or line.rstrip().endswith(_CODE_ENDS) or line.startswith(("  ", "Traceback (")) and "(" in line
+    is_call = line.startswith(("  ", "Traceback (")) and "(" in line
+    return is_log or is_call or line.rstrip().endswith(_CODE_ENDS)
 
 
 def _reports_failure(text: str) -> bool:
@@ -117,7 +139,7 @@ def _reports_failure(text: str) -> bool:
 def _clauses(line: str) -> list[Clause]:
     if not line.isascii():
         line = _space_scripts(line.translate(_PLAIN))
-    line = _replace_spans(_replace_spans(line, "`", "a_b"), '"', QUOTE)
+    line = _replace_spans(_replace_spans(line, "`", _QUOTED_CODE), '"', QUOTE)
     clauses = []
     words: list[str] = []
     for token in line.split():
@@ -147,6 +169,8 @@ def _replace_spans(line: str, mark: str, stand_in: str) -> str:
 
 
 def _words(token: str) -> list[str]:
+    if token.isascii() and token.isalpha() and token[1:].islower():
+        return [token.lower()]
     bare = token.strip(_PUNCTUATION)
     if bare == QUOTE:
         return [QUOTE]

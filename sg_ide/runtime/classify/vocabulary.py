@@ -2,14 +2,19 @@
 
 import os
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 from sg_ide.runtime.classify.prose import is_unspaced
 
 UNKNOWN = "unknown"
+_FIRST_NON_LATIN = "\u0370"
 _MAX_WORDS = 5
 _MAX_LETTERS = 9
 _MIN_STEM = 3
+_MAX_ENDING = 7
+_MAX_STEM_WORDS = 2
+_LANGUAGE_SAMPLE = 25
 
 
 class Term(NamedTuple):
@@ -17,18 +22,18 @@ class Term(NamedTuple):
     text: str
 
 
-def read_data(name: str) -> list[str]:
-    """The lines of a data file of this package, without comments."""
+def read_data(name: str) -> str:
     with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        return [line for line in file.read().splitlines() if line and line[0] != "#"]
+        return file.read()
 
 
 @cache
 def lexicon(name: str) -> dict[str, str]:
     cues: dict[str, str] = {}
-    for line in read_data(f"lexicon/{name}.txt"):
-        cue, _, phrases = line.partition(": ")
-        cues.update(dict.fromkeys(phrases.split(", "), cue))
+    for line in read_data(f"lexicon/{name}.txt").split("\n"):
+        if line and not line.startswith("#"):
+            cue, _, phrases = line.partition(": ")
+            cues.update(zip(phrases.split(", "), repeat(cue)))
     return cues
 
 
@@ -51,27 +56,35 @@ def find_terms(words: list[str], english: bool) -> list[Term]:
 
 def is_english(words: list[str]) -> bool:
     """Whether English explains the words at least as well as the other languages in Latin script."""
+    words = words[:_LANGUAGE_SAMPLE]
     english = sum(len(word) > 2 and word in lexicon("english") for word in words)
     if english * 3 > len(words):
         return True
+    if any(word[0] >= _FIRST_NON_LATIN for word in words):
+        return False
     foreign = [term for term in find_terms(words, english=False) if term.cue != UNKNOWN]
-    return english > sum(term.text not in lexicon("english") for term in foreign)
+    others = sum(term.text not in lexicon("english") for term in foreign)
+    return english > others or (others == 0 and "".join(words).isascii())
 
 
 def _longest_phrase(words: list[str], english: bool) -> Term:
-    if words[0][0] >= "\u0370":
+    if words[0][0] >= _FIRST_NON_LATIN:
         lexicons = [lexicon("alphabets")]
     else:
         lexicons = [lexicon("english")] if english else [lexicon("latin"), lexicon("english")]
     for count in range(len(words), 0, -1):
         phrase = " ".join(words[:count])
-        shortest = max(_MIN_STEM, len(phrase) - min(len(words[count - 1]) - 1, _MAX_LETTERS))
-        stems = [phrase[:size] + "*" for size in range(len(phrase), shortest - 1, -1)] if count < 3 else []
-        for key in (phrase, *stems):
+        for key in _spellings(phrase) if count <= _MAX_STEM_WORDS else (phrase,):
             for cues in lexicons:
                 if key in cues:
                     return Term(cues[key], phrase)
     return Term(UNKNOWN, words[0])
+
+
+def _spellings(phrase: str) -> list[str]:
+    """The phrase, then each stem of its last word, longest first."""
+    shortest = max(phrase.rfind(" ") + 1 + _MIN_STEM, len(phrase) - _MAX_ENDING)
+    return [phrase] + [phrase[:size] + "*" for size in range(len(phrase), shortest - 1, -1)]
 
 
 def _unspaced_terms(run: str) -> list[Term]:
@@ -79,8 +92,9 @@ def _unspaced_terms(run: str) -> list[Term]:
     terms: list[Term] = []
     start = 0
     while start < len(run):
-        pieces = (run[start : start + size] for size in range(_MAX_LETTERS, 0, -1))
-        piece = next((piece for piece in pieces if piece in cues), run[start])
+        piece = run[start : start + _MAX_LETTERS]
+        while len(piece) > 1 and piece not in cues:
+            piece = piece[:-1]
         if piece not in cues and terms and terms[-1].cue == UNKNOWN:
             terms[-1] = Term(UNKNOWN, terms[-1].text + piece)
         else:
