@@ -1,0 +1,1 @@
+"""Measure the ranking against plain BM25."""
