@@ -30,21 +30,40 @@ FOLDS = 5
 # so a cue keeps its sense in combinations that the development prompts lack.
 PRIOR = 1.5
 PRIORS = {
-    "debug": "failing-tests failure trouble main:fix head:fix main:probe cue:fails cue:broken cue:bug cue:expected "
-    "shape:sentence cue:cause question/cause question/fails question/broken question/odd why>fails failure+question "
-    "statement/not why>not question&trouble cue:fix condition/fails statement/odd why>doesnt why>odd why>acts background/expected",
-    "test": "main:test main:mock head:mock object:tests change.object:tests change/tests cue:tests "
-    "cue:test write>test object:framework",
-    "review": "main:review head:review main:check cue:review cue:changes cue:flaws question/sound "
-    "inspect/flaws change.object:review change.object:changes object:review opinion>changes",
-    "explain": "main:explain head:explain main:how main:what main:where main:howto main:find main:whether "
-    "main:tell cue:overview question/works",
-    "decision": "cue:chose question/chose cue:rationale main:past main:whychose head:whychose cue:past why>we why>instead why>past why>tech",
-    "architecture": "main:design head:design main:migrate head:migrate main:plan main:advice head:advice question/plan reshape/into cue:structure "
-    "reshape/structure reshape/parts reshape/wide reshape/tech change/structure cue:migrate cue:design",
-    "general": "always main:write main:edit main:resume main:run shape:wish statement/should shape:phrase shape:unread "
-    "reshape/thing",
-    "chat": "always cue:social main:opinion",
+    "debug": """
+        failing-tests failure trouble main:fix head:fix main:probe cue:fails cue:broken cue:bug
+        cue:expected shape:sentence cue:cause question/cause question/fails question/broken question/odd
+        why>fails failure+question statement/not why>not question&trouble cue:fix condition/fails
+        statement/odd why>doesnt why>odd why>acts background/expected
+    """,
+    "test": """
+        main:test main:mock head:mock object:tests change.object:tests change/tests cue:tests cue:test
+        write>test object:framework
+    """,
+    "review": """
+        main:review head:review main:check cue:review cue:changes cue:flaws question/sound inspect/flaws
+        change.object:review change.object:changes object:review opinion>changes
+    """,
+    "explain": """
+        main:explain head:explain main:how main:what main:where main:howto main:find main:whether
+        main:tell cue:overview question/works
+    """,
+    "decision": """
+        cue:chose question/chose cue:rationale main:past main:whychose head:whychose cue:past why>we
+        why>instead why>past why>tech
+    """,
+    "architecture": """
+        main:design head:design main:migrate head:migrate main:plan main:advice head:advice
+        question/plan reshape/into cue:structure reshape/structure reshape/parts reshape/wide
+        reshape/tech change/structure cue:migrate cue:design
+    """,
+    "general": """
+        always main:write main:edit main:resume main:run shape:wish statement/should shape:phrase
+        shape:unread reshape/thing
+    """,
+    "chat": """
+        always cue:social main:opinion
+    """,
 }
 
 Example = tuple[Observation, str]

@@ -60,8 +60,17 @@ def _is_small_talk(reading: Reading) -> bool:
         return False
     if "social" not in cues:
         return bool(cues & {"smalltalk", "it"}) and cues <= _FILLER | {UNKNOWN, "odd"}
+    if _is_social_word_a_modifier(reading.terms):
+        return False
     # "Thanks for the review" names past work; "ok now the footer" names the next.
     return not cues & {"now", "again", "polite", "want"} or cues <= _FILLER | {"now", "again", "polite"}
+
+
+def _is_social_word_a_modifier(terms: list[Term]) -> bool:
+    """Whether it sits in a sentence about something else, as in "the welcome banner greets everyone"."""
+    at = [term.cue for term in terms].index("social")
+    is_inside = at > 0 and at < len(terms) - 1 and terms[at - 1].cue not in ("smalltalk", "is", "it")
+    return is_inside or any(term.cue in _CODE_NOUNS or term.cue == "acts" for term in terms[at + 1 : at + 3])
 
 
 def _is_about_this_code(terms: list[Term]) -> bool:

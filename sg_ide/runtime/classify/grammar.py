@@ -111,4 +111,6 @@ def _is_foreign_order(terms: list[Term], at: int) -> bool:
         return False
     # A borrowed word such as "deploy" is a noun, and a negated verb describes rather than orders.
     is_borrowed = cue in CHANGE_VERBS and text in lexicon("english")
+    if terms[0].cue == "article" and cue in CHANGE_VERBS and at < len(terms) - 1:
+        return False  # the clause has a subject
     return at == 0 or not (is_borrowed or terms[at - 1].cue in ("not", "fails", "doesnt"))

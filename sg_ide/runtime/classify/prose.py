@@ -33,7 +33,7 @@ _CODE_STARTS = (
     "FAIL",
 )
 _CODE_ENDS = ("{", "}", ");")
-_CONTRACTIONS = frozenset(("t", "s", "m", "re", "ve", "ll", "d"))
+_CONTRACTIONS = frozenset(("t", "s", "m", "ve", "ll", "d"))
 _NOT_CODE = frozenset(("e.g", "i.e", "a/b", "and/or", "github", "javascript", "typescript", "ios", "macos"))
 _PRODUCT_ENDINGS = ("QL", "DB", "JS", "MQ", "RPC", "API")
 

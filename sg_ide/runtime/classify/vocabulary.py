@@ -57,8 +57,9 @@ def find_terms(words: list[str], english: bool) -> list[Term]:
 def is_english(words: list[str]) -> bool:
     """Whether English explains the words at least as well as the other languages in Latin script."""
     words = words[:_LANGUAGE_SAMPLE]
-    english = sum(len(word) > 2 and word in lexicon("english") for word in words)
-    if english * 3 > len(words):
+    telling = [word for word in words if len(word) > 2]
+    english = sum(word in lexicon("english") for word in telling)
+    if english * 2 > len(telling):
         return True
     if any(word[0] >= _FIRST_NON_LATIN for word in words):
         return False
