@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sg_ide.index.linking.catalog import Catalog, Entity
 from sg_ide.index.linking.dialects import IN_FILE
-from sg_ide.index.linking.keys import token_of
+from sg_ide.index.linking.keys import tokens_of
 from sg_ide.index.linking.mentions import Mention
-from sg_ide.index.linking.modules.places import Module
+from sg_ide.index.linking.modules.places import Module, Namespace
 from sg_ide.index.linking.names import RIVALS
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.resolver import Resolver
@@ -43,7 +43,7 @@ def link_file(catalog: Catalog, resolver: Resolver, path: str, mentions: list[Me
         if stage == IMPORT and file.dialect.namespace != IN_FILE:
             imported.add(target.path)
         grade = STAGES.index(stage)
-        for target_id, edge_kind in _targets(catalog, resolver, target, kind):
+        for target_id, edge_kind in resolver.target_ids(target, kind):
             for position, line in sites:
                 edge = first_id + position, target_id, edge_kind
                 edges[edge] = min(edges.get(edge, (grade, line)), (grade, line))
@@ -51,22 +51,16 @@ def link_file(catalog: Catalog, resolver: Resolver, path: str, mentions: list[Me
         [(*edge, STAGES[grade], line) for edge, (grade, line) in edges.items() if edge[0] != edge[1]],
         [(*call, line) for call, line in ambiguous.items()],
         [catalog.file_id(each) for each in imported - {path}],
-        " ".join(sorted(map(token_of, catalog.asked))),
+        " ".join(tokens_of(catalog.asked)),
     )
-
-
-def _targets(catalog: Catalog, resolver: Resolver, target: Entity, kind: str) -> list[tuple[int, str]]:
-    return [
-        (target_id, edge_kind)
-        for entity, edge_kind in resolver.with_constructor(target, kind)
-        for target_id in catalog.symbol_ids(entity)
-    ]
 
 
 def imported_places(resolver: Resolver, file: Outline) -> Iterator[Module | Entity]:
     """The modules that the imports name, and the definitions that are taken from them."""
     names = resolver.names
     for module, name in file.imports:
-        member = names.follow(file, names.imports.imported(file, module, name), [], IMPORT).meaning
+        member = names.imports.imported(file, module, name)
+        if isinstance(member, Namespace):
+            member = names.follow(file, member, [], IMPORT).meaning
         holder = member if isinstance(member, Module) else names.imports.imported(file, module, "")
         yield from (meaning for meaning in (member, holder) if isinstance(meaning, Module | Entity))

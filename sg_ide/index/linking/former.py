@@ -87,7 +87,7 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
                 lost[path, name] = f"{path}::{parsed.definitions[old.members[name].positions[0]].qualified}"
     resolver = Resolver(catalog)
     uses = FormerUses([], [])
-    for file_id in sorted(files_that_asked(db, map(keys.token_of, catalog.changed_keys))):
+    for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
         path, mentions = stored_mentions(db, file_id)
         file = catalog.start_file(path)
         uses.edges.extend(_edges_to(lost, resolver, file, file_id, mentions))

@@ -26,38 +26,41 @@ Meaning = Entity | Module | Namespace | Outside
 
 class Imports:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._located = catalog.remembered(self._locate)
-        self.bound = catalog.remembered(self._bound)
+        self.catalog = catalog
+        self.located = catalog.remembered(self._locate)
         self.exported = catalog.remembered(self._exported)
 
     def opened(self, file: Outline) -> list[Meaning]:
         """What the file imports everything from."""
-        return [self.imported(file, module, "") for module, _ in self._catalog.bindings(file, "*")]
+        return [self.imported(file, module, "") for module, _ in self.catalog.bindings(file, "*")]
 
     def imported(self, file: Outline, module: str, name: str) -> Meaning:
         return _Trace(self).imported(file, module, name)
 
-    def _bound(self, path: str, name: str) -> Meaning | None:
+    def bound(self, file: Outline, name: str) -> Meaning | None:
         """What the name means in the file by its imports alone."""
-        file = self._catalog.outline(path)
-        return file and _Trace(self).bound(file, name)
+        return _Trace(self).bound(file, name)
+
+    def on_the_way(self, module: Module, name: str) -> Meaning | None:
+        """A member that a path goes on through."""
+        return _Trace(self).on_the_way(module, name)
 
     def _exported(self, module: Module, name: str) -> Meaning | None:
-        return _Trace(self).exported(module, name)
+        return _Trace(self, depth=1).exported(module, name)
 
     def _locate(self, family: str, importer: str, module: str) -> Place | None:
-        return LOCATORS[family](self._catalog, importer, module)
+        return LOCATORS[family](self.catalog, importer, module)
 
 
 class _Trace:
     """One question's walk. Its partial answers depend on where a cycle was entered, so they end with it."""
 
-    def __init__(self, imports: Imports) -> None:
-        self._catalog = imports._catalog
-        self._located = imports._located
+    def __init__(self, imports: Imports, depth: int = 0) -> None:
+        self._imports = imports
+        self._catalog = imports.catalog
+        self._located = imports.located
         self._visited: dict[tuple[str, str], Meaning | None] = {}
-        self._depth = 0
+        self._depth = depth
 
     def bound(self, file: Outline, name: str) -> Meaning | None:
         family = file.dialect.family
@@ -85,15 +88,18 @@ class _Trace:
             return Namespace(family, dotted(as_dotted(module), name.strip("*")))
         if family == "rust":
             return self._rust_path(file, dotted(as_dotted(module), name.strip("*")).split("."))
-        place = self._located(family, file.path, module)
+        folder = f"{folder_of(file.path)}/"
+        place = self._located(family, folder, module)
         if name in ("", "*"):
             return place or OUTSIDE
         if place is None and family == "python":
             # A package with no `__init__.py` shows only in the paths of its modules.
-            return self._located(family, file.path, f"{module}.{name}") or OUTSIDE
+            return self._located(family, folder, f"{module}.{name}") or OUTSIDE
         return (place and self._member(place, name)) or OUTSIDE
 
     def exported(self, module: Module, name: str) -> Meaning | None:
+        if self._depth == 0:
+            return self._imports.exported(module, name)
         found = None
         if module.path is not None and self._depth < MAX_REEXPORT_DEPTH:
             if (module.path, name) not in self._visited:
@@ -103,6 +109,11 @@ class _Trace:
                 self._depth -= 1
             found = self._visited[module.path, name]
         return found or self._submodule(module, name)
+
+    def on_the_way(self, holder: Meaning, name: str) -> Meaning | None:
+        """In Rust that is a module rather than the function of the same name."""
+        child = isinstance(holder, Module) and holder.family == "rust" and self._submodule(holder, name)
+        return child or self._member(holder, name)
 
     def _in_module(self, module: Module, path: str, name: str) -> Meaning | None:
         file = self._catalog.outline(path)
@@ -134,7 +145,7 @@ class _Trace:
     def _submodule(self, module: Module, name: str) -> Module | None:
         if module.folder is None:
             return None
-        if name == "super":
+        if name == "super" and module.family == "rust":
             return SUBMODULE_FINDERS[module.family](self._catalog, folder_of(module.folder))
         child = SUBMODULE_FINDERS[module.family](self._catalog, joined(module.folder, name))
         # Below a namespace package there may be another.
@@ -150,8 +161,9 @@ class _Trace:
     def _rust_path(self, file: Outline, segments: list[str]) -> Meaning:
         own = Module("rust", file.path)
         meaning = self._rust_path_start(file, segments[0]) or self.exported(own, segments[0])
-        for segment in segments[1:]:
-            meaning = meaning and self._member(meaning, segment)
+        for position, segment in enumerate(segments[1:], start=2):
+            step = self._member if position == len(segments) else self.on_the_way
+            meaning = meaning and step(meaning, segment)
         return meaning or OUTSIDE
 
     def _rust_path_start(self, file: Outline, name: str) -> Place | None:

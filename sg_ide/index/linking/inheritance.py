@@ -37,21 +37,16 @@ class Inheritance:
     def _lineage(self, entity: Entity) -> Lineage:
         """Left to right, each type before its bases, which for the usual diamonds is Python's order."""
         finished: list[Entity] = []
-        seen = {entity}
-        is_complete = True
+        self._visit(entity, {entity}, finished)
+        is_complete = all(self._parents(each).is_complete for each in finished)
+        return Lineage(tuple(reversed(finished[:-1])), is_complete)
 
-        def visit(current: Entity) -> None:
-            nonlocal is_complete
-            parents = self._parents(current)
-            is_complete &= parents.is_complete
-            for parent in reversed(parents.ancestors):
-                if parent not in seen and len(seen) <= MAX_ANCESTORS:
-                    seen.add(parent)
-                    visit(parent)
-                    finished.append(parent)
-
-        visit(entity)
-        return Lineage(tuple(reversed(finished)), is_complete)
+    def _visit(self, entity: Entity, seen: set[Entity], finished: list[Entity]) -> None:
+        for parent in reversed(self._parents(entity).ancestors):
+            if parent not in seen and len(seen) <= MAX_ANCESTORS:
+                seen.add(parent)
+                self._visit(parent, seen, finished)
+        finished.append(entity)
 
     def _direct_bases(self, entity: Entity) -> Lineage:
         file = self._catalog.outline_of(entity)

@@ -5,6 +5,7 @@ recorded an affected key are linked again, which gives the same edges as linking
 """
 
 import zlib
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sg_ide.index.linking.dialects import IN_FILE
@@ -12,7 +13,7 @@ from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of
 
 # What can be found without knowing its file.
-SHARED, METHOD, TOP_LEVEL, FILE_ENDING, PROJECT, PUBLISHED = "=", ".", ":", "/", "^", "@"
+SHARED, METHOD, TOP_LEVEL, INNER, FILE_ENDING, PROJECT, PUBLISHED = "=", ".", ":", ">", "/", "^", "@"
 
 WHOLE_FILE = ""
 """As a name in a file: that it exists, and what it says about itself."""
@@ -35,9 +36,9 @@ def declaration_key(family: str, shelf: str, name: str) -> str:
     return f"{family}{shelf}{name}"
 
 
-def token_of(key: str) -> str:
-    """A key as one word for the full-text table. A collision only links a file needlessly."""
-    return format(zlib.crc32(key.encode()), "x")
+def tokens_of(keys: Iterable[str]) -> list[str]:
+    """Each key as one word for the full-text table. A collision only links a file needlessly."""
+    return list(map(hex, sorted(map(zlib.crc32, map(str.encode, keys)))))
 
 
 def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
@@ -49,17 +50,20 @@ def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
         found.append((manifest.family, PROJECT, folder_of(path), manifest.name, ""))
         if manifest.name:
             found.append((manifest.family, PUBLISHED, manifest.name, manifest.name, ""))
+    namespace = outline.namespace
     for name, (kind, is_private, _) in outline.members.items():
         holder, _, last = name.rpartition(".")
         if is_private or (outline.role == "test" and kind == "method" and last.startswith("test")):
             continue
         is_at_top = not holder or (holder in outline.members and outline.members[holder].kind == "module")
         if dialect.namespace != IN_FILE or (dialect.open_types and holder and holder not in outline.members):
-            found.append((dialect.family, SHARED, dotted(outline.namespace, name), name, kind))
+            found.append((dialect.family, SHARED, dotted(namespace, name), name, kind))
         if kind == "method" or (kind == "function" and holder and dialect.implicit_self):
             found.append((dialect.family, METHOD, last, name, kind))
         elif dialect.loose and kind != "constant" and (is_at_top or dialect.namespace != IN_FILE):
             found.append((dialect.family, TOP_LEVEL, last, name, kind))
+        elif kind == "function" and outline.role == "source":
+            found.append((dialect.family, INNER, last, name, kind))
     return {
         (declaration_key(family, shelf, key), Declaration(path, name, kind, outline.role))
         for family, shelf, key, name, kind in found
@@ -76,7 +80,7 @@ def _answers(outline: Outline | None) -> dict[str, object]:
     if outline is None:
         return {}
     answers: dict[str, object] = {
-        key_in_file(outline.path, WHOLE_FILE): (outline.namespace, outline.default_export, outline.manifest)
+        key_in_file(outline.path, WHOLE_FILE): (outline.package, outline.default_export, outline.manifest)
     }
     for name in (outline.members.keys() | outline.bindings.keys() | outline.bases.keys()) - {WHOLE_FILE}:
         member = outline.members.get(name)

@@ -1,6 +1,9 @@
 """Keep the graph's tables in step with the files, inside the writer's transaction."""
 
+import gc
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.linking import keys, tables
@@ -53,7 +56,8 @@ class Linker:
         affected = files_that_asked(self._db, self._changed_tokens)
         for file_id in affected - self._added:
             self._unlink(file_id)
-        self._link(affected | self._added)
+        with _collector_paused():
+            self._link(affected | self._added)
         touched = len(self._added | self._removed)
         (total,) = self._db.execute("SELECT count(path) FROM outlines").fetchone()
         if touched >= total * RERANK_FROM_SHARE:
@@ -78,7 +82,7 @@ class Linker:
             self._db.execute("REPLACE INTO outlines VALUES (?, ?, ?)", (file_id, after.path, after.pack()))
         if not self._rebuilding:
             changed = keys.changed_keys_in_file(before, after) | {key for key, _ in old ^ new}
-            self._changed_tokens.update(map(keys.token_of, changed))
+            self._changed_tokens.update(keys.tokens_of(changed))
         if before:
             self._follow_moves(file_id, before, after)
 
@@ -124,3 +128,15 @@ class Linker:
         db.executemany("INSERT INTO imports VALUES (?, ?)", ((file_id, to) for to in linked.imported_files))
         if db.execute("SELECT keys FROM lookups WHERE rowid = ?", (file_id,)).fetchone() != (linked.lookups,):
             db.execute("REPLACE INTO lookups(rowid, keys) VALUES (?, ?)", (file_id, linked.lookups))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The caches are many small objects in no cycle. Scanning them took an eighth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,5 +1,6 @@
 """Follow a dotted name through scopes, imports and namespaces. Nothing here guesses or inherits."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from sg_ide.index.linking.modules.places import Module, Namespace
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of, nearest, outward
 from sg_ide.index.linking.standard_names import standard_globals
-from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, PACKAGE
+from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, PACKAGE, QUALIFIER
+
+_INNER_NAMESPACES = ("detail", "details", "impl", "internal")
 
 RIVALS = Entity("", "", AMBIGUOUS)
 """Stands for several definitions with an equal claim."""
@@ -58,25 +61,32 @@ class Names:
         return None
 
     def beyond_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
-        if (imported := self.imports.bound(file.path, parts[0])) is not None:
+        if (imported := self.imports.bound(file, parts[0])) is not None:
             return self.follow(file, imported, parts[1:], IMPORT)
         if file.dialect.namespace == IN_FILE:
             return None
         is_standard = parts[0] in standard_globals(file.dialect.family)
         for prefix, stage in self._namespaces_in_reach(file, scope):
-            if prefix or not is_standard:
-                found = self.follow(file, Namespace(file.dialect.family, prefix), parts, stage)
-                if isinstance(found.meaning, Entity):
-                    return found
-        return None
+            entity, rest = self._declared_under(file, prefix, parts, may_be_test=stage == IMPORT)
+            # What a project adds to `String` is its own, but `String` is not.
+            if entity and (prefix or not is_standard or (len(parts) > 1 and not rest)):
+                return self.follow(file, entity, rest, stage)
+        return (
+            self._past_cpp_namespace(file, parts) if file.dialect.family == "c" and not is_standard else None
+        )
 
     def follow(self, file: Outline, meaning: Meaning, parts: Sequence[str], stage: str) -> Found:
         """Go from `meaning` through as many of `parts` as are members."""
         if isinstance(meaning, Namespace):
-            meaning, parts = self._enter(file, meaning, parts, stage)
+            # An import may itself name a type or a member of one, so all of it is open to matching.
+            whole = [meaning.prefix] if meaning.family == "go" else meaning.prefix.split(".")
+            entity, rest = self._declared_under(file, "", [*whole, *parts], may_be_test=True)
+            if entity and len(rest) <= max(len(parts), 1):
+                meaning, parts = entity, rest
         while parts and meaning is not OUTSIDE:
             if isinstance(meaning, Module):
-                member = self.imports.exported(meaning, parts[0])
+                step = self.imports.on_the_way if len(parts) > 1 else self.imports.exported
+                member = step(meaning, parts[0])
             else:
                 member = self.member(meaning, parts[0]) if isinstance(meaning, Entity) else None
             if member is None:
@@ -94,18 +104,26 @@ class Names:
             return entity
         return self._shared(file, dotted(file.namespace, full_name), may_be_test=False)
 
-    def _enter(
-        self, file: Outline, namespace: Namespace, parts: Sequence[str], stage: str
-    ) -> tuple[Meaning, Sequence[str]]:
-        """The declaration with the longest name that the namespace and the parts begin with."""
-        # An import can name a member of a type, so the declaration may end inside the prefix.
-        prefix = [namespace.prefix] if file.dialect.namespace == IN_FOLDER else namespace.prefix.split(".")
-        whole = [*prefix, *parts] if namespace.prefix else list(parts)
-        shortest = len(whole) - len(parts) + (0 if stage == IMPORT and len(parts) != 1 else 1)
-        for length in range(len(whole), max(shortest, 1) - 1, -1):
-            if entity := self._shared(file, ".".join(whole[:length]), may_be_test=stage == IMPORT):
-                return entity, whole[length:]
-        return namespace, parts
+    def _declared_under(
+        self, file: Outline, prefix: str, parts: Sequence[str], *, may_be_test: bool
+    ) -> tuple[Entity | None, Sequence[str]]:
+        """The declaration whose name takes the most parts after `prefix`, and the parts that are left."""
+        for length in range(len(parts), 0, -1):
+            if entity := self._shared(
+                file, dotted(prefix, ".".join(parts[:length])), may_be_test=may_be_test
+            ):
+                return entity, parts[length:]
+        return None, parts
+
+    def _past_cpp_namespace(self, file: Outline, parts: Sequence[str]) -> Found | None:
+        """`a::f()` and `a.f()` are recorded alike, so the target has to show that `a` is a namespace."""
+        for start in range(1, len(parts)):
+            entity, rest = self._declared_under(file, "", parts[start:], may_be_test=False)
+            if entity and entity is not RIVALS:
+                home = self._catalog.outline_of(entity)
+                namespaces = {*home.package.split("."), *re.split(r"[/.]", home.path), *_INNER_NAMESPACES}
+                return self.follow(file, entity, rest, QUALIFIER) if parts[start - 1] in namespaces else None
+        return None
 
     def _shared(self, origin: Outline, name: str, *, may_be_test: bool) -> Entity | None:
         """Of the files that declare the name, the one closest to `origin`."""
@@ -130,7 +148,8 @@ class Names:
         return Entity(*closest[0][:3]) if closest else None
 
     def _namespaces_in_reach(self, file: Outline, scope: str) -> Iterator[tuple[str, str]]:
-        for prefix in outward(scope, "."):
+        # To Elixir, `Shop.Cart` is one name, and is not inside `Shop`.
+        for prefix in outward("" if file.language == "elixir" else scope, "."):
             if prefix or file.namespace:
                 yield dotted(file.namespace, prefix), PACKAGE
         for place in self.imports.opened(file):

@@ -42,8 +42,8 @@ class Outline(NamedTuple):
     path: str
     language: str
     role: str
-    namespace: str
-    """What goes before its names to make them the same in every file."""
+    package: str
+    """As declared, with dots."""
     default_export: str
     members: dict[str, Member]
     """By full name, which unlike a symbol's qualified name includes the modules around it."""
@@ -56,6 +56,13 @@ class Outline(NamedTuple):
     @property
     def dialect(self) -> Dialect:
         return DIALECTS.get(self.language, NO_DIALECT)
+
+    @property
+    def namespace(self) -> str:
+        """What goes before its names to make them the same in every file."""
+        if self.dialect.namespace == IN_FOLDER:
+            return folder_namespace(folder_of(self.path))
+        return self.package if self.dialect.namespace == IN_PACKAGE else ""
 
     def pack(self) -> str:
         return json.dumps(self, separators=(",", ":"))
@@ -88,9 +95,8 @@ def outline_of(
     members = _members(path, parsed.definitions, names, dialect)
     if dialect.namespace != IN_FILE:
         _drop_bare_namespaces(members, bases)
-    namespace = {IN_FOLDER: folder_namespace(folder_of(path)), IN_PACKAGE: as_dotted(parsed.package)}
     return Outline(
-        *(path, language, role, namespace.get(dialect.namespace, ""), parsed.default_export),
+        *(path, language, role, as_dotted(parsed.package), parsed.default_export),
         *(members, bases, bindings, [[each.module, each.name] for each in imports], manifest),
     )
 
@@ -158,6 +164,10 @@ def _as_seen_from_the_top(parsed: ParsedFile, language: str) -> Iterator[Import]
     for each in parsed.imports:
         if language == "go" and each.alias:
             yield from (each._replace(alias=alias) for alias in _go_package_names(each))
+        elif language == "rust" and each.module == f"self::{each.alias}":
+            yield each._replace(alias="")  # `mod spawn;` must not hide `use spawn::spawn;`.
+        elif language in ("c", "cpp") and each.name:
+            continue  # Names are found whatever their namespace, so `using` adds nothing.
         elif each.module.startswith("super") and _is_in_inline_module(each.line, modules):
             outer = each.module.removeprefix("super").removeprefix("::")
             yield each._replace(module=outer if outer.startswith("super") else dotted("self", outer))

@@ -30,8 +30,8 @@ class Resolver:
         self._catalog = catalog
         self.names = Names(catalog)
         self._inheritance = Inheritance(catalog, self.names)
-        self._only_candidate = catalog.remembered(self._find_only_candidate)
-        self.with_constructor = catalog.remembered(self._with_constructor)
+        self._candidates = catalog.remembered(self._split_candidates)
+        self.target_ids = catalog.remembered(self._target_ids)
 
     def resolve(self, file: Outline, scope: str, kind: str, qualifier: str, name: str) -> Resolution | None:
         """None if the reference is to nothing in the repository, as far as can be told."""
@@ -62,6 +62,8 @@ class Resolver:
             stage = QUALIFIER
         if not rest or meaning is RIVALS:
             return Resolution(meaning, stage)
+        if len(rest) > 1 and meaning.kind == "module":
+            return None
         if len(rest) > 1 or meaning.kind not in TYPE_KINDS:
             return self._guess_method(file, rest[-1])
         if member := self._inheritance.inherited(meaning, rest[0]):
@@ -90,11 +92,12 @@ class Resolver:
 
     def _implicitly_on_own_type(self, file: Outline, scope: str, name: str) -> Resolution | None:
         holders = self._enclosing_types(file, scope)
-        # Ruby's outer classes lend their constants to inner ones, but not their methods.
-        for holder in holders[:1] if file.language == "ruby" else holders:
+        # In these an outer module lends its constants to the inner ones, but not its functions.
+        is_sealed = file.language in ("ruby", "elixir")
+        for holder in holders[:1] if is_sealed else holders:
             if member := self._inheritance.member(holder, name):
                 return Resolution(member, QUALIFIER)
-        if found := self.names.beyond_file(file, "" if file.language == "ruby" else scope, [name]):
+        if found := self.names.beyond_file(file, "" if is_sealed else scope, [name]):
             return self._conclude(file, found, [name])
         return self._guess_from_mixin(file, holders[0], name) if holders else None
 
@@ -112,7 +115,13 @@ class Resolver:
                 holders.append(entity)
         return holders
 
-    def _with_constructor(self, target: Entity, kind: str) -> list[tuple[Entity, str]]:
+    def _target_ids(self, target: Entity, kind: str) -> list[tuple[int, str]]:
+        targets = self.with_constructor(target, kind)
+        return [
+            (each, edge_kind) for entity, edge_kind in targets for each in self._catalog.symbol_ids(entity)
+        ]
+
+    def with_constructor(self, target: Entity, kind: str) -> list[tuple[Entity, str]]:
         """A reference's targets: calling a type makes an instance and calls its constructor."""
         if kind == INHERIT or target.kind not in TYPE_KINDS:
             return [(target, kind)]
@@ -130,6 +139,13 @@ class Resolver:
         if name in standard_methods(file.dialect.family) or name == file.dialect.constructor:
             return None
         target = self._guess(file, keys.METHOD, name)
+        if target and target.path.endswith(".d.ts"):
+            # The typings only describe it: the code is a function that is put on an object.
+            target = self._guess(file, keys.INNER, name) or self._guess(file, keys.TOP_LEVEL, name) or target
+        # Ruby reads attributes by calling them, so one plain word is mostly some library's attribute.
+        is_weak = file.language == "ruby" and name.rstrip("?!").isalpha()
+        if target and is_weak and folder_of(target.path) != folder_of(file.path):
+            target = RIVALS
         return target and Resolution(target, UNIQUE)
 
     def _guess_top_level(self, file: Outline, parts: Sequence[str]) -> Found | None:
@@ -146,25 +162,40 @@ class Resolver:
     def _guess(self, file: Outline, shelf: str, name: str) -> Entity | None:
         family, folder = file.dialect.family, folder_of(file.path)
         if family == "go" and not name[0].isupper():
-            return self._only_candidate(family, shelf, name, folder, file.role, folder, True)
-        project = self._catalog.project_folder(family, file.path)
-        viewpoint = "" if file.role == "source" else folder
-        in_project = self._only_candidate(family, shelf, name, project, file.role, viewpoint, False)
-        return in_project or self._only_candidate(family, shelf, name, "", file.role, viewpoint, False)
+            in_reach = self._catalog.declared(family, shelf, name, folder)
+            return _only(
+                [each for each in in_reach if _is_plausible(each, file) and folder_of(each.path) == folder]
+            )
+        sources, others = self._candidates(
+            family, shelf, name, self._catalog.project_folder(family, file.path)
+        )
+        if not sources:
+            sources = self._candidates(family, shelf, name, "")[0]
+        if len(sources) > 1 or file.role == "source":
+            return _only(sources)
+        return _only(sources + [each for each in others if _is_plausible(each, file)])
 
-    def _find_only_candidate(
-        self, family: str, shelf: str, name: str, under: str, role: str, folder: str, same_folder: bool
-    ) -> Entity | None:
-        """Source can be meant from anywhere; a test or an example only by its like, from its folder down."""
-        candidates = []
-        for each in self._catalog.declared(family, shelf, name, under):
-            if same_folder and folder_of(each.path) != folder:
-                continue
-            if each.role == "source" or (each.role == role and folder_of(each.path) in outward(folder, "/")):
-                candidates.append(each)
-                if len(candidates) > 1:
-                    return RIVALS
-        return Entity(*candidates[0][:3]) if candidates else None
+    def _split_candidates(
+        self, family: str, shelf: str, name: str, under: str
+    ) -> tuple[list[keys.Declaration], list[keys.Declaration]]:
+        """Those in source, and the others."""
+        found = self._catalog.declared(family, shelf, name, under)
+        return [each for each in found if each.role == "source"], [
+            each for each in found if each.role != "source"
+        ]
+
+
+def _is_plausible(candidate: keys.Declaration, file: Outline) -> bool:
+    """Source can be meant from anywhere; a test or an example only by its like, from its folder down."""
+    folder = folder_of(candidate.path)
+    is_above = not folder or file.path.startswith(f"{folder}/")
+    return candidate.role == "source" or (candidate.role == file.role and is_above)
+
+
+def _only(candidates: list[keys.Declaration]) -> Entity | None:
+    if len(candidates) > 1:
+        return RIVALS
+    return Entity(*candidates[0][:3]) if candidates else None
 
 
 def _is_type_or_library(file: Outline, name: str) -> bool:

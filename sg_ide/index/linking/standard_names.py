@@ -124,7 +124,8 @@ _GLOBALS = {
     "go": "error string",
     "rust": """
         Box Clone Copy Debug Default Drop Eq Err Error Fn FnMut FnOnce From Into IntoIterator Iterator None
-        Ok Option Ord PartialEq Result Send Some String Sync Vec alloc assert assert_eq bool char core dbg
+        Ok Option Ord PartialEq Result Send Some String Sync Vec alloc assert assert_eq bool cfg char core
+        dbg doc drop
         eprintln f32 f64 i32 i64 matches panic println std str todo u16 u32 u64 u8 unreachable usize vec
         writeln
     """,
@@ -142,7 +143,6 @@ _GLOBALS = {
         sleep subject system
     """,
     "swift": "Array Data Date Dictionary Double Int Optional Result Set String URL max min print",
-    "elixir": "Enum IO Kernel Keyword List Logger Map Process String inspect length raise",
 }
 
 

@@ -7,7 +7,10 @@ from sg_ide.index.linking.modules import go, includes, javascript, python, rust
 from sg_ide.index.linking.modules.places import Module, Place
 
 Locator = Callable[[Catalog, str, str], Place | None]
-"""Takes the importing file and the module as written. None means that it is outside the repository."""
+"""Takes the importer and the module as written. None means that it is outside the repository.
+
+Except in Rust the importer is a folder and a slash, so that the files in it share their answers.
+"""
 
 LOCATORS: dict[str, Locator] = {
     "python": python.locate,

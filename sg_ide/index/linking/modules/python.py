@@ -13,7 +13,7 @@ def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
     relative = module.lstrip(".").replace(".", "/")
     if dots := len(module) - len(module.lstrip(".")):
         return module_at(catalog, joined(folder_of(importer), *[".."] * (dots - 1), relative))
-    roots = [root for root, file in files_ending(catalog, "python", relative) if file.path != importer]
+    roots = [root for root, _ in files_ending(catalog, "python", relative)]
     top = relative.partition("/")[0]
     around = [root for root in roots if not root or importer.startswith(f"{root}/")]
     # A folder that is a package is not searched, so `json.py` in one does not hide the standard library's.
@@ -43,5 +43,4 @@ def _is_installable(catalog: Catalog, importer: str, root: str, top: str) -> boo
     package = catalog.outline(joined(root, top, "__init__.py"))
     if package is None:
         return root.rpartition("/")[2] in _SOURCE_ROOTS
-    origin = catalog.outline(importer)
-    return package.role == "source" or (origin is not None and origin.role == package.role)
+    return package.role == "source" or root.partition("/")[0] == importer.partition("/")[0]

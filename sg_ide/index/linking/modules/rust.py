@@ -6,8 +6,7 @@ from sg_ide.index.linking.modules.places import Module
 from sg_ide.index.linking.paths import folder_of, joined, nearest, outward
 
 _FOLDER_FILES = ("mod.rs", "lib.rs", "main.rs")
-# Each file directly in one of these folders is a crate of its own.
-_CRATE_FOLDERS = ("tests", "examples", "benches", "bin")
+_CRATE_FOLDERS = ("tests", "examples", "benches")
 
 
 def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
@@ -35,17 +34,23 @@ def module_at(catalog: Catalog, base: str) -> Module:
 
 def _module_of(path: str) -> Module:
     folder, _, name = path.rpartition("/")
-    owns_folder = name in _FOLDER_FILES or folder.rpartition("/")[2] in _CRATE_FOLDERS
+    owns_folder = name in _FOLDER_FILES or _holds_crates(folder)
     return Module("rust", path, folder if owns_folder else path.removesuffix(".rs"))
+
+
+def _holds_crates(folder: str) -> bool:
+    """Whether each file directly in the folder is a crate of its own."""
+    *above, name = folder.split("/")
+    return (name in _CRATE_FOLDERS and "src" not in above) or (name == "bin" and above[-1:] == ["src"])
 
 
 def _crate_of(catalog: Catalog, path: str) -> Module:
     folder = folder_of(path)
-    if path.endswith("/main.rs") or folder.rpartition("/")[2] in _CRATE_FOLDERS:
+    if path.endswith("/main.rs") or _holds_crates(folder):
         return _module_of(path)
     for outer in outward(folder, "/"):
         if root := catalog.first_file(joined(outer, "lib.rs"), joined(outer, "main.rs")):
             return Module("rust", root, outer)
-        if outer.rpartition("/")[2] in ("src", *_CRATE_FOLDERS):
+        if outer.rpartition("/")[2] == "src" or _holds_crates(outer):
             return Module("rust", None, outer)
     return Module("rust", None, folder)
