@@ -94,10 +94,10 @@ def _choose(args: argparse.Namespace, request: Request) -> tuple[Request, Eviden
     if args.agent:
         evidence = {editor: installed_evidence(editor, machine) or "" for editor in in_order(args.agent)}
     elif policy and (policy.editors or (args.check and policy.lists_editors)):
-        evidence = dict.fromkeys(policy.editors, CONFIG_PATH)
+        evidence = dict.fromkeys(policy.editors, f"listed in {CONFIG_PATH}")
         request = replace(request, whole=True, only_if_installed=True)
     else:
-        evidence = dict.fromkeys(wired_editors(request)[scope], "its earlier wiring")
+        evidence = dict.fromkeys(wired_editors(request)[scope], "already wired")
         if args.check and not evidence:
             raise SgError(
                 f"Nothing is wired here at {scope} scope, so there is nothing to check. Run `sg-ide wire`."

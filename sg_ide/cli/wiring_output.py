@@ -38,7 +38,7 @@ class Screen:
         width = max((len(editor.title) for editor in evidence), default=0)
         self.line("Editors", "bold")
         for editor, sign in evidence.items():
-            self._row((f"  {editor.title:<{width}}  ", ""), (f"found by {sign}" if sign else "named", "dim"))
+            self._row((f"  {editor.title:<{width}}  ", ""), (sign or "chosen", "dim"))
         self.line()
 
     def plan(self, plan: Plan, doomed: Path | None) -> None:

@@ -67,7 +67,7 @@ def installed_evidence(editor: Editor, machine: Machine) -> str | None:
     folders = [*machine.search_path(), machine.user_bin]
     programs = (machine.find_program(name, folders) for name in editor.programs)
     found = (path for path in (*programs, *editor.traces(machine)) if path and os.path.exists(path))
-    return next(map(machine.shorten, found), None)
+    return next((f"found {machine.shorten(path)}" for path in found), None)
 
 
 def detect(root: Path | None, machine: Machine) -> dict[Editor, str]:
@@ -76,7 +76,7 @@ def detect(root: Path | None, machine: Machine) -> dict[Editor, str]:
     for editor in EDITORS:
         here = (name for name in editor.project_traces if root and os.path.exists(root / name))
         evidence = installed_evidence(editor, machine) or next(
-            (f"{name} in this repository" for name in here), None
+            (f"found {name} in this repository" for name in here), None
         )
         if evidence:
             detected[editor] = evidence

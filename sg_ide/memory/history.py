@@ -7,7 +7,9 @@ import time
 from sg_ide.atomic import write_atomically
 from sg_ide.config import read_config, setting
 from sg_ide.memory.log import (
+    DAY_SECONDS,
     LOG_FOLDER,
+    PRUNED_MARKER,
     Conversation,
     Entry,
     decode_entry,
@@ -19,7 +21,6 @@ from sg_ide.memory.log import (
 from sg_ide.repo import local_path
 
 DEFAULT_RETENTION_DAYS = 30
-DAY_SECONDS = 86_400
 LOCK_WAIT_SECONDS = 5.0
 MAX_LINE_BYTES = 1_000_000
 SEARCHED_EVENTS = ("prompt", "edit", "decision")
@@ -102,27 +103,31 @@ def clear_log(root: str, conversation: str = "") -> int:
     return count
 
 
-def prune_daily(root: str, days: int, deadline: float) -> None:
-    """Delete what is older than `days`, at most once a day. What `deadline` cuts short is done next time."""
-    marker = log_file(root, "pruned", "")
-    now = time.time()
-    if os.path.exists(marker) and 0 <= now - os.path.getmtime(marker) < DAY_SECONDS:
-        return
-    for name in _log_names(root):
+def prune_log(root: str, deadline: float) -> None:
+    """Delete what is past the retention. What `deadline`, on `time.monotonic`, cuts short stays due."""
+    names = _log_names(root)
+    # A new repository's first prompt need not read the config to know that nothing is old.
+    old = [name for name in names if _first_time(root, name) < time.time() - DAY_SECONDS]
+    for name in old:
         if time.monotonic() > deadline:
             return
-        _prune(root, name, now - days * DAY_SECONDS)
+        _prune(root, name, time.time() - retention_days(root) * DAY_SECONDS)
+    marker = log_file(root, PRUNED_MARKER, "")
     with open(marker, "wb"):
         os.utime(marker)
 
 
-def _prune(root: str, name: str, oldest: float) -> None:
-    path = log_file(root, name)
-    with open(path, "rb") as file:
-        # Entries are in order of time, so the first says whether any is too old.
+def _first_time(root: str, name: str) -> float:
+    """Entries are in order of time, so the first says whether any is old."""
+    with open(log_file(root, name), "rb") as file:
         first = decode_entry(file.readline(1) and file.readline(MAX_LINE_BYTES))
-    if first and first.time >= oldest:
+    return first.time if first else 0.0
+
+
+def _prune(root: str, name: str, oldest: float) -> None:
+    if _first_time(root, name) >= oldest:
         return
+    path = log_file(root, name)
     with lock_log(root, name, 0):
         kept = [entry for entry in read_entries(path) if entry.time >= oldest]
         if kept:

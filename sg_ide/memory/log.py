@@ -5,6 +5,7 @@ Conversations share no file, so they never wait for each other, and a kill can t
 
 import json
 import os
+import time
 import zlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -16,18 +17,20 @@ LOG_FOLDER = "log"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 64_000_000
 MAX_TIME = 2**33
+DAY_SECONDS = 86_400
+PRUNED_MARKER = "pruned"
 
 
 class Served(NamedTuple):
     """One thing that an injection gave the model, or pointed back to."""
 
+    section: str
     key: str
     version: str
     path: str
     size: int
     """Bytes of its text."""
-    form: str
-    """`body`, `line`, `text`, `constraint`, or `pointer` where an earlier copy still stood."""
+    is_pointer: bool
 
 
 class Entry(NamedTuple):
@@ -78,6 +81,11 @@ def log_file(root: str, name: str, suffix: str = ".jsonl") -> str:
 
 def lock_log(root: str, name: str, wait_seconds: float) -> FileLock:
     return FileLock(local_path(root, f"{LOG_FOLDER}/{name}.lock", create=True), wait_seconds=wait_seconds)
+
+
+def is_pruning_due(root: str) -> bool:
+    marker = log_file(root, PRUNED_MARKER, "")
+    return not (os.path.exists(marker) and 0 <= time.time() - os.path.getmtime(marker) < DAY_SECONDS)
 
 
 def private_opener(path: str, flags: int) -> int:
@@ -131,4 +139,4 @@ def _types(values: Iterable[object]) -> list[type]:
 
 
 _ENTRY_TYPES = _types(Entry("", 0.0))
-_SERVED_TYPES = _types(Served("", "", "", 0, ""))
+_SERVED_TYPES = _types(Served("", "", "", "", 0, False))

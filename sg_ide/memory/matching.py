@@ -14,15 +14,13 @@ _FILLER = (
     "instead into is it its me my no not of on or our over rather should so than that the their them then "
     "there these they this to us was we were what when where which who why will with would you your "
     "choose chose chosen decide decided decision decisions pick picked reason remind settle settled use used "
-    "using go went please"
+    "using go went please far made earlier already again recap list show tell s t"
 )
 
 
 def best_matches(query: str, texts: Sequence[str], limit: int) -> list[int]:
     """The positions of the texts that share a telling word with `query`, best first, earlier on a tie."""
-    filler = set(_FILLER.split())
-    words = dict.fromkeys(re.findall(r"\w+", _spaced(query[:MAX_QUERY_CHARS]).lower()))
-    terms = [word for word in words if word not in filler and word.strip("_")][:MAX_TERMS]
+    terms = telling_words(query)
     if not terms or not texts:
         return []
     with closing(sqlite3.connect(":memory:")) as db:
@@ -38,6 +36,12 @@ def best_matches(query: str, texts: Sequence[str], limit: int) -> list[int]:
                 counts[position] = counts.get(position, 0) + len(rows) ** -0.5
     floor = MIN_SHARE_OF_BEST * max(counts.values(), default=0)
     return sorted((at for at in counts if counts[at] >= floor), key=lambda at: (-counts[at], at))[:limit]
+
+
+def telling_words(query: str) -> list[str]:
+    filler = set(_FILLER.split())
+    words = dict.fromkeys(re.findall(r"\w+", _spaced(query[:MAX_QUERY_CHARS]).lower()))
+    return [word for word in words if word not in filler and word.strip("_")][:MAX_TERMS]
 
 
 def _spaced(text: str) -> str:

@@ -10,7 +10,6 @@ from sg_ide.index.store import Symbol
 from sg_ide.index.terms import terms_of, whole_term
 from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.lexical import Scores
-from sg_ide.retrieval.query import AS_CODE
 
 SOFTNESS = 0.08
 

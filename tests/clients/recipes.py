@@ -41,7 +41,7 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features = {{ daemon_auto_start = false, daemon_updates = false, plugins = false }}
-model_providers.mock = {{ name = "mock", base_url = "{url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }}
+model_providers.mock = {{ name = "mock", base_url = "{url}/v1", env_key = "KEY", wire_api = "responses" }}
 
 [projects.{json.dumps(root)}]
 trust_level = "trusted"
@@ -51,7 +51,7 @@ trust_level = "trusted"
 def codex(url, prompt):
     write_in_home(".codex/config.toml", codex_config(url, find_root(".")))
     arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", prompt]
-    return [arguments], {"MOCK_KEY": KEY}
+    return [arguments], {"KEY": KEY}
 
 
 def cline(url, prompt):

@@ -1,0 +1,77 @@
+"""`sg-ide hook`: one event in, at most one reply out, in time, and exit code 0 whatever happens."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Mapping, Sequence
+
+from sg_ide.repo import STATE_DIR, find_root, is_too_broad
+from sg_ide.runtime.deadline import finishes_by
+from sg_ide.runtime.events import Event, read_event
+from sg_ide.runtime.replies import reply_for
+
+MAX_INPUT_BYTES = 16_000_000
+INPUT_SECONDS = 1.0
+PROBE_CONTEXT = "sg-ide: the hook answers."
+
+
+def run_hook(arguments: Sequence[str]) -> int:
+    """Unknown arguments are ignored: an argument parser's exit code 2 would block the prompt."""
+    # The processor time used so far is the best estimate of how long ago the host started us.
+    started = time.monotonic() - min(time.process_time(), 0.2)
+    with contextlib.suppress(Exception, KeyboardInterrupt):
+        if os.isatty(0):
+            print("sg-ide hook reads an editor's event. Try `sg-ide why PROMPT`.", file=sys.stderr)
+            return 0
+        reply = answer(_read_input(started + INPUT_SECONDS), os.environ, started, _named_path(arguments))
+        # Unbuffered, so that a host that has gone cannot make Python's exit fail.
+        with open(1, "wb", closefd=False) as output:
+            output.write(reply.encode())
+    return 0
+
+
+def answer(raw: bytes, environ: Mapping[str, str], started: float, path: str | None = None) -> str:
+    """The reply to the event in `raw`, or nothing."""
+    event = read_event(raw, environ)
+    if event is None:
+        return ""
+    if event.is_probe:
+        return reply_for(Event("prompt", "probe", event.native_name or "UserPromptSubmit"), PROBE_CONTEXT)
+    root = _wired_root([path] if path else event.folders)
+    if root is None:
+        return ""
+    try:
+        from sg_ide.runtime.respond import respond
+
+        return reply_for(event, respond(root, event, environ, started))
+    except Exception as error:
+        from sg_ide.runtime.failures import note_failure
+
+        note_failure(root, error)
+        return ""
+
+
+def _read_input(deadline: float) -> bytes:
+    """What has arrived by `deadline`, should the host keep the pipe open. Too much counts as nothing."""
+    data = bytearray()
+
+    def read() -> None:
+        # Reading on past the limit spares the host a broken pipe.
+        while chunk := os.read(0, 1 << 16):
+            if len(data) <= MAX_INPUT_BYTES:
+                data.extend(chunk)
+
+    finishes_by(deadline, read)
+    return bytes(data) if len(data) <= MAX_INPUT_BYTES else b""
+
+
+def _named_path(arguments: Sequence[str]) -> str | None:
+    path = dict(zip(arguments, arguments[1:], strict=False)).get("--path")
+    return path if path and os.path.isdir(path) else None
+
+
+def _wired_root(folders: Sequence[str]) -> str | None:
+    """A user-level hook runs everywhere, and must leave alone what nobody wired or indexed."""
+    roots = (root for root in map(find_root, folders) if not is_too_broad(root))
+    return next((root for root in roots if os.path.isdir(os.path.join(root, STATE_DIR))), None)

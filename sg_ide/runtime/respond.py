@@ -1,0 +1,160 @@
+"""Answer one event within its conversation, once, and record it."""
+
+import contextlib
+import os
+import time
+from collections.abc import Mapping
+
+from sg_ide.errors import SgError
+from sg_ide.masking import mask_secrets
+from sg_ide.memory.log import Conversation, Entry, Served, checksum, is_pruning_due
+from sg_ide.runtime.budget import fit
+from sg_ide.runtime.events import Event
+from sg_ide.runtime.injection import Injection, build_injection, constraints_only, restoration
+from sg_ide.runtime.items import Item
+from sg_ide.runtime.prompts import typed_text
+from sg_ide.runtime.recall import Recall
+from sg_ide.runtime.replies import can_answer
+from sg_ide.runtime.report import save_last, saved_tokens
+from sg_ide.runtime.settings import MAX_BYTES, Settings, read_settings
+from sg_ide.tokens import estimate_tokens
+
+DEADLINE_SECONDS = 1.8
+# A twin may use its whole deadline before it lets go of the conversation.
+LOCK_GRACE_SECONDS = 0.3
+TWIN_SECONDS = 20.0
+RECALLED_BYTES = 200_000
+LOGGED_PROMPT_CHARS = 1_000
+# Enough to hold a whole private key that starts in the logged part.
+MASKED_PROMPT_CHARS = 12_000
+
+
+def respond(root: str, event: Event, environ: Mapping[str, str], started: float) -> str:
+    """The context to inject. `started` is when this process began, on `time.monotonic`."""
+    settings = read_settings(root, environ)
+    event = event._replace(files=_inside(root, event))
+    if not settings.enabled or (event.name == "edit" and not event.files):
+        return ""
+    deadline = started + DEADLINE_SECONDS
+    log = Conversation(root, event.conversation)
+    with contextlib.ExitStack() as stack:
+        is_writable = False
+        entries: list[Entry] = []
+        # A read-only repository, or a link where the log should be, costs only the memory.
+        with contextlib.suppress(SgError, OSError):
+            stack.enter_context(log.locked(deadline + LOCK_GRACE_SECONDS - time.monotonic()))
+            is_writable = True
+        with contextlib.suppress(SgError, OSError):
+            entries = log.entries(RECALLED_BYTES) if event.conversation else []
+        twin = _twin(entries, event, started)
+        injection = _injection(root, event, settings, Recall(entries[:twin]), deadline)
+        entry = _entry(event, injection, started)
+        # The second registration stays silent, unless the repository has changed since the first.
+        if twin is not None and entries[twin].reply == entry.reply:
+            return ""
+        if is_writable:
+            with contextlib.suppress(SgError, OSError):
+                log.append(entry)
+                if event.name == "prompt":
+                    save_last(log, entry, injection)
+    with contextlib.suppress(SgError, OSError):
+        _prune(root, deadline)
+    return injection.context
+
+
+def _injection(root: str, event: Event, settings: Settings, recall: Recall, deadline: float) -> Injection:
+    if event.name == "prompt":
+        return build_injection(root, event.prompt, settings, recall, deadline)
+    injection = Injection("", [], settings.budget_bytes())
+    if not can_answer(event):
+        return injection
+    if event.name in ("restore", "resume"):
+        injection = restoration(root, settings, recall)
+    elif event.name == "subagent":
+        injection = constraints_only(root, settings, Recall(), None)
+    elif event.name in ("edit", "reminder"):
+        paths = [*event.files, *(recall.focus() if event.name == "reminder" else ())]
+        injection = constraints_only(root, settings, recall, paths)
+        if event.name == "edit":
+            injection = injection._replace(items=[item for item in injection.items if item.path])
+    elif event.host == "cursor":
+        # Cursor documents this event's context, and not that of its prompt event.
+        injection = constraints_only(root, settings, Recall())
+    if event.host == "codex" and event.name in ("start", "clear", "restore"):
+        injection = injection._replace(items=fit(injection.items, _session_rules(root), MAX_BYTES))
+    return injection
+
+
+def _session_rules(root: str) -> list[Item]:
+    """Paragraph by paragraph, so that long team rules lose their end and not everything."""
+    from sg_ide.editors.session_rules import session_rules
+
+    try:
+        text = mask_secrets(session_rules(root))
+    except (SgError, OSError) as error:
+        text = str(error)
+    parts = filter(None, text.split("\n\n"))
+    return [Item("rules", "rules", part, "Codex has no AGENTS.md with our block") for part in parts]
+
+
+def _twin(entries: list[Entry], event: Event, started: float) -> int | None:
+    """Where the log has this same event from another registration of the hook.
+
+    A person who sends the same words twice makes a new id. Where the host gives none, or Cline's differ,
+    registrations run side by side, so the twin is an entry written after this process began.
+    """
+    content, now = _content(event), time.time()
+    for position in reversed(range(len(entries))):
+        entry = entries[position]
+        if now - entry.time > TWIN_SECONDS:
+            break
+        if entry.turn.startswith(content):
+            has_same_id = entry.turn == content + event.id and (bool(event.id) or event.name != "prompt")
+            overlaps = now - entry.time < time.monotonic() - started
+            if has_same_id or (overlaps and (not event.id or event.host == "cline")):
+                return position
+        if entry.event not in ("subagent", "edit", "decision"):
+            break
+    return None
+
+
+def _content(event: Event) -> str:
+    return checksum("\n".join((event.name, event.prompt, *event.files)))
+
+
+def _entry(event: Event, injection: Injection, started: float) -> Entry:
+    text = typed_text(event.prompt) if event.name == "prompt" else ""
+    context = injection.context
+    return Entry(
+        "notice" if event.name == "prompt" and not text else event.name,
+        time.time(),
+        event.host,
+        event.conversation,
+        mask_secrets(text[:MASKED_PROMPT_CHARS])[:LOGGED_PROMPT_CHARS],
+        injection.kind,
+        _content(event) + event.id,
+        checksum(context),
+        event.files,
+        tuple(Served(i.section, i.key, i.version, i.path, i.size, i.is_pointer) for i in injection.items),
+        estimate_tokens(context),
+        saved_tokens(injection),
+        round((time.monotonic() - started) * 1000),
+    )
+
+
+def _inside(root: str, event: Event) -> tuple[str, ...]:
+    """The event's files that are in the repository, relative to its root."""
+    prefix = os.path.join(root, "")
+    paths = (os.path.realpath(os.path.join(event.folders[0], f)) for f in event.files if "\0" not in f)
+    return tuple(
+        path[len(prefix) :].replace(os.sep, "/")
+        for path in paths
+        if os.path.normcase(path).startswith(os.path.normcase(prefix))
+    )
+
+
+def _prune(root: str, deadline: float) -> None:
+    if is_pruning_due(root):
+        from sg_ide.memory.history import prune_log
+
+        prune_log(root, deadline)

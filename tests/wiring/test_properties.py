@@ -1,0 +1,118 @@
+"""Wiring only inserts, is idempotent, and is inverted by unwiring, whatever the file looks like."""
+
+import itertools
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import strategies as st
+
+from sg_ide.editors.entries import Block
+from sg_ide.editors.registry import editor_named
+from sg_ide.editors.site import Site
+from sg_ide.wiring import edits, markers
+from sg_ide.wiring.jsonc import JsonDocument
+from sg_ide.wiring.records import Memo
+from sg_ide.wiring.text import MalformedError
+from sg_ide.wiring.workspace import Draft
+from tests.support.sandbox import Repo
+from tests.wiring.generators import damaged, jsonc_files, markdown_files, toml_files
+from tests.wiring.support import clone, machine_at, only_inserts, snapshot
+
+TEAM = {"tracker": {"command": "npx", "args": ["a b"], "env": {"LEVEL": "debug"}}}
+SITE = Site(Path("/repo"), machine_at(Path("/home/user")), "project", TEAM)
+GEMINI, CURSOR, CODEX = (editor_named(name).entries(SITE) for name in ("gemini", "cursor", "codex"))
+JSON_ENTRIES = st.sampled_from([GEMINI, CURSOR[1:], CODEX[1:]])
+BLOCK = Block(Path("AGENTS.md"), "Our rules.")
+
+
+def edited(text, entries, edit, memo):
+    draft = Draft(Path("file"), "file", text.encode("utf-8", "surrogateescape"), outside=False, memo=memo)
+    for entry in entries:
+        edit(entry, draft)
+    return draft.bom + draft.text
+
+
+def check_round_trip(text, entries):
+    memo = Memo()
+    wired = edited(text, entries, edits.put, memo)
+    assert wired != text
+    assert only_inserts(text, wired)
+    assert edited(wired, entries, edits.put, memo) == wired
+    assert edited(wired, entries, edits.take_out, memo) == text
+    return wired
+
+
+def check_damaged(text, entries):
+    """Refusing is right for a damaged file; any other error, or a lost byte, is not."""
+    try:
+        edited(text, entries, edits.put, Memo())
+    except MalformedError:
+        return
+    check_round_trip(text, entries)
+
+
+def has_no_block(text):
+    return not markers.find_blocks(text.removeprefix("\ufeff"))
+
+
+@given(jsonc_files(), JSON_ENTRIES)
+def test_jsonc(text, entries):
+    wired = check_round_trip(text, entries)
+    before, after = (JsonDocument(each.removeprefix("\ufeff")).data for each in (text, wired))
+    assert all(after[key] == value for key, value in before.items() if key not in ("mcpServers", "hooks"))
+
+
+@given(toml_files())
+def test_toml(text):
+    try:
+        tomllib.loads(text.removeprefix("\ufeff"))
+    except tomllib.TOMLDecodeError:
+        assume(False)
+    wired = tomllib.loads(check_round_trip(text, CODEX[:1]).removeprefix("\ufeff"))
+    assert wired["mcp_servers"]["sg"]["command"] == "sg-ide"
+    assert "mcp_optional_startup_grace_ms" in wired
+
+
+@given(markdown_files(), markdown_files(), st.sampled_from([None, 70]))
+def test_markdown_with_any_team_rules(text, team_rules, cut):
+    assume(has_no_block(text))
+    wired = check_round_trip(text, [replace(BLOCK, text=team_rules, cut=cut)])
+    assert len(markers.find_blocks(wired.removeprefix("\ufeff"))) == 1
+
+
+@given(damaged(jsonc_files()), JSON_ENTRIES)
+def test_damaged_jsonc(text, entries):
+    check_damaged(text, entries)
+
+
+@given(damaged(toml_files()))
+def test_damaged_toml(text):
+    check_damaged(text, CODEX[:1])
+
+
+@given(damaged(markdown_files()))
+def test_damaged_markdown(text):
+    assume(has_no_block(text))
+    check_round_trip(text, [BLOCK])
+
+
+def test_a_clone_without_local_records_unwires_to_the_original_bytes(tmp_path, cli):
+    numbers = itertools.count()
+
+    @settings(max_examples=min(15, settings().max_examples), suppress_health_check=[HealthCheck.too_slow])
+    @given(jsonc_files(), jsonc_files(), markdown_files().filter(has_no_block))
+    def check(gemini, cursor, rules):
+        repo = Repo(tmp_path / str(next(numbers)) / "repo")
+        repo.git("init", "-q")
+        rules = rules.encode("utf-8", "surrogateescape")
+        repo.write({".gemini/settings.json": gemini, ".cursor/hooks.json": cursor, "GEMINI.md": rules})
+        original = snapshot(repo.path)
+        cli.wire("gemini", "cursor", repo=repo)
+        teammate = clone(repo)
+        cli.check(repo=teammate)
+        cli.unwire(repo=teammate)
+        assert snapshot(teammate.path) == original
+
+    check()
