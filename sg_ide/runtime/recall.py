@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sg_ide.memory.log import Entry, Served
 
+RECALLED_BYTES = 200_000
 # Hosts that compact without telling us would otherwise point at lost code for ever.
 MAX_PROMPTS_REMEMBERED = 40
 MAX_FOCUS_TURNS = 3

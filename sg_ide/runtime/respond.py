@@ -13,7 +13,7 @@ from sg_ide.runtime.events import Event
 from sg_ide.runtime.injection import Injection, build_injection, constraints_only, restoration
 from sg_ide.runtime.items import Item
 from sg_ide.runtime.prompts import typed_text
-from sg_ide.runtime.recall import Recall
+from sg_ide.runtime.recall import RECALLED_BYTES, Recall
 from sg_ide.runtime.replies import can_answer
 from sg_ide.runtime.report import save_last, saved_tokens
 from sg_ide.runtime.settings import MAX_BYTES, Settings, read_settings
@@ -23,7 +23,6 @@ DEADLINE_SECONDS = 1.8
 # A twin may use its whole deadline before it lets go of the conversation.
 LOCK_GRACE_SECONDS = 0.3
 TWIN_SECONDS = 20.0
-RECALLED_BYTES = 200_000
 LOGGED_PROMPT_CHARS = 1_000
 # Enough to hold a whole private key that starts in the logged part.
 MASKED_PROMPT_CHARS = 12_000
