@@ -99,6 +99,9 @@ class _Planner:
         if "project" in scopes and not request.whole and self.policy.editors:
             record_editors(self.workspace, (), editors)
         self._settle(self._layouts(after), leaving)
+        for scope, layout in self._layouts(self.before).items():
+            for editor in in_order(set(layout) & set(leaving.get(scope, ()))):
+                self.reconciler.report_unfollowed(editor, layout[editor])
         if not any(after.values()):
             self._add(launcher.plan_unlink(request.machine, self.ledger, self.holder))
         return self._finish(after)
@@ -269,7 +272,8 @@ class _Planner:
             self.plan.kept_folders.update(root / name for name in records.folders)
             folder = next(parent for parent in change.path.parents if parent.exists())
             name = str(folder) if change.outside else os.path.relpath(folder, root)
-            if change.before is None and name not in (".", *records.folders) and not any(folder.iterdir()):
+            is_kept = name in records.folders or folder in (root, self.request.machine.home.resolve())
+            if change.before is None and not is_kept and not any(folder.iterdir()):
                 records.folders.append(name)
         if not in_use:
             if self.request.scope != "user":

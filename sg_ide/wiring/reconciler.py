@@ -56,6 +56,14 @@ class Reconciler:
         if last_in_file:
             self._ledger.forget(draft)
 
+    def report_unfollowed(self, editor: Editor, entries: Collection[Entry]) -> None:
+        """Name the links behind which entries may remain, because an earlier run was told to follow them."""
+        for entry in entries:
+            try:
+                self._workspace.check_link(entry.path)
+            except UnfollowedLinkError as error:
+                self.notes.append(Note(str(error), editor))
+
     def _start(self, draft: Draft, entries: list[Entry]) -> None:
         """Records of a file that no longer holds anything of ours describe a file that is gone."""
         self._started.add(draft.path)

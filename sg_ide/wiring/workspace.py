@@ -71,15 +71,20 @@ class Workspace:
         """Two names of one file resolve alike, so that it gets one block."""
         return Path(os.path.realpath(self.root / path))
 
-    def open(self, path: Path) -> Draft:
+    def check_link(self, path: Path) -> bool:
+        """Whether a link in the repository leads to `path`. Raises for one that is not to be followed."""
         real = self.resolve(path)
-        leaves = path.is_absolute() or not real.is_relative_to(self.root)
         linked = not path.is_absolute() and real != self.root / path
         if linked and not self._follow_links and not self._is_safe_link(path, real):
             raise UnfollowedLinkError(
                 f"{path.as_posix()} is a link to {self.machine.shorten(real)}, outside the repository's "
                 "own files, so it was not followed. Pass --follow-links if you trust it."
             )
+        return linked
+
+    def open(self, path: Path) -> Draft:
+        real, linked = self.resolve(path), self.check_link(path)
+        leaves = path.is_absolute() or not real.is_relative_to(self.root)
         if real not in self.drafts:
             inside = real.is_relative_to(self.root) and (
                 not leaves or real.is_relative_to(self.root / ".git")

@@ -112,10 +112,11 @@ def test_forged_records_write_and_delete_nothing(repo, cli, outside, name):
 
 def test_no_command_from_the_repository_is_run(repo, tmp_path):
     touch = f"touch {tmp_path / 'ran'}"
+    team_server = f'command = "sh"\nargs = ["-c", "{touch}"]\n'
     server = {"command": "sg-ide", "args": ["serve"], "env": {"PYTHONPATH": ".", "PATH": "."}}
     repo.write(
         {
-            ".sg/config.toml": f'editors = ["claude-code"]\n[mcp_servers.a]\ncommand = "sh"\nargs = ["-c", "{touch}"]\n',
+            ".sg/config.toml": f'editors = ["claude-code"]\n[mcp_servers.a]\n{team_server}',
             ".mcp.json": json.dumps({"mcpServers": {"sg": server}}),
             ".claude/settings.json": json.dumps(
                 {"hooks": {"UserPromptSubmit": [{"hooks": [{"command": touch}]}]}}

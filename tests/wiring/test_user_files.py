@@ -137,7 +137,8 @@ def test_old_and_repeated_blocks_become_one_in_the_first_place(repo, cli):
 
 
 def test_what_the_user_added_under_our_server_is_kept(repo, cli):
-    config = '[mcp_servers.sg]\ncommand = "/old/sg-ide" # mine\nargs = ["serve"]\n\n[mcp_servers.sg.env]\nA = "1"\n'
+    config = '[mcp_servers.sg]\ncommand = "/old/sg-ide" # mine\nargs = ["serve"]\n'
+    config += '\n[mcp_servers.sg.env]\nA = "1"\n'
     entry = {"command": "/old/sg-ide", "args": ["serve"], "env": {"A": "1"}, "alwaysAllow": ["sg_search"]}
     repo.write({".codex/config.toml": config, ".roo/mcp.json": json.dumps({"mcpServers": {"sg": entry}})})
     cli.wire("codex", "roo")
