@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import threading
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from sg_ide.diagnosis.probe import TIMEOUT_SECONDS, Environment
 class CodexHook(NamedTuple):
     event: str
     command: str
+    source: str
     enabled: bool
     trusted: bool
 
@@ -37,6 +39,7 @@ def list_codex_hooks(
             CodexHook(
                 event=hook["eventName"],
                 command=hook.get("command") or "",
+                source=hook.get("sourcePath") or "",
                 enabled=hook["enabled"],
                 trusted=hook["trustStatus"] in ("trusted", "managed"),
             )
@@ -54,6 +57,8 @@ def _last_reply(argv: list[str], requests: list[Any], env: Environment, timeout:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=env,
+        # Started in the repository, it could load settings from there.
+        cwd=os.path.expanduser("~"),
         encoding="utf-8",
     ) as codex:
         assert codex.stdin and codex.stdout

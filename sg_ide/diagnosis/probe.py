@@ -8,18 +8,32 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TextIO
 
 TIMEOUT_SECONDS = 30.0
 REQUIRED_TOOL = "sg_search"
 
 Environment = Mapping[str, str]
+Command = str | tuple[str, ...]
 
 
 class ProbeResult(NamedTuple):
     ok: bool
     detail: str
+
+
+def probe_commands(
+    servers: Collection[tuple[str, ...]], hooks: Collection[Command], root: str, env: Environment
+) -> dict[Command, ProbeResult]:
+    """Start them side by side, with the one variable expanded that some editors expand."""
+    with ThreadPoolExecutor() as pool:
+        running = {hook: pool.submit(probe_hook, hook, root, env) for hook in hooks}
+        for argv in servers:
+            expanded = [root if word == "${workspaceFolder}" else word for word in argv]
+            running[argv] = pool.submit(probe_server, expanded, root, env)
+        return {command: future.result() for command, future in running.items()}
 
 
 def probe_server(
@@ -68,7 +82,8 @@ def probe_hook(
             [program, *argv[1:]],
             input=json.dumps(event),
             cwd=root,
-            env=env,
+            # To a shell, an empty PATH means the working directory.
+            env={**env, "PATH": env.get("PATH") or os.defpath},
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -1,0 +1,29 @@
+"""What a check found."""
+
+from typing import Literal, NamedTuple
+
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.site import Scope
+
+Status = Literal["ok", "info", "warning", "fault"]
+
+
+class Finding(NamedTuple):
+    check: str
+    status: Status
+    """A `fault` keeps something from arriving. A `warning` may, or is the user's own choice."""
+    detail: str
+    fix: str | None = None
+
+
+class EditorFindings(NamedTuple):
+    editor: Editor
+    scope: Scope
+    findings: list[Finding]
+
+
+def time_ago(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if (count := int(seconds // length)) >= 1:
+            return f"{count} {unit}{'s' * (count > 1)} ago"
+    return "less than a minute ago"

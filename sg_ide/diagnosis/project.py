@@ -1,0 +1,105 @@
+"""Check what every editor shares: the index, the team's files, the hook's health and the optional models."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+
+from sg_ide.config import CONFIG_PATH
+from sg_ide.diagnosis.findings import Finding, time_ago
+from sg_ide.index.background import LOCK_NAME
+from sg_ide.index.status import index_status
+from sg_ide.index.store import open_index
+from sg_ide.locking import FileLock, LockBusyError
+from sg_ide.memory.constraints import list_constraints
+from sg_ide.memory.log import DAY_SECONDS
+from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
+from sg_ide.runtime.failures import FAILURE_LOG
+from sg_ide.runtime.rules import constraint_overflow
+from sg_ide.runtime.settings import SWITCH_VARIABLE, read_settings
+
+RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
+# A call that fails in part is logged just after its failure.
+SAME_CALL_SECONDS = 5
+_TRACEBACK_BYTES = 100_000
+
+
+def check_index(root: str) -> Iterator[Finding]:
+    status = index_status(root)
+    if status.state == "unreadable" and _is_being_built(root):
+        yield Finding("index", "info", "It is being built.")
+    elif status.state == "missing":
+        is_served = os.path.isdir(os.path.join(root, STATE_DIR))
+        effect = "the first prompts get no code" if is_served else "the hook leaves this folder alone"
+        yield Finding("index", "warning", f"There is none yet, so {effect}.", "Run `sg-ide index`.")
+    elif status.state == "unreadable" or _is_damaged(root):
+        yield Finding(
+            "index", "fault", "It is damaged, or of another release.", "Run `sg-ide index --force`."
+        )
+    elif not status.files and not status.stale:
+        yield Finding("index", "warning", "It holds no files.", "`sg-ide status` lists what was skipped.")
+    else:
+        stale = f" Changed since, for the next prompt to take in: {len(status.stale):,}." * bool(status.stale)
+        yield Finding("index", "ok", f"{status.files:,} files, {status.symbols:,} symbols.{stale}")
+
+
+def check_constraints(root: str) -> Iterator[Finding]:
+    constraints = list_constraints(root)
+    if overflow := constraint_overflow(root):
+        detail, _, fix = overflow.partition(". ")
+        yield Finding("constraints", "fault", f"{detail}.", fix)
+        return
+    proposed = sum(not constraint.confirmed for constraint in constraints)
+    waiting = f" {proposed:,} proposed: `sg-ide constraint list` shows them." * bool(proposed)
+    yield Finding("constraints", "ok", f"{len(constraints) - proposed:,} in force.{waiting}")
+
+
+def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
+    if not read_settings(root, {}).enabled:
+        fix = f"Remove `enabled = false` under [hook] in {CONFIG_PATH}."
+        yield Finding("injection", "warning", "The hook is switched off for this repository.", fix)
+    elif not read_settings(root, environ).enabled:
+        detail = "The hook is switched off for editors that are started from this shell."
+        yield Finding("injection", "warning", detail, f"Unset {SWITCH_VARIABLE}.")
+
+
+def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
+    path = local_path(root, FAILURE_LOG)
+    failed_at = os.path.getmtime(path) if os.path.isfile(path) else 0.0
+    age = time.time() - failed_at
+    if age > RECENT_FAILURE_SECONDS:
+        yield Finding("failures", "ok", "The hook has not failed in the last week.")
+        return
+    with open(path, encoding="utf-8", errors="replace") as file:
+        cause = file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
+    detail = f"The hook failed {time_ago(age)} ({cause})"
+    fix = f"{LOCAL_DIR}/{FAILURE_LOG} has the traceback. Delete it once `sg-ide why PROMPT` works."
+    if max(calls.values(), default=0.0) > failed_at + SAME_CALL_SECONDS:
+        yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
+    else:
+        yield Finding("failures", "fault", f"{detail}.", fix)
+
+
+def _is_being_built(root: str) -> bool:
+    lock = local_path(root, LOCK_NAME)
+    if not os.access(lock, os.W_OK):
+        return False
+    try:
+        with FileLock(lock, wait_seconds=0):
+            return False
+    except LockBusyError:
+        return True
+
+
+def _is_damaged(root: str) -> bool:
+    """`status` reads only a few tables, and so misses damage in the others."""
+    index = open_index(root)
+    if index is None:
+        return True
+    with index:
+        try:
+            verdicts = [verdict for (verdict,) in index.db.execute("PRAGMA quick_check")]
+        except sqlite3.DatabaseError:
+            return True
+    # SQLite 3.44 cannot check a full-text table without write access, and says so.
+    return any(verdict != "ok" and "readonly" not in verdict for verdict in verdicts)
