@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
 from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
+from sg_ide.index.schema import POSITION_BITS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.graph import possible_callers
 
@@ -93,31 +94,35 @@ def _guessed_steps(index: Index, symbol: Symbol) -> Iterator[Step]:
         return
     for link in possible_callers(index, symbol):
         yield Step(link.symbol.id, symbol.id, link.kind, AMBIGUOUS, link.line)
-    for caller, kind, line in _callers_of_overridden(index, symbol):
-        yield Step(caller, symbol.id, kind, OVERRIDE, line)
+    # A call to a base type's method may run this one. Its namesakes are left out, as they call `super`.
+    rows = index.db.execute(
+        """SELECT e.source, e.kind, e.line FROM json_each(?) j CROSS JOIN edges e ON e.target = j.value
+            CROSS JOIN symbols caller ON caller.id = e.source WHERE caller.name != ?""",
+        (json.dumps(overridden_methods(index, symbol)), symbol.name),
+    )
+    yield from (Step(caller, symbol.id, kind, OVERRIDE, line) for caller, kind, line in rows)
 
 
-def _callers_of_overridden(index: Index, method: Symbol) -> list[tuple[int, str, int]]:
-    """A call to a base type's method may run this one. Its namesakes are left out, as they call `super`."""
+def overridden_methods(index: Index, method: Symbol) -> list[int]:
+    """The ids of its namesakes in the types that its own type extends."""
     holder = method.qualified.removesuffix(method.name).removesuffix(".")
     if method.kind != "method" or method.name == DIALECTS.get(method.language, NO_DIALECT).constructor:
         return []
-    return index.db.execute(
+    rows = index.db.execute(
         f"""WITH RECURSIVE lineage(id) AS (
-            SELECT s.id FROM symbols s JOIN files f ON f.id = s.file_id
-            WHERE s.name = :holder_name COLLATE NOCASE AND s.qualified = :holder AND f.path = :path
+            SELECT id FROM symbols WHERE name = :holder_name COLLATE NOCASE AND qualified = :holder
+                AND id >> {POSITION_BITS} = :id >> {POSITION_BITS}
             UNION SELECT e.target FROM lineage l JOIN edges e ON e.source = l.id AND e.kind = '{INHERIT}'
         )
-        SELECT e.source, e.kind, e.line
-        FROM lineage l CROSS JOIN symbols base ON base.id = l.id
-            CROSS JOIN symbols m ON m.name = :name COLLATE NOCASE AND m.file_id = base.file_id
-            CROSS JOIN edges e ON e.target = m.id CROSS JOIN symbols caller ON caller.id = e.source
-        WHERE m.qualified = base.qualified || '.' || :name AND m.id != :id AND caller.name != :name""",
+        SELECT m.id FROM lineage l CROSS JOIN symbols base ON base.id = l.id
+            CROSS JOIN symbols m ON m.name = :name COLLATE NOCASE
+                AND m.id BETWEEN base.file_id << {POSITION_BITS} AND (base.file_id + 1 << {POSITION_BITS}) - 1
+        WHERE m.qualified = base.qualified || '.' || :name AND m.id != :id""",
         {
             "id": method.id,
             "name": method.name,
-            "path": method.path,
             "holder": holder,
             "holder_name": holder.rpartition(".")[2],
         },
-    ).fetchall()
+    )
+    return [base for (base,) in rows]

@@ -1,0 +1,50 @@
+"""What the page knows, as compact rows. A row refers to a file or a symbol by its position in their list."""
+
+import os
+from typing import Any
+
+from sg_ide.index.facts import TYPE_KINDS
+from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
+from sg_ide.index.linking.tables import CALL, INHERIT, NEW
+from sg_ide.index.store import Index
+from sg_ide.retrieval.impact import DEFAULT_DEPTH
+from sg_ide.retrieval.reach import GRADES, GUESSES, MAX_SYMBOLS_GUESSED_FOR, overridden_methods
+from sg_ide.viewer.prompts import recent_prompts
+
+RELATIONS = (CALL, NEW, INHERIT)
+
+
+def snapshot(index: Index, *, with_prompts: bool = True) -> dict[str, Any]:
+    db = index.db
+    files = db.execute("SELECT path, language, role, line_count FROM files ORDER BY path").fetchall()
+    file_at = {path: position for position, (path, *_) in enumerate(files)}
+    calling = {s for (s,) in db.execute("SELECT source FROM edges UNION SELECT source FROM ambiguous_calls")}
+    # A window of lines has no name, so it is worth showing only as a caller.
+    symbols = [s for path in file_at for s in index.symbols_in(path) if s.kind != "block" or s.id in calling]
+    at = {symbol.id: position for position, symbol in enumerate(symbols)}
+    edges = db.execute("SELECT source, target, kind, stage, line FROM edges")
+    ambiguous = db.execute("SELECT source, name, line FROM ambiguous_calls")
+    return {
+        "name": os.path.basename(index.root),
+        "relations": RELATIONS,
+        "grades": GRADES,
+        "guesses": sorted(GUESSES),
+        "types": sorted(TYPE_KINDS),
+        "depth": DEFAULT_DEPTH,
+        "guessed_for": MAX_SYMBOLS_GUESSED_FOR,
+        "files": [(*file, DIALECTS.get(file[1], NO_DIALECT).family) for file in files],
+        "symbols": [
+            (
+                *(file_at[s.path], at.get(s.parent_id or 0, -1), s.name, s.qualified, s.kind),
+                *(s.start_line, s.end_line, s.signature, s.doc, int(s.role == "test")),
+            )
+            for s in symbols
+        ],
+        "edges": sorted(
+            (at[source], at[target], RELATIONS.index(kind), GRADES.index(stage), line)
+            for source, target, kind, stage, line in edges
+        ),
+        "ambiguous": sorted((at[source], name, line) for source, name, line in ambiguous),
+        "overrides": sorted((at[s.id], at[base]) for s in symbols for base in overridden_methods(index, s)),
+        "prompts": recent_prompts(index, file_at, at) if with_prompts else [],
+    }
