@@ -1,0 +1,61 @@
+"""Read and search the stored summaries. One is found by its code's hash, so an edit retires it."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sg_ide.index.store import Index, Symbol
+from sg_ide.index.terms import terms_of
+from sg_ide.masking import mask_secrets
+from sg_ide.models.cache import SUMMARIES
+
+MAX_SUMMARY_CHARACTERS = 200
+MAX_SUMMARIES = 20_000
+MAX_QUERY_CHARACTERS = 2_000
+MIN_COVERAGE = 0.6
+
+
+class SummaryMatch(NamedTuple):
+    symbol: Symbol
+    coverage: float
+    """The share of the query's terms that the summary and the name hold between them."""
+
+
+def stored_summaries(root: str) -> dict[str, str]:
+    """Summaries by `Symbol.digest`; the newest, if there are more than the limit."""
+    if not SUMMARIES.exists(root):
+        return {}
+    with SUMMARIES.opened(root) as db:
+        rows = db.execute(
+            "SELECT digest, substr(summary, 1, ?) FROM summaries "
+            "WHERE typeof(digest) = 'text' AND typeof(summary) = 'text' ORDER BY rowid DESC LIMIT ?",
+            (MAX_SUMMARY_CHARACTERS, MAX_SUMMARIES),
+        )
+        return {digest: one_line(summary) for digest, summary in rows}
+
+
+def one_line(text: str) -> str:
+    """The first line of prose in `text`, fit to be shown beside a result."""
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    first = next((line for line in lines if line and not line.startswith("```")), "")
+    line = mask_secrets(first if first.isprintable() else "".join(filter(str.isprintable, first)))
+    return line if len(line) <= MAX_SUMMARY_CHARACTERS else f"{line[: MAX_SUMMARY_CHARACTERS - 1]}…"
+
+
+def match_summaries(
+    index: Index, summaries: dict[str, str], query: str, roles: Collection[str] | None
+) -> list[SummaryMatch]:
+    """The symbols whose summary holds most of the query, best first."""
+    wanted = set(terms_of(query[:MAX_QUERY_CHARACTERS]))
+    found = {digest: shared for digest, text in summaries.items() if (shared := wanted & {*terms_of(text)})}
+    if not found:
+        return []
+    rows = index.db.execute(
+        "SELECT id FROM symbols WHERE digest IN (SELECT value FROM json_each(?))", (json.dumps(list(found)),)
+    )
+    matches = []
+    for symbol in index.symbols(symbol_id for (symbol_id,) in rows):
+        coverage = len(found[symbol.digest] | wanted.intersection(terms_of(symbol.qualified))) / len(wanted)
+        if coverage >= MIN_COVERAGE and (not roles or symbol.role in roles):
+            matches.append(SummaryMatch(symbol, coverage))
+    return sorted(matches, key=lambda match: (-match.coverage, match.symbol.location))
