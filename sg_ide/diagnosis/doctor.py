@@ -33,7 +33,11 @@ def diagnose(root: str, machine: Machine) -> Diagnosis:
         statuses = [editor_status(path, machine, *wired) for wired in wiring_here(path, machine)]
         shared = list(_check_policy(path, statuses))
     except (SgError, OSError) as error:
-        statuses, shared = [], _faults("config", error, " The editors are checked only after that.")
+        statuses = []
+        shared = [
+            *_faults("config", error),
+            Finding("wiring", "info", "Not checked until that is corrected."),
+        ]
     if not is_too_broad(root):
         try:
             calls = last_calls(root)
@@ -43,6 +47,7 @@ def diagnose(root: str, machine: Machine) -> Diagnosis:
         shared += _attempt("constraints", project.check_constraints(root))
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
+    shared += project.check_models(machine.env)
     return Diagnosis(check_editors(path, machine, statuses, calls), shared)
 
 
@@ -69,6 +74,5 @@ def _attempt(name: str, check: Iterable[Finding]) -> list[Finding]:
         return _faults(name, error)
 
 
-def _faults(name: str, error: Exception, remark: str = "") -> list[Finding]:
-    fix = f"Correct that, and run `sg-ide doctor` again.{remark}"
-    return [Finding(name, "fault", line, fix) for line in str(error).splitlines()]
+def _faults(name: str, error: Exception) -> list[Finding]:
+    return [Finding.from_message(name, "fault", line) for line in str(error).splitlines()]

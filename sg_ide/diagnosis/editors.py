@@ -14,6 +14,7 @@ from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import installed_evidence
 from sg_ide.repo import is_too_broad
 from sg_ide.wiring.launcher import path_note
+from sg_ide.wiring.plan import Note
 from sg_ide.wiring.status import EditorStatus
 
 _REINSTALL = "Reinstall sg-ide, for example with `uv tool install --reinstall`, and run `sg-ide wire` again."
@@ -50,14 +51,7 @@ def _files(status: EditorStatus) -> Iterator[Finding]:
     if status.refusal:
         yield Finding("config", "fault", status.refusal, f"Correct the file, then run {wire}.")
         return
-    # Each note gives the cause in its first sentence and, where there is one, the fix after it.
-    notes = [(note, *note.text.partition(". ")) for note in status.notes if note.editor]
-    problems = [
-        Finding(
-            "config", "fault" if note.fault or _is_ignored(cause) else "warning", cause + dot[:1], fix or None
-        )
-        for note, cause, dot, fix in notes
-    ]
+    problems = [_problem(note) for note in status.notes if note.editor]
     yield from problems or [Finding("config", "ok", "Its files parse.")]
     for change in status.changes:
         problem = "is not executable" if change.before == change.after else _CHANGE_WORDS[change.action]
@@ -66,9 +60,10 @@ def _files(status: EditorStatus) -> Iterator[Finding]:
         yield Finding("entries", "ok", "Ours are current, and each is there once.")
 
 
-def _is_ignored(cause: str) -> bool:
-    """`wire` only remarks on a file that the editor will not load, but nothing in it arrives."""
-    return cause.startswith("It ignores ")
+def _problem(note: Note) -> Finding:
+    # `wire` only remarks on a file that the editor will not load, but nothing in it arrives.
+    is_fault = note.fault or note.text.startswith("It ignores ")
+    return Finding.from_message("config", "fault" if is_fault else "warning", note.text)
 
 
 def _probe(root: Path, machine: Machine, statuses: Sequence[EditorStatus]) -> dict[Command, Finding]:

@@ -7,6 +7,8 @@ from sg_ide.editors.site import Scope
 
 Status = Literal["ok", "info", "warning", "fault"]
 
+RETRY = "Correct that, and run `sg-ide doctor` again."
+
 
 class Finding(NamedTuple):
     check: str
@@ -14,6 +16,12 @@ class Finding(NamedTuple):
     """A `fault` keeps something from arriving. A `warning` may, or is the user's own choice."""
     detail: str
     fix: str | None = None
+
+    @classmethod
+    def from_message(cls, check: str, status: Status, message: str) -> "Finding":
+        """Our messages give the cause in their first sentence, and then the fix."""
+        cause, stop, fix = message.partition(". ")
+        return cls(check, status, cause + stop[:1], fix or (RETRY if status == "fault" else None))
 
 
 class EditorFindings(NamedTuple):

@@ -13,6 +13,7 @@ from sg_ide.index.store import open_index
 from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
+from sg_ide.models.readiness import readiness
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
 from sg_ide.runtime.failures import FAILURE_LOG
 from sg_ide.runtime.rules import constraint_overflow
@@ -46,8 +47,7 @@ def check_index(root: str) -> Iterator[Finding]:
 def check_constraints(root: str) -> Iterator[Finding]:
     constraints = list_constraints(root)
     if overflow := constraint_overflow(root):
-        detail, _, fix = overflow.partition(". ")
-        yield Finding("constraints", "fault", f"{detail}.", fix)
+        yield Finding.from_message("constraints", "fault", overflow)
         return
     proposed = sum(not constraint.confirmed for constraint in constraints)
     waiting = f" {proposed:,} proposed: `sg-ide constraint list` shows them." * bool(proposed)
@@ -78,6 +78,12 @@ def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
         yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
     else:
         yield Finding("failures", "fault", f"{detail}.", fix)
+
+
+def check_models(environ: Mapping[str, str]) -> Iterator[Finding]:
+    for name, is_ready, detail in readiness(environ):
+        subject = name.capitalize() if len(name) > 3 else name.upper()
+        yield Finding("optional", "ok" if is_ready else "info", f"{subject}: {detail}")
 
 
 def _is_being_built(root: str) -> bool:

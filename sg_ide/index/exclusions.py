@@ -95,5 +95,8 @@ def file_content_reason(text: str, language: str) -> str | None:
         return None
     if len(text) > 2000 and len(text) / (text.count("\n") + 1) > MINIFIED_MEAN_LINE_LENGTH:
         return "minified"
+    # A published Cargo.toml says that it is generated, and still names the crate.
+    if language == "config":
+        return None
     header = "\n".join(text[:2000].split("\n")[:_HEADER_LINES])
     return "generated" if _GENERATED_HEADER.search(header) else None

@@ -1,7 +1,7 @@
 """The answers to `search`, `get`, `expand` and `overview`, as data and as text."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from sg_ide.errors import SgError
@@ -30,6 +30,20 @@ class Report(NamedTuple):
     text: str
 
 
+class Remarks(NamedTuple):
+    """What is known of a symbol beyond its code, such as notes: fields for its row, and lines to show."""
+
+    data: dict[str, Any]
+    lines: list[str]
+
+
+Remarker = Callable[[Symbol], Remarks]
+
+
+def no_remarks(_symbol: Symbol) -> Remarks:
+    return Remarks({}, [])
+
+
 def symbol_data(symbol: Symbol) -> dict[str, Any]:
     return {
         "path": symbol.path,
@@ -51,7 +65,9 @@ def search_report(index: Index, query: str, limit: int = 10, budget: int | None 
     return results_report(index, rank(index, query, limit), budget)
 
 
-def results_report(index: Index, results: Results, budget: int | None = None) -> Report:
+def results_report(
+    index: Index, results: Results, budget: int | None = None, remarks_on: Remarker = no_remarks
+) -> Report:
     """With a budget in tokens, the text has the best bodies and as many whole items as fit."""
     rows = []
     entries = []
@@ -59,12 +75,15 @@ def results_report(index: Index, results: Results, budget: int | None = None) ->
         symbol = hit.symbol
         is_leading = position < MAX_BODIES
         tests = likely_tests(index, symbol, MAX_TESTS) if is_leading and symbol.role == "source" else []
+        remarks = remarks_on(symbol)
         rows.append(
             symbol_data(symbol)
+            | remarks.data
             | {"score": round(hit.score, 4), "reasons": list(hit.reasons), "tests": [t.target for t in tests]}
         )
         details = [f"why: {'; '.join(hit.reasons)}"] if hit.reasons and budget is None else []
         details += [f"tests: {', '.join(test.target for test in tests[:2])}"] if tests else []
+        details += remarks.lines
         code = None
         if budget is not None and is_leading:
             code = excerpt(index, symbol, results.terms, budget * BYTES_PER_TOKEN // (2 + 3 * position))
@@ -87,27 +106,27 @@ def _packed(items: list[str], budget: int | None) -> str:
     return text or f"No result fits in {budget} tokens."
 
 
-def get_report(index: Index, target_text: str) -> Report:
+def get_report(index: Index, target_text: str, remarks_on: Remarker = no_remarks) -> Report:
     """A symbol's signature, callers, callees and tests, or a file's outline."""
     target = resolve_target(index, target_text)
     if target.path:
-        return _outline(index, target.path, target.lines)
+        return _outline(index, target.path, target.lines, remarks_on)
     symbols = preferred(target.symbols)
     if len(symbols) > MAX_DETAILED_SYMBOLS:
         text = f"{target_text} has {len(symbols)} definitions. Choose one:\n{candidate_lines(symbols)}"
         return Report({"symbols": list(map(symbol_data, symbols))}, text)
-    reports = [_describe(index, symbol) for symbol in symbols]
+    reports = [_describe(index, symbol, remarks_on(symbol)) for symbol in symbols]
     return Report({"symbols": [each.data for each in reports]}, "\n\n".join(each.text for each in reports))
 
 
-def _describe(index: Index, symbol: Symbol) -> Report:
+def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report:
     links = {"callers": callers(index, symbol), "callees": callees(index, symbol)}
     tests = likely_tests(index, symbol, MAX_TESTS)
     members = [member for member in index.symbols_in(symbol.path) if member.parent_id == symbol.id]
     lines = [
         symbol_line(symbol),
         f"    {symbol.signature}",
-        *(f"    {line}" for line in symbol.doc.splitlines()),
+        *(f"    {line}" for line in (*symbol.doc.splitlines(), *remarks.lines)),
     ]
     lines += _section("Members", [f"{m.start_line}-{m.end_line}  {m.signature}" for m in members], 60)
     for title, found in links.items():
@@ -117,6 +136,7 @@ def _describe(index: Index, symbol: Symbol) -> Report:
     lines += _section("Likely tests", list(map(symbol_line, tests)))
     data = symbol_data(symbol) | {title: list(map(_link_data, found)) for title, found in links.items()}
     data |= {
+        **remarks.data,
         "doc": symbol.doc,
         "tests": list(map(symbol_data, tests)),
         "members": list(map(symbol_data, members)),
@@ -128,12 +148,17 @@ def _link_data(link: Link) -> dict[str, Any]:
     return symbol_data(link.symbol) | {"relation": link.kind, "stage": link.stage, "line": link.line}
 
 
-def _outline(index: Index, path: str, lines: tuple[int, int] | None) -> Report:
+def _outline(index: Index, path: str, lines: tuple[int, int] | None, remarks_on: Remarker) -> Report:
     first, last = lines or (1, float("inf"))
     symbols = [s for s in index.symbols_in(path) if s.start_line <= last and s.end_line >= first]
-    rows = [f"{'  ' * (s.parent_id is not None)}{s.start_line}-{s.end_line}  {s.signature}" for s in symbols]
+    rows, data = [], []
+    for symbol in symbols:
+        indent, remarks = "  " * (symbol.parent_id is not None), remarks_on(symbol)
+        head = f"{indent}{symbol.start_line}-{symbol.end_line}  {symbol.signature}"
+        rows.append(f"\n{indent}      ".join([head, *remarks.lines]))
+        data.append(symbol_data(symbol) | remarks.data)
     text = "\n".join(_section(path, rows, MAX_OUTLINE_LINES)) or f"{path} has no symbol there."
-    return Report({"symbols": list(map(symbol_data, symbols))}, text)
+    return Report({"symbols": data}, text)
 
 
 def _section(title: str, rows: Sequence[str], limit: int = MAX_LINKS) -> list[str]:

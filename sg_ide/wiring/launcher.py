@@ -10,19 +10,19 @@ from sg_ide.wiring.ledger import Ledger
 from sg_ide.wiring.plan import Change, Note
 
 
-def plan_link(machine: Machine, ledger: Ledger, holder: str) -> Change | None:
+def plan_link(machine: Machine, ledger: Ledger) -> Change | None:
     link = machine.user_bin / PROGRAM
     is_ours = link.is_symlink() and bool(ledger.user.holders.get(str(link)))
     is_needed = not machine.windows and len(machine.command) == 1 and not hook_finds_program(machine)
     if not is_ours and (not is_needed or os.path.lexists(link)):
         return None
-    ledger.hold(str(link), holder)
+    ledger.hold(str(link))
     return _change(machine, link, os.fsencode(machine.command[0])) if is_needed else None
 
 
-def plan_unlink(machine: Machine, ledger: Ledger, holder: str) -> Change | None:
+def plan_unlink(machine: Machine, ledger: Ledger) -> Change | None:
     link = machine.user_bin / PROGRAM
-    if holder not in ledger.user.holders.get(str(link), ()) or ledger.release(str(link), holder):
+    if not ledger.holds(str(link)) or ledger.release(str(link)):
         return None
     return _change(machine, link, None) if link.is_symlink() else None
 

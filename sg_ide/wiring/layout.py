@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Entry, Hooks
+from sg_ide.editors.entries import Block, Entry, Hooks
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
@@ -19,16 +19,12 @@ from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.workspace import Workspace
 
 Layout = dict[Editor, list[Entry]]
+Wiring = dict[Scope, list[Editor]]
 
 
 class Surveyor:
     def __init__(self, workspace: Workspace, ledger: Ledger, policy: Policy) -> None:
         self._workspace, self._ledger, self._policy = workspace, ledger, policy
-
-    def slot(self, entry: Entry) -> str:
-        """Names a place in a file. Entries with one slot are one entry, whichever editors want it."""
-        keys = "/".join(getattr(entry, "keys", ()))
-        return f"{self._workspace.resolve(entry.path)}#{type(entry).__name__.lower()}/{keys}"
 
     def entries(self, editor: Editor, scope: Scope) -> list[Entry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
@@ -46,14 +42,26 @@ class Surveyor:
             ]
         return entries
 
-    def layout(self, editors: Collection[Editor], scope: Scope) -> Layout:
-        """The entries that `editors` want when they are wired together."""
-        layout = {editor: [each for each in self.entries(editor, scope) if each.wanted] for editor in editors}
-        if scope != "user":
-            placement = Placement(self._workspace, self._ledger, editors, private=scope == "local")
-            for editor, blocks in placement.blocks.items():
-                layout[editor] += blocks
-        return layout
+    def layouts(self, wiring: Wiring) -> dict[Scope, Layout]:
+        layouts = {scope: self._layout(editors, scope) for scope, editors in wiring.items()}
+        # The project's block serves an editor that is wired at both scopes.
+        for editor in set(wiring.get("local", ())) & set(wiring.get("project", ())):
+            entries = layouts["local"][editor]
+            layouts["local"][editor] = [each for each in entries if not isinstance(each, Block)]
+        return layouts
+
+    def shared_file(
+        self, editor: Editor, at_project: list[Editor], *, or_tracked: bool = False
+    ) -> Path | None:
+        """A file that `editor` needs at local scope and that is not this machine's alone."""
+        entries = (entry for other in at_project for entry in self.entries(other, "project"))
+        shared = {entry.path for entry in entries if entry.tracked and entry.wanted}
+        for entry in self.entries(editor, "local"):
+            if entry.wanted and (
+                entry.path in shared or (or_tracked and self._workspace.is_shared(entry.path))
+            ):
+                return entry.path
+        return None
 
     def team_servers(self, editor: Editor) -> tuple[dict[str, Any], list[Note]]:
         """The policy's servers in `editor`'s form, and a note for each that it cannot express."""
@@ -72,16 +80,24 @@ class Surveyor:
             return [editor for editor in EDITORS if editor.name in self._ledger.local.editors]
         local = self.wired("local") if scope == "project" else []
         marks = {editor: list(self._marks(editor, scope)) for editor in EDITORS}
-        slots = [self.slot(entry) for entries in marks.values() for entry in entries]
+        slot = self._workspace.slot
+        slots = [slot(entry) for entries in marks.values() for entry in entries]
         return [
             editor
             for editor, entries in marks.items()
             if (listed := scope == "project" and editor in self._policy.editors) or editor not in local
             # A file that editors share, such as .mcp.json, does not say whose it is.
-            if any(
-                self._is_present(entry) for entry in entries if listed or slots.count(self.slot(entry)) == 1
-            )
+            if any(self._is_present(entry) for entry in entries if listed or slots.count(slot(entry)) == 1)
         ]
+
+    def _layout(self, editors: Collection[Editor], scope: Scope) -> Layout:
+        """The entries that `editors` want when they are wired together."""
+        layout = {editor: [each for each in self.entries(editor, scope) if each.wanted] for editor in editors}
+        if scope != "user":
+            placement = Placement(self._workspace, self._ledger, editors, private=scope == "local")
+            for editor, blocks in placement.blocks.items():
+                layout[editor] += blocks
+        return layout
 
     def _marks(self, editor: Editor, scope: Scope) -> Iterator[Entry]:
         """The entries that only wiring at `scope` writes."""

@@ -16,6 +16,7 @@ USER_HOLDER = "user"
 class Ledger:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._holder = USER_HOLDER if workspace.request.scope == "user" else str(workspace.root)
         self._opened: list[tuple[Draft, Records, str]] = []
 
     @cached_property
@@ -47,15 +48,20 @@ class Ledger:
         for place in [self.user] if draft.outside else [self.shared, self.local]:
             place.files.pop(draft.name, None)
 
-    def hold(self, key: str, holder: str) -> None:
-        self.user.holders[key] = sorted({*self.user.holders.get(key, ()), holder})
+    def hold(self, key: str) -> None:
+        """Claim something outside the repository, for this repository or for the user scope."""
+        self.user.holders[key] = sorted({*self.user.holders.get(key, ()), self._holder})
 
-    def release(self, key: str, holder: str) -> list[str]:
-        """Give up `holder`'s claim, and return the holders that remain and still exist."""
+    def holds(self, key: str) -> bool:
+        return self._holder in self.user.holders.get(key, ())
+
+    def release(self, key: str) -> list[str]:
+        """Give up the claim, and return the holders that remain and still exist."""
         others = [
             other
             for other in self.user.holders.get(key, ())
-            if other != holder and (other == USER_HOLDER or os.path.isdir(os.path.join(other, STATE_DIR)))
+            if other != self._holder
+            and (other == USER_HOLDER or os.path.isdir(os.path.join(other, STATE_DIR)))
         ]
         self.user.holders[key] = others
         return others

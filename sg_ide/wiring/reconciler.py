@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Entry, Servers
+from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.session_rules import rules_text
 from sg_ide.errors import SgError
 from sg_ide.wiring import edits
 from sg_ide.wiring.ledger import Ledger
@@ -27,6 +30,10 @@ class Reconciler:
 
     def put(self, editor: Editor, entry: Entry, siblings: Collection[Entry]) -> bool:
         """Whether `entry` is in place afterwards. `siblings` are the entries that may share its file."""
+        if isinstance(entry, Block):
+            entry = replace(entry, text=self._rules())
+        if entry.path.is_absolute():
+            self._ledger.hold(self._workspace.slot(entry))
         try:
             with self._refusing(editor, entry):
                 draft = self._workspace.open(entry.path)
@@ -56,13 +63,10 @@ class Reconciler:
         if last_in_file:
             self._ledger.forget(draft)
 
-    def report_unfollowed(self, editor: Editor, entries: Collection[Entry]) -> None:
-        """Name the links behind which entries may remain, because an earlier run was told to follow them."""
-        for entry in entries:
-            try:
-                self._workspace.check_link(entry.path)
-            except UnfollowedLinkError as error:
-                self.notes.append(Note(str(error), editor))
+    def _rules(self) -> str:
+        if self._workspace.request.scope == "user":
+            return read_asset("templates/rules-user.md").rstrip()
+        return rules_text(str(self._workspace.root))
 
     def _start(self, draft: Draft, entries: list[Entry]) -> None:
         """Records of a file that no longer holds anything of ours describe a file that is gone."""

@@ -93,9 +93,7 @@ def _write(change: Change) -> None:
 
 
 def _prune(folder: Path, plan: Plan) -> None:
-    request = plan.request
-    kept = {request.root, request.machine.home.resolve(), *plan.kept_folders}
-    while folder not in kept and remove_if_empty(folder):
+    while folder not in plan.kept_folders and remove_if_empty(folder):
         folder = folder.parent
 
 

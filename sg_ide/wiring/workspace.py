@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor
+from sg_ide.editors.entries import Entry
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.wiring.plan import Change, Request
@@ -63,19 +64,23 @@ class Draft:
 
 class Workspace:
     def __init__(self, request: Request) -> None:
-        self.root, self.machine = request.root, request.machine
-        self._follow_links = request.follow_links
+        self.request, self.root, self.machine = request, request.root, request.machine
         self.drafts: dict[Path, Draft] = {}
 
     def resolve(self, path: Path) -> Path:
         """Two names of one file resolve alike, so that it gets one block."""
         return Path(os.path.realpath(self.root / path))
 
+    def slot(self, entry: Entry) -> str:
+        """Names a place in a file. Entries with one slot are one entry, whichever editors want it."""
+        keys = "/".join(getattr(entry, "keys", ()))
+        return f"{self.resolve(entry.path)}#{type(entry).__name__.lower()}/{keys}"
+
     def check_link(self, path: Path) -> bool:
         """Whether a link in the repository leads to `path`. Raises for one that is not to be followed."""
         real = self.resolve(path)
         linked = not path.is_absolute() and real != self.root / path
-        if linked and not self._follow_links and not self._is_safe_link(path, real):
+        if linked and not self.request.follow_links and not self._is_safe_link(path, real):
             raise UnfollowedLinkError(
                 f"{path.as_posix()} is a link to {self.machine.shorten(real)}, outside the repository's "
                 "own files, so it was not followed. Pass --follow-links if you trust it."
@@ -101,8 +106,17 @@ class Workspace:
         except (UnfollowedLinkError, MalformedError):
             return None
 
+    def changes(self) -> list[Change]:
+        return [change for draft in self.drafts.values() if (change := draft.change())]
+
     def is_tracked(self, path: Path) -> bool:
         return any(name.as_posix() in (self._tracked or ()) for name in (path, *path.parents))
+
+    def is_shared(self, path: Path) -> bool:
+        """Whether writing to `path` would change a tracked file, also through a link."""
+        real = self.resolve(path)
+        names = [path, real.relative_to(self.root)] if real.is_relative_to(self.root) else [path]
+        return not path.is_absolute() and any(map(self.is_tracked, names))
 
     def ignored(self, names: list[str]) -> set[str]:
         """Those of `names` that git ignores."""

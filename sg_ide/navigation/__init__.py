@@ -1,0 +1,1 @@
+"""Structural answers built on the index: route packs, history, notes in results, and the map."""

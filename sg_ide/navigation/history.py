@@ -1,0 +1,192 @@
+"""What git knows of a path: its churn, its owners and the files that change with it."""
+
+import os
+import posixpath
+import time
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.git import ask_git
+from sg_ide.masking import mask_secrets
+from sg_ide.retrieval.impact_text import counted
+from sg_ide.retrieval.reports import Report
+
+MAX_COMMITS = 500
+SEARCHED_COMMITS = 20_000
+# What a route pack can wait for.
+QUICK_COMMITS = 60
+QUICK_SEARCHED_COMMITS = 1_000
+QUICK_SECONDS = 1.0
+# A larger commit is a reformat, an import or a release, and says nothing of which files belong together.
+MAX_FILES_IN_COMMIT = 30
+MIN_TIMES_TOGETHER = 2
+MAX_RECENT = 5
+SUBJECT_CHARACTERS = 120
+
+NO_GIT = "There is no history here: this needs git, and a repository with a commit."
+SHALLOW = "This is a shallow clone, so older history is missing. `git fetch --unshallow` gets it."
+UNREADABLE = "Git could not read the history in time. In a partial clone, fetch the rest first."
+
+# Settings of the user's or the repository's would otherwise change the format or start programs.
+_LOG = (
+    *("-c", "log.follow=false", "-c", "mailmap.file=", "--literal-pathspecs", "log", "-z", "--root"),
+    *("--no-merges", "--no-color", "--no-ext-diff", "--no-textconv", "--no-notes", "--encoding=UTF-8"),
+    "--format=%x00%x01%H%x00%at%x00%aN%x00%s",
+)
+
+
+class Commit(NamedTuple):
+    id: str
+    date: str
+    author: str
+    subject: str
+    fields: list[str]
+    """What git lists after the header: paths, or line counts."""
+
+
+class Partner(NamedTuple):
+    path: str
+    together: int
+    of: int
+    """The commits to the file that it changes with, large ones apart."""
+
+
+def quick_history(root: str, paths: Sequence[str]) -> list[Commit]:
+    """The latest commits to any of `paths`, each with all its files. Empty if git cannot say so quickly."""
+    span = _span(root, QUICK_SEARCHED_COMMITS, QUICK_SECONDS) if paths else None
+    if span is None:
+        return []
+    options = ("--name-only", "--no-renames", "--full-diff", f"-{QUICK_COMMITS}", *span)
+    return _log(root, *options, "--", *paths, timeout=QUICK_SECONDS) or []
+
+
+def partners_of(commits: Sequence[Commit], own: Collection[str]) -> list[Partner]:
+    """The files in the commits that touch one of `own`, the most frequent first."""
+    small = [c for c in commits if len(c.fields) <= MAX_FILES_IN_COMMIT and any(f in own for f in c.fields)]
+    counts = Counter(path for commit in small for path in commit.fields if path not in own)
+    often = [
+        Partner(path, count, len(small)) for path, count in counts.items() if count >= MIN_TIMES_TOGETHER
+    ]
+    return sorted(often, key=lambda partner: (-partner.together, partner.path))
+
+
+def history_report(root: str, path: str, limit: int = 10) -> Report:
+    """`path` is a file, followed through renames, or a folder; it is relative to `root`."""
+    span = _span(root, SEARCHED_COMMITS)
+    follow = ("--follow",) if not os.path.isdir(os.path.join(root, path)) else ()
+    commits = span and _log(root, "--numstat", "-M", *follow, f"-{MAX_COMMITS}", *span, "--", path)
+    notice = NO_GIT if span is None else UNREADABLE if commits is None else _notice(span, len(commits))
+    if not (commits or notice or os.path.lexists(os.path.join(root, path))):
+        raise SgError(f"{path} is neither on disk nor in git's history.")
+    data = {"path": path, "notice": notice, **_summary(root, commits or [], limit)}
+    return Report(data, _text(data))
+
+
+def repository_path(root: str, text: str, folder: str) -> str:
+    """`text` as a path from the root. It is tried from `folder` first, as a shell would complete it."""
+    text = text.replace("\\", "/")
+    nearby = os.path.join(folder, text)
+    full = os.path.abspath(
+        nearby if os.path.lexists(nearby) and _is_under(root, folder) else os.path.join(root, text)
+    )
+    full = full if os.path.isfile(full) and _is_under(root, full) else os.path.realpath(full)
+    if not _is_under(root, full):
+        raise SgError(f"{text} is outside the repository.")
+    return posixpath.normpath(os.path.relpath(full, root).replace(os.sep, "/"))
+
+
+def _is_under(root: str, path: str) -> bool:
+    return f"{path}{os.sep}".startswith(f"{root}{os.sep}")
+
+
+def _span(root: str, searched: int, timeout: float = 60) -> tuple[str, ...] | None:
+    """Options that keep a log within about the latest `searched` commits. None if there is no history."""
+    is_shallow = ask_git(root, "rev-parse", "--is-shallow-repository", timeout=timeout)
+    oldest = is_shallow and ask_git(
+        root, "rev-list", "-1", f"--skip={searched}", "HEAD", "--", timeout=timeout
+    )
+    if oldest is None:
+        return None
+    # Where a shallow clone is cut off, every file seems to be added by one commit.
+    whole = ("--min-parents=1",) if is_shallow and is_shallow.strip() == b"true" else ()
+    return (*whole, f"{oldest.decode().strip()}..HEAD" if oldest else "HEAD")
+
+
+def _notice(span: tuple[str, ...], count: int) -> str | None:
+    if len(span) > 1:
+        return SHALLOW
+    if count == MAX_COMMITS:
+        return f"Only its latest {MAX_COMMITS} commits were read."
+    return (
+        None if span == ("HEAD",) else f"Only the repository's latest {SEARCHED_COMMITS:,} commits were read."
+    )
+
+
+def _log(root: str, *options: str, timeout: float = 60) -> list[Commit] | None:
+    output = ask_git(root, *_LOG, *options, timeout=timeout)
+    if output is None:
+        return None
+    commits = []
+    for record in output.decode(errors="replace").split("\0\x01")[1:]:
+        commit_id, seconds, author, subject, *fields = [*record.split("\0"), "", "", ""]
+        if seconds.isdecimal() and len(seconds) < 12:
+            date = time.strftime("%Y-%m-%d", time.gmtime(int(seconds)))
+            subject = mask_secrets(subject[:2_000])[:SUBJECT_CHARACTERS]
+            commits.append(
+                Commit(commit_id, date, author, subject, [f.lstrip("\n") for f in fields if f.strip()])
+            )
+    return commits
+
+
+def _summary(root: str, commits: list[Commit], limit: int) -> dict[str, Any]:
+    added = removed = 0
+    own: set[str] = set()
+    for field in (field for commit in commits for field in commit.fields):
+        # `added<TAB>removed<TAB>path`; after a rename the path is empty and both names follow.
+        *counts, path = field.split("\t", 2)
+        own.add(path)
+        if len(counts) == 2 and all(count.isdecimal() for count in counts):
+            added, removed = added + int(counts[0]), removed + int(counts[1])
+    ids = [commit.id for commit in commits]
+    whole = _log(root, "--name-only", "--no-renames", "--no-walk", *ids, "--") if ids else None
+    partners = [p for p in partners_of(whole or [], own) if os.path.lexists(os.path.join(root, p.path))]
+    authors = Counter(commit.author for commit in commits)
+    dates = sorted(commit.date for commit in commits)
+    return {
+        "commits": len(commits),
+        "lines_added": added,
+        "lines_removed": removed,
+        "first": dates[0] if dates else None,
+        "last": dates[-1] if dates else None,
+        "owners": [
+            {"name": name, "commits": count, "last": max(c.date for c in commits if c.author == name)}
+            for name, count in authors.most_common(limit)
+        ],
+        "changes_with": [partner._asdict() for partner in partners[:limit]],
+        "recent": [
+            {"commit": c.id, "date": c.date, "author": c.author, "subject": c.subject}
+            for c in commits[: min(limit, MAX_RECENT)]
+        ],
+    }
+
+
+def _text(data: dict[str, Any]) -> str:
+    if not data["commits"]:
+        return str(data["notice"] or f"{data['path']} has not been committed yet.")
+    sections = {
+        "Changes with": [
+            f"{row['together']:>4} of {row['of']}  {row['path']}" for row in data["changes_with"]
+        ],
+        "Owners (commits)": [
+            f"{row['commits']:>4}  {row['name']}, last on {row['last']}" for row in data["owners"]
+        ],
+        "Latest": [f"  {row['commit'][:8]} {row['date']}  {row['subject']}" for row in data["recent"]],
+    }
+    head = (
+        f"{data['path']}: {counted(data['commits'], 'commit')} from {data['first']} to {data['last']}, "
+        f"+{data['lines_added']:,} -{data['lines_removed']:,} lines"
+    )
+    parts = ["\n".join([f"{title}:", *rows]) for title, rows in sections.items() if rows]
+    return "\n\n".join(filter(None, [head, *parts, data["notice"]]))
