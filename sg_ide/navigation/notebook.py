@@ -41,8 +41,13 @@ class PlacedNote(NamedTuple):
     def data(self) -> dict[str, Any]:
         note = self.note
         return {
-            "id": note.id, "target": self.target, "text": note.text, "state": self.state,
-            "author": note.author, "date": note.date, "file": note.file,
+            "id": note.id,
+            "target": self.target,
+            "text": note.text,
+            "state": self.state,
+            "author": note.author,
+            "date": note.date,
+            "file": note.file,
         }
 
 

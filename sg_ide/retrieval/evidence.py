@@ -1,6 +1,5 @@
 """Everything that the ranking signals read about one query on one shelf, each part fetched once."""
 
-import heapq
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -10,12 +9,19 @@ from typing import NamedTuple
 from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of, whole_term, words_of
-from sg_ide.retrieval.lexical import Lexicon, Scores, SymbolMatches
+from sg_ide.retrieval.lexical import Lexicon, SymbolMatches
 from sg_ide.retrieval.mentions import NamedFile, NamedSymbol, files_with_stems, named_files, named_symbols
+from sg_ide.retrieval.neighbours import called_by, imported_by
 from sg_ide.retrieval.query import Query
+from sg_ide.retrieval.scores import Scores, best_keys, best_per_file, relative, strongest
 
 CANDIDATE_FILES = 60
 SYMBOLS_PER_FILE = 12
+MAX_SEEDS = 20
+TEXT_SEEDS = 5
+MAX_CALLEES = 12
+# What a name in the body counts against one in the headline.
+BODY_SHARE = 0.4
 
 MAX_QUOTED_LINES = 40
 QUOTE_TERMS = 5
@@ -31,10 +37,13 @@ class File(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, index: Index, shelf: str, query: Query, focus: Collection[str] = ()) -> None:
+    def __init__(
+        self, index: Index, shelf: str, query: Query, roles: Collection[str], focus: Collection[str] = ()
+    ) -> None:
         self.index = index
         self.shelf = shelf
         self.query = query
+        self.roles = [role for role in roles if SHELF_OF_ROLE[role] == shelf]
         self.focus = focus
         self.lexicon = Lexicon(index, shelf, query)
         self.named_symbols: list[NamedSymbol] = named_symbols(index, shelf, query)
@@ -42,10 +51,11 @@ class Evidence:
 
     @cached_property
     def files(self) -> dict[int, File]:
-        """The candidates: every file that some signal speaks for."""
+        """The candidates: every file that some signal speaks for, in the order of their paths."""
         ids = {
             *best_keys(self.lexicon.file_scores, CANDIDATE_FILES),
-            *map(file_id_of, self._singled_out),
+            *map(file_id_of, self._pointed_at),
+            *map(file_id_of, best_keys(self._callees_of_pointed_at, MAX_CALLEES)),
             *(file.id for file in self.named_files),
             *self.stems_in_headline,
         }
@@ -55,20 +65,59 @@ class Evidence:
                ORDER BY path""",
             (json.dumps(sorted(ids)), json.dumps(list(self.focus))),
         )
-        return {row[0]: File(*row[:-1]) for row in rows if SHELF_OF_ROLE[row[-1]] == self.shelf}
+        return {row[0]: File(*row[:-1]) for row in rows if row[-1] in self.roles}
 
     @cached_property
     def symbol_matches(self) -> SymbolMatches:
         return self.lexicon.match_symbols(self.files)
 
-    def symbols_of(self, file_ids: Iterable[int]) -> list[Symbol]:
+    @cached_property
+    def text_scores(self) -> Scores:
+        return relative(self.symbol_matches.scores)
+
+    def symbols_of(self, file_ids: Collection[int]) -> list[Symbol]:
         """The candidates in these files: the best matches and the named, or else the file's first symbols."""
-        ids: set[int] = set()
+        ids = {symbol for symbol in (*self._pointed_at, *self.called) if file_id_of(symbol) in file_ids}
+        singled_out = set(map(file_id_of, ids))
         for file_id in file_ids:
-            own = self.matches_by_file.get(file_id, [])[:SYMBOLS_PER_FILE]
-            own += [symbol for symbol in self._singled_out if file_id_of(symbol) == file_id]
-            ids.update(own or (symbol_id(file_id, position) for position in range(3)))
+            if file_id in self.matches_by_file:
+                ids.update(self.matches_by_file[file_id][:SYMBOLS_PER_FILE])
+            elif file_id not in singled_out:
+                ids.update(symbol_id(file_id, position) for position in range(3))
         return self.index.symbols(sorted(ids))
+
+    def words_in(self, symbol: int) -> list[str]:
+        """The prompt's words that the symbol holds, the most telling first."""
+        holders, spellings = self.symbol_matches.holders, self._spellings
+        return [spellings[term] for term in holders if symbol in holders[term] and term in spellings]
+
+    @cached_property
+    def named_in_headline(self) -> Scores:
+        return self._named(named for named in self.named_symbols if named.name.in_headline)
+
+    @cached_property
+    def named_in_body(self) -> Scores:
+        return self._named(named for named in self.named_symbols if not named.name.in_headline)
+
+    @cached_property
+    def qualified(self) -> Scores:
+        """Symbols named together with their class or module."""
+        return strongest(
+            (named.id, named.strength * (1 if named.name.in_headline else BODY_SHARE))
+            for named in self.named_symbols
+            if named.is_qualified
+        )
+
+    @cached_property
+    def called(self) -> Scores:
+        return strongest(
+            [*self._callees_of_pointed_at.items(), *called_by(self.index, self._best_matches).items()]
+        )
+
+    @cached_property
+    def imported(self) -> Scores:
+        seeds = strongest([*self._pointed_at.items(), *self._best_matches.items()])
+        return imported_by(self.index, best_per_file(seeds))
 
     @cached_property
     def matches_by_file(self) -> dict[int, list[int]]:
@@ -131,16 +180,29 @@ class Evidence:
         return scores
 
     @cached_property
-    def _singled_out(self) -> list[int]:
-        return [*(named.id for named in self.named_symbols), *self.frames, *self.quotes]
+    def _pointed_at(self) -> Scores:
+        """The symbols that the prompt names, quotes or has on a trace."""
+        in_body = ((symbol, BODY_SHARE * score) for symbol, score in self.named_in_body.items())
+        quoted = ((symbol, min(count, 1.0)) for symbol, count in self.quotes.items())
+        return strongest([*self.named_in_headline.items(), *in_body, *self.frames.items(), *quoted])
 
+    @cached_property
+    def _callees_of_pointed_at(self) -> Scores:
+        seeds = best_keys(self._pointed_at, MAX_SEEDS)
+        return called_by(self.index, {symbol: self._pointed_at[symbol] for symbol in seeds})
 
-def best_keys(scores: Scores, count: int) -> list[int]:
-    """The top `count`, without those tied at the cut: ids differ between builds and must not break ties."""
-    top = heapq.nlargest(count + 1, scores, key=scores.__getitem__)
-    if len(top) <= count:
-        return top
-    return [key for key in top if scores[key] > scores[top[-1]]] or top
+    @cached_property
+    def _best_matches(self) -> Scores:
+        return {symbol: self.text_scores[symbol] ** 2 for symbol in best_keys(self.text_scores, TEXT_SEEDS)}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        words = dict.fromkeys(words_of(f"{self.query.headline} {self.query.body}"))
+        return {whole_term(word): word for word in reversed(words)}
+
+    def _named(self, symbols: Iterable[NamedSymbol]) -> Scores:
+        rarity = self.lexicon.rarity
+        return strongest((s.id, s.strength * rarity(whole_term(s.name.text)) ** 0.5) for s in symbols)
 
 
 def _may_be_message(line: str) -> bool:

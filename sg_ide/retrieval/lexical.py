@@ -15,6 +15,7 @@ from sg_ide.index.schema import FILE_POSITION, NAME_MARK, POSITION_BITS
 from sg_ide.index.store import Index
 from sg_ide.index.terms import whole_term, words_of
 from sg_ide.retrieval.query import Query
+from sg_ide.retrieval.scores import Scores
 
 HEADLINE_WEIGHT = 2.0
 MAX_LOOKUPS = 100
@@ -23,10 +24,8 @@ MAX_TERMS = 36
 MAX_OCCURRENCES = 80_000
 RARITY_POWER = 0.8
 
-SYMBOL_SATURATION, SYMBOL_LENGTH_DAMPING, SYMBOL_NAME_COUNT = 2.0, 0.6, 5.0
+SYMBOL_SATURATION, SYMBOL_LENGTH_DAMPING, SYMBOL_NAME_COUNT, SYMBOL_PATH_COUNT = 2.0, 0.6, 5.0, 3.0
 FILE_SATURATION, FILE_LENGTH_DAMPING, FILE_NAME_COUNT, FILE_PATH_COUNT = 2.5, 0.75, 3.0, 6.0
-
-Scores = dict[int, float]
 
 
 class FileSize(NamedTuple):
@@ -39,6 +38,8 @@ class SymbolMatches(NamedTuple):
     scores: Scores
     coverage: Scores
     """The share of the headline's terms, weighed by rarity, that each symbol holds."""
+    holders: dict[str, Collection[int]]
+    """The symbols that hold each term."""
 
 
 class Lexicon:
@@ -53,6 +54,7 @@ class Lexicon:
         self._rows_with: dict[str, int] = {}
         self.weights = self._choose_terms(_query_weights(query))
         """The terms that are searched for, best first."""
+        self._headline_rarity = sum(map(self.rarity, self._headline))
         self._in_bodies = {term: self._occurrences(term) for term in self.weights}
         self._in_names = {term: self._occurrences(NAME_MARK + term) for term in self.weights}
         self.file_scores = self._score_files()
@@ -61,27 +63,43 @@ class Lexicon:
         """From near 0 for a term that is everywhere to 1 for one that is in one place, or none."""
         return _idf(self._rows_with.get(term, 1), self._row_count) / _idf(1, self._row_count)
 
+    def headline_share(self, term: str) -> float:
+        """The term's part of the headline, weighed by rarity."""
+        return self.rarity(term) / self._headline_rarity if term in self._headline else 0.0
+
+    def files_with(self, term: str) -> set[int]:
+        return {row >> POSITION_BITS for row in (*self._in_bodies[term], *self._in_names[term])}
+
+    def files_defining(self, term: str) -> set[int]:
+        """Those with the term in their path or in a symbol's name."""
+        return {row >> POSITION_BITS for row in self._in_names[term]}
+
     def match_symbols(self, file_ids: Collection[int]) -> SymbolMatches:
         lengths = self._symbol_lengths(file_ids)
         per_term = SYMBOL_LENGTH_DAMPING * self._row_count / max(self._total_length, 1)
-        headline_rarity = sum(map(self.rarity, self._headline))
         scores: Scores = defaultdict(float)
         coverage: Scores = defaultdict(float)
+        holders: dict[str, Collection[int]] = {}
         for term, weight in self.weights.items():
             counts = {
                 row: count / (1 - SYMBOL_LENGTH_DAMPING + per_term * lengths[row])
                 for row, count in Counter(filter(lengths.__contains__, self._in_bodies[term])).items()
             }
-            for row in filter(lengths.__contains__, self._in_names[term]):
-                counts[row] = counts.get(row, 0.0) + SYMBOL_NAME_COUNT
+            for row in self._in_names[term]:
+                if row in lengths:
+                    counts[row] = counts.get(row, 0.0) + SYMBOL_NAME_COUNT
+                elif row & FILE_POSITION == FILE_POSITION and row >> POSITION_BITS in file_ids:
+                    first = row - FILE_POSITION
+                    for symbol in range(first, first + self.sizes[row >> POSITION_BITS].symbols):
+                        counts[symbol] = counts.get(symbol, 0.0) + SYMBOL_PATH_COUNT
             value = weight * _idf(self._rows_with[term], self._row_count)
             for row, count in counts.items():
                 scores[row] += value * count / (count + SYMBOL_SATURATION)
-            if term in self._headline:
-                share = self.rarity(term) / headline_rarity
+            holders[term] = counts
+            if share := self.headline_share(term):
                 for row in counts:
                     coverage[row] += share
-        return SymbolMatches(dict(scores), dict(coverage))
+        return SymbolMatches(dict(scores), dict(coverage), holders)
 
     def symbols_matching(self, phrase: str, limit: int) -> list[int]:
         """The symbols that hold these terms in this order."""

@@ -20,12 +20,14 @@ AS_CODE, CAPITALIZED, PLAIN = 1.0, 0.6, 0.3
 # Words about the request and not about its subject.
 _REQUEST_TERMS = frozenset(
     terms_of(
-        "fix fixes bug issue problem feat feature chore perf refactor implement support add allow make need want "
-        "work wrong incorrect incorrectly correctly properly improve instead seems like think look use using used "
-        "explain tell code function description"
+        "fix fixes bug issue problem feat feature chore perf refactor implement support add allow make need "
+        "want work wrong incorrect incorrectly correctly properly improve instead seems like think look use "
+        "using used explain tell code function description"
     )
 )
 _CHUNK = re.compile(r"[\w`.:/\\#$@-]+\(?", re.ASCII)
+# Comments, addresses and headings, which come from issue forms and say nothing of the code.
+_BOILERPLATE = r"(?s:<!--.{0,1000}?-->)|https?://\S+|\n#{2,6} [^\n]{0,40}(?=\n)"
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _FRAME_TAIL = r"""(?:"?, line |:line |:|\()(\d{1,7})(?:(?:, in |:in [`'](?:[\w:]+[#.])?| in )(\w+))?"""
 
@@ -82,7 +84,7 @@ def parse_query(text: str) -> Query:
         headline=headline,
         body=body,
         headline_terms=[term for term in headline_terms if term not in _REQUEST_TERMS] or headline_terms,
-        body_terms=_count_terms(body),
+        body_terms=_count_terms(re.sub(_BOILERPLATE, " ", body) if body else ""),
         names=sorted(names.values(), key=lambda name: (not name.in_headline, -name.spelling))[:MAX_NAMES],
         paths=sorted(ordered_paths, key=lambda path: path.is_module)[:MAX_PATHS],
     )

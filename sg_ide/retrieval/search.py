@@ -1,13 +1,19 @@
 """Rank symbols for a query."""
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of
+from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index, Symbol
+from sg_ide.retrieval.confidence import WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.query import parse_query
-from sg_ide.retrieval.signals import FILE_SIGNALS, SYMBOL_SIGNALS
+from sg_ide.retrieval.ranking import Ranked, Weights, rank_shelf
+from sg_ide.retrieval.shelves import UNASKED, interest_in
+from sg_ide.retrieval.weights import WEIGHTS
+
+MAX_WORDS_IN_REASON = 4
 
 
 class Hit(NamedTuple):
@@ -15,6 +21,8 @@ class Hit(NamedTuple):
     score: float
     """From 0 to 1, comparable within one search."""
     reasons: tuple[str, ...]
+    summary: str = ""
+    """A model's one line on the symbol, where `summarize` has written one."""
 
 
 class Results(NamedTuple):
@@ -23,6 +31,7 @@ class Results(NamedTuple):
     weak: bool
     terms: tuple[str, ...]
     """The query's search terms, for picking the lines to show."""
+    notices: tuple[str, ...] = ()
 
 
 def search(
@@ -31,31 +40,33 @@ def search(
     limit: int = 10,
     roles: Collection[str] | None = None,
     focus: Collection[str] = (),
+    weights: Weights = WEIGHTS,
 ) -> Results:
-    import math
+    """`roles` limits the kinds of file. `focus` holds paths to prefer, such as those just edited."""
+    parsed, roles = parse_query(query), roles or SHELF_OF_ROLE.keys()
+    shelves = dict.fromkeys(shelf for role, shelf in SHELF_OF_ROLE.items() if role in roles)
+    hits: list[Hit] = []
+    terms: dict[str, float] = {}
+    confidence = 0.0
+    for shelf in shelves:
+        interest = interest_in(index, shelf, parsed) if len(shelves) > 1 else 1.0
+        if interest == UNASKED and len(hits) >= limit and confidence >= WEAK_MATCH:
+            continue
+        evidence = Evidence(index, shelf, parsed, roles, focus)
+        ranked = rank_shelf(evidence, weights, limit)
+        sureness = confidence_of(evidence) if ranked else 0.0
+        # Where the source has no answer and this shelf has one, it need not have been asked for.
+        standing = sureness * (1.0 if confidence < WEAK_MATCH <= sureness - confidence else interest)
+        hits += [_hit(evidence, each, ranked[0].log_chance, max(standing, 0.01)) for each in ranked]
+        terms |= evidence.lexicon.weights
+        confidence = max(confidence, min(standing, sureness))
+    hits.sort(key=lambda hit: -hit.score)
+    hits = [hit._replace(score=hit.score / hits[0].score) for hit in hits[:limit]]
+    return Results(hits, confidence, confidence < WEAK_MATCH, tuple(terms))
 
-    parsed = parse_query(query)
-    hits, terms, confidence = [], (), 0.0
-    for shelf in dict.fromkeys(SHELF_OF_ROLE[role] for role in roles or SHELF_OF_ROLE):
-        if len(hits) >= limit:
-            break
-        evidence = Evidence(index, shelf, parsed, focus)
-        files = [signal(evidence) for signal in FILE_SIGNALS.values()]
-        symbols = evidence.symbols_of(evidence.files)
-        own = [signal(evidence, symbols) for name, signal in SYMBOL_SIGNALS.items() if name[:3] != "is_"]
-        scored = [
-            (sum(f.get(file_id_of(s.id), 0) for f in files) + sum(f.get(s.id, 0) for f in own), s)
-            for s in symbols
-            if not roles or s.role in roles
-        ]
-        scored.sort(key=lambda pair: -pair[0])
-        hits += [Hit(s, math.exp((score - scored[0][0]) / 4), ("matches the words",)) for score, s in scored]
-        terms = terms or tuple(evidence.lexicon.weights)
-        confidence = max(
-            [
-                confidence,
-                *evidence.symbol_matches.coverage.values(),
-                *(n.strength for n in evidence.named_symbols),
-            ]
-        )
-    return Results(hits[:limit], confidence, confidence < 0.3, terms)
+
+def _hit(evidence: Evidence, ranked: Ranked, best_log_chance: float, standing: float) -> Hit:
+    words = evidence.words_in(ranked.symbol.id)[:MAX_WORDS_IN_REASON]
+    reasons = (*ranked.reasons, *([f"matches {', '.join(words)}"] if words else []))
+    score = standing * math.exp((ranked.log_chance - best_log_chance) / 2)
+    return Hit(ranked.symbol, score, reasons or ("in a file that matches",))

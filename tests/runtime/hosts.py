@@ -203,7 +203,11 @@ class Antigravity(ClaudeCode):
         with transcript.open("a", encoding="utf-8") as file:
             print(json.dumps({"step_index": next(_ids), **fields}), file=file)
         folders = [self.repo.root]
-        return {"conversationId": self.conversation, "transcriptPath": str(transcript), "workspacePaths": folders}
+        return {
+            "conversationId": self.conversation,
+            "transcriptPath": str(transcript),
+            "workspacePaths": folders,
+        }
 
 
 KEEPING_HOSTS = (ClaudeCode, Codex, Cursor, Devin, Gemini, Copilot, ClinePlugin, OpenCode, Cline)
