@@ -31,7 +31,8 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     # Without quotes only a value that cannot be an identifier or an expression counts.
     (
         _SECRET_WORDS,
-        rf"{_SECRET_NAME}(?:=|: | is ){_HAS_DIGIT_AND_LETTER}(?![a-z][a-z\d]*_[a-z\d_]*(?:\s|$))([\w+/=!@#-]{{12,}})(?=\s|$)",
+        rf"{_SECRET_NAME}(?:=|: | is ){_HAS_DIGIT_AND_LETTER}"
+        r"(?![a-z][a-z\d]*_[a-z\d_]*(?:\s|$))([\w+/=!@#-]{12,})(?=\s|$)",
     ),
 )
 _PRIVATE_KEY = r"(?s)PRIVATE KEY(?: BLOCK)?-----(.{40,10000}?)-----END"

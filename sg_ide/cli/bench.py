@@ -16,7 +16,7 @@ def _bench(args: argparse.Namespace) -> int:
         comparison = compare_on_commits(index, args.limit, progress)
     rows = (("sg-ide", comparison.ranking), ("rank-bm25", comparison.baseline))
     lines = [
-        f"How often a commit's subject finds the one source file that it changed ({comparison.tasks} commits):",
+        f"How often a commit's subject finds the one source file it changed ({comparison.tasks} commits):",
         "",
         f"{'':12}{'first':>8}{'top five':>10}",
         *(f"{name:12}{shares['file@1']:8.0%}{shares['file@5']:10.0%}" for name, shares in rows),

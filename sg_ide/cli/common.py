@@ -6,10 +6,16 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from sg_ide.index.refresh import current_index
 from sg_ide.index.store import Index
 from sg_ide.repo import find_root
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from sg_ide.engine import Engine
 
 Handler = Callable[[argparse.Namespace], int]
 
@@ -34,6 +40,21 @@ def index_of(args: argparse.Namespace) -> Index:
     """The repository's index, built or refreshed first if need be."""
     with progress_bar("Indexing") as progress:
         return current_index(root_of(args), progress)
+
+
+@contextmanager
+def engine_of(args: argparse.Namespace) -> Iterator["Engine"]:
+    from sg_ide.engine import Engine
+
+    with progress_bar("Indexing") as progress:
+        yield Engine(args.path, progress=progress)
+
+
+def answer_with(args: argparse.Namespace, ask: Callable[["Engine"], tuple[Mapping[str, object], str]]) -> int:
+    with engine_of(args) as engine:
+        answer = ask(engine)
+    report(args, *answer)
+    return 0
 
 
 def report(args: argparse.Namespace, data: Mapping[str, object], text: str) -> None:
@@ -63,16 +84,15 @@ def text_or_stdin(words: list[str]) -> str:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """A `(done, total)` callback that draws a bar on a terminal, from its first call on."""
-    bars = []
+    bars: list[Progress] = []
 
     def advance(done: int, total: int) -> None:
         if not sys.stderr.isatty():
             return
         if not bars:
-            from rich.console import Console
-            from rich.progress import Progress
+            from rich import console, progress
 
-            bars.append(Progress(console=Console(stderr=True), transient=True))
+            bars.append(progress.Progress(console=console.Console(stderr=True), transient=True))
             bars[0].add_task(label)
             bars[0].start()
         bars[0].update(bars[0].task_ids[0], completed=done, total=total)

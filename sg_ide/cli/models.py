@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from sg_ide.cli.common import (
+    engine_of,
     index_of,
     positive_int,
     printable,
@@ -80,15 +81,12 @@ def define_config(parser: argparse.ArgumentParser) -> None:
 def _run(args: argparse.Namespace) -> int:
     from sg_ide.models.chat import Chat
     from sg_ide.models.running import execute
-    from sg_ide.models.searching import configured_searcher
-    from sg_ide.navigation.route import build_pack, render
+    from sg_ide.navigation.pack_text import render
 
     task = _checked_text(args.task, "task")
     sizing = {"budget": args.budget} if args.budget else {}
-    with index_of(args) as index:
-        pack = build_pack(
-            index, task, profile=args.profile, searcher=configured_searcher(index.root), **sizing
-        )
+    with engine_of(args) as engine:
+        pack = engine.pack(task, profile=args.profile, **sizing)
     endpoint = _endpoint(args.tier or pack.tier)
     reason = f"named with --tier in place of {pack.tier}" if args.tier else pack.tier_reason
     data = {"kind": pack.kind, "profile": pack.profile, "confidence": round(pack.confidence, 2)}
@@ -107,7 +105,7 @@ def _run(args: argparse.Namespace) -> int:
     chat = Chat(endpoint)
     _tell(lines)
     with _streamed(args) as show:
-        run = execute(root_of(args), chat, task, render(pack, "markdown"), show)
+        run = execute(root_of(args), chat, task, f"{render(pack)}\n\n## Task\n{task}", show)
     _tell([*run.reply.notices, f"Saved as {run.saved}."])
     outcome = {"executed": True, "answer": run.reply.text, "saved": run.saved, "notices": run.reply.notices}
     report(args, data | outcome, "")

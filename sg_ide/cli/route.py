@@ -7,11 +7,13 @@ import sys
 import time
 
 from sg_ide.atomic import write_atomically
-from sg_ide.cli.common import index_of, positive_int, printable, set_handler, text_or_stdin
+from sg_ide.cli.common import engine_of, positive_int, printable, set_handler, text_or_stdin
 from sg_ide.errors import SgError
 from sg_ide.index.source import digest_of
+from sg_ide.navigation.pack import DEFAULT_BUDGET, Pack
+from sg_ide.navigation.pack_text import pack_data, render
 from sg_ide.navigation.profiles import PROFILES
-from sg_ide.navigation.route import DEFAULT_BUDGET, MAX_TASK_CHARACTERS, Pack, build_pack, pack_data, render
+from sg_ide.navigation.route import MAX_TASK_CHARACTERS
 from sg_ide.repo import local_path
 
 _ENDINGS = {"markdown": ".md", "json": ".json", "xml": ".xml"}
@@ -41,14 +43,14 @@ def _route(args: argparse.Namespace) -> int:
     if bool(args.task) == (args.task_file is not None):
         args.usage_error("give either a TASK or --task-file")
     task = text_or_stdin(args.task) if args.task else _read_task(args.task_file)
-    with index_of(args) as index:
-        pack = build_pack(index, task, profile=args.profile, budget=args.budget)
+    with engine_of(args) as engine:
+        pack = engine.pack(task, profile=args.profile, budget=args.budget)
     by_ending = (form for form, ending in _ENDINGS.items() if (args.out or "").lower().endswith(ending))
     form = "json" if args.json else args.format or next(by_ending, "markdown")
     text = json.dumps(pack_data(pack), indent=2) if form == "json" else render(pack, form)
     if args.save:
         name = f"packs/{time.strftime('%Y%m%d-%H%M%S')}-{digest_of(text)[:6]}{_ENDINGS[form]}"
-        _write(local_path(index.root, name, create=True), text, pack)
+        _write(local_path(engine.root, name, create=True), text, pack)
     if args.out:
         _write(args.out, text, pack)
     if args.json or not args.out:

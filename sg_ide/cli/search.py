@@ -2,8 +2,7 @@
 
 import argparse
 
-from sg_ide.cli.common import index_of, positive_int, report, set_handler, text_or_stdin
-from sg_ide.errors import SgError
+from sg_ide.cli.common import answer_with, positive_int, set_handler, text_or_stdin
 from sg_ide.retrieval import reports
 
 _TARGET_HELP = "path::Symbol, a bare name, a file, or path:10-40"
@@ -42,26 +41,16 @@ def define_overview(parser: argparse.ArgumentParser) -> None:
 
 def _search(args: argparse.Namespace) -> int:
     query = text_or_stdin(args.query)
-    if not query.strip():
-        raise SgError("The query is empty.")
-    with index_of(args) as index:
-        report(args, *reports.search_report(index, query, args.limit, args.budget))
-    return 0
+    return answer_with(args, lambda engine: engine.search(query, limit=args.limit, budget=args.budget))
 
 
 def _get(args: argparse.Namespace) -> int:
-    with index_of(args) as index:
-        report(args, *reports.get_report(index, args.target))
-    return 0
+    return answer_with(args, lambda engine: engine.get(args.target))
 
 
 def _expand(args: argparse.Namespace) -> int:
-    with index_of(args) as index:
-        report(args, *reports.expand_report(index, args.target, args.budget))
-    return 0
+    return answer_with(args, lambda engine: engine.expand(args.target, budget=args.budget))
 
 
 def _overview(args: argparse.Namespace) -> int:
-    with index_of(args) as index:
-        report(args, *reports.overview_report(index, args.limit))
-    return 0
+    return answer_with(args, lambda engine: engine.overview(limit=args.limit))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from functools import cached_property
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -79,7 +80,7 @@ def _lines_of(path: str) -> list[str]:
 
 
 def _compile(lines: list[str]) -> GitIgnoreSpec | None:
-    patterns = []
+    patterns: list[Any] = []
     for line in lines:
         # Git passes over a malformed rule and keeps the others.
         with contextlib.suppress(ValueError):

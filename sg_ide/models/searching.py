@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from typing import Protocol
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
@@ -11,23 +10,12 @@ from sg_ide.models.fusion import Ranking, fuse
 from sg_ide.models.providers import EMBEDDINGS
 from sg_ide.models.settings import load_settings
 from sg_ide.models.summaries import match_summaries, stored_summaries
-from sg_ide.retrieval.search import Hit, Results, search
+from sg_ide.retrieval.search import Hit, Results, Searcher, search
 
 FUSED_DEPTH = 50
 DENSE_WEIGHT = 0.3
 # Under 1, so that a summary alone never displaces the best match in the code itself.
 SUMMARY_WEIGHT = 0.9
-
-
-class Searcher(Protocol):
-    def __call__(
-        self,
-        index: Index,
-        query: str,
-        limit: int = 10,
-        roles: Collection[str] | None = None,
-        focus: Collection[str] = (),
-    ) -> Results: ...
 
 
 def configured_searcher(root: str) -> Searcher:
@@ -52,9 +40,6 @@ def configured_searcher(root: str) -> Searcher:
             results = results._replace(hits=fuse(map(Ranking._make, rankings))[:limit])
         if described:
             results = results._replace(confidence=max(results.confidence, described[0].coverage), weak=False)
-        if summaries:
-            hits = [hit._replace(summary=summaries.get(hit.symbol.digest, "")) for hit in results.hits]
-            results = results._replace(hits=hits)
         return results._replace(notices=(*results.notices, *notices)) if notices else results
 
     return searcher

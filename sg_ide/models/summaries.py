@@ -1,9 +1,10 @@
 """Read and search the stored summaries. One is found by its code's hash, so an edit retires it."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of
 from sg_ide.masking import mask_secrets
@@ -32,6 +33,15 @@ def stored_summaries(root: str) -> dict[str, str]:
             (MAX_SUMMARY_CHARACTERS, MAX_SUMMARIES),
         )
         return {digest: one_line(summary) for digest, summary in rows}
+
+
+def summary_reader(root: str) -> Callable[[Symbol], str | None]:
+    """A cache that cannot be read gives none. The search reports it."""
+    try:
+        summaries = stored_summaries(root)
+    except (SgError, OSError):
+        summaries = {}
+    return lambda symbol: summaries.get(symbol.digest)
 
 
 def one_line(text: str) -> str:

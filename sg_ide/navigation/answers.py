@@ -1,13 +1,14 @@
 """`search` and `get` with the team's notes: what the command line, the server and the API all call."""
 
-from collections.abc import Callable, Collection
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any
 
+from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.navigation.notebook import Notebook
 from sg_ide.retrieval import reports
 from sg_ide.retrieval.reports import Remarks, Report
-from sg_ide.retrieval.search import Hit, Results, search
+from sg_ide.retrieval.search import Hit, Results, Searcher, search
 
 MAX_FOUND_BY_NOTES = 2
 MAX_NOTES_SHOWN = 3
@@ -16,17 +17,6 @@ NOTE_CONFIDENCE = 0.5
 
 Summaries = Callable[[Symbol], str | None]
 """A symbol's stored one-line summary, if it has one."""
-
-
-class Searcher(Protocol):
-    def __call__(
-        self,
-        index: Index,
-        query: str,
-        limit: int = ...,
-        roles: Collection[str] | None = ...,
-        focus: Collection[str] = ...,
-    ) -> Results: ...
 
 
 def search_answer(
@@ -38,6 +28,8 @@ def search_answer(
     searcher: Searcher = search,
     summaries: Summaries | None = None,
 ) -> Report:
+    if not query.strip():
+        raise SgError("The query is empty.")
     notebook = Notebook(index)
     results = with_noted_symbols(searcher(index, query, limit), notebook, query, limit)
     return reports.results_report(index, results, budget, remarks_from(notebook, summaries))

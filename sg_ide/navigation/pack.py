@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from sg_ide.index.store import Symbol
 from sg_ide.retrieval.reports import Remarks, symbol_data
 
+DEFAULT_BUDGET = 4_000
 TARGETS = "targets"
 _NO_REMARKS = Remarks({}, [])
 
@@ -59,6 +60,7 @@ class Pack(NamedTuple):
     source_tokens: int = 0
     """Of the files that the items point into, read whole."""
     blast_radius: BlastRadius = BlastRadius()
+    notices: tuple[str, ...] = ()
 
     def section(self, name: str) -> list[Item]:
         return [item for item in self.items if item.section == name]

@@ -98,8 +98,8 @@ def _comments(item: Item) -> list[str]:
 
 def _notice(pack: Pack) -> list[str]:
     if not pack.weak:
-        return []
-    return [WEAK_MATCH if pack.section(TARGETS) or pack.section("start") else NO_MATCH]
+        return list(pack.notices)
+    return [*pack.notices, WEAK_MATCH if pack.section(TARGETS) or pack.section("start") else NO_MATCH]
 
 
 def _size(pack: Pack) -> str:

@@ -6,11 +6,10 @@ from itertools import islice
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
 from sg_ide.masking import mask_secrets
-from sg_ide.navigation.answers import Searcher, Summaries, remarks_from, with_noted_symbols
+from sg_ide.navigation.answers import Summaries, remarks_from, with_noted_symbols
 from sg_ide.navigation.fitting import fitted
 from sg_ide.navigation.notebook import Notebook
-from sg_ide.navigation.pack import TARGETS, BlastRadius, Item, Pack
-from sg_ide.navigation.pack_text import pack_data, render
+from sg_ide.navigation.pack import DEFAULT_BUDGET, TARGETS, BlastRadius, Item, Pack
 from sg_ide.navigation.profiles import PROFILE_OF_KIND, PROFILES, Profile
 from sg_ide.navigation.review import Review, work_under_review
 from sg_ide.navigation.selection import connected_targets
@@ -19,13 +18,10 @@ from sg_ide.navigation.surroundings import Surroundings, blast_radius, signature
 from sg_ide.navigation.tier import choose_tier
 from sg_ide.retrieval.impact_text import counted
 from sg_ide.retrieval.reports import Remarker
-from sg_ide.retrieval.search import Hit, Results, search
+from sg_ide.retrieval.search import Hit, Results, Searcher, search
 from sg_ide.runtime.classify import classify
 from sg_ide.runtime.items import single_line
 
-__all__ = ["DEFAULT_BUDGET", "Pack", "build_pack", "pack_data", "render"]
-
-DEFAULT_BUDGET = 4_000
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
 MAX_TASK_CHARACTERS = 1_000_000
@@ -75,6 +71,7 @@ def build_pack(
         tuple(reasons),
         budget,
         blast_radius=radius,
+        notices=results.notices,
     )
     lists = _lists(index, task, chosen, hits, results, review, _scale(budget))
     lists["blast"] = list(_blast(radius)) if hits else []

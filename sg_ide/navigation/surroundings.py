@@ -40,8 +40,8 @@ class Surroundings:
             if len(links) > 1 and target.id not in covered:
                 covered |= {link.symbol.id for link in links}
                 steps = [
-                    f"{link.symbol.qualified} ({link.symbol.path}:{link.line}) →{'?' * (link.stage == UNIQUE)}"
-                    for link in links
+                    f"{caller.qualified} ({caller.path}:{line}) →{'?' * (stage == UNIQUE)}"
+                    for caller, _, stage, line in links
                 ]
                 yield Item("chains", " ".join([*steps, target.qualified]), target)
 
@@ -141,7 +141,7 @@ def blast_radius(index: Index, targets: list[Symbol]) -> BlastRadius:
         (json.dumps([start.id for start in starts]),),
     )
     sizes = [size for files in (direct, callers, tests) for size in (len(files), len(set(files)))]
-    return BlastRadius(*sizes, sum(source not in reached for (source,) in guessed))
+    return BlastRadius._make([*sizes, sum(source not in reached for (source,) in guessed)])
 
 
 def signature_line(symbol: Symbol) -> str:

@@ -9,7 +9,6 @@ from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.excerpt import excerpt, fence
 from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
 from sg_ide.retrieval.search import Results
-from sg_ide.retrieval.search import search as rank
 from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
@@ -61,10 +60,6 @@ def symbol_line(symbol: Symbol) -> str:
     return f"{symbol.location}  {symbol.qualified}"
 
 
-def search_report(index: Index, query: str, limit: int = 10, budget: int | None = None) -> Report:
-    return results_report(index, rank(index, query, limit), budget)
-
-
 def results_report(
     index: Index, results: Results, budget: int | None = None, remarks_on: Remarker = no_remarks
 ) -> Report:
@@ -90,8 +85,9 @@ def results_report(
         shown = fence(code, symbol.language) if code else f"    {symbol.signature}"
         entries.append("\n".join([symbol_line(symbol), shown, *(f"    {line}" for line in details)]))
     notice = [NO_MATCH] if not results.hits else [WEAK_MATCH] if results.weak else []
-    text = _packed([*notice, *entries], budget)
-    data = {"results": rows, "confidence": round(results.confidence, 2), "weak": results.weak}
+    text = _packed([*results.notices, *notice, *entries], budget)
+    data: dict[str, Any] = {"results": rows, "confidence": round(results.confidence, 2), "weak": results.weak}
+    data["notices"] = list(results.notices)
     return Report(
         data | ({} if budget is None else {"context": text, "estimated_tokens": estimate_tokens(text)}), text
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index, Symbol
@@ -21,8 +21,6 @@ class Hit(NamedTuple):
     score: float
     """From 0 to 1, comparable within one search."""
     reasons: tuple[str, ...]
-    summary: str = ""
-    """A model's one line on the symbol, where `summarize` has written one."""
 
 
 class Results(NamedTuple):
@@ -32,6 +30,17 @@ class Results(NamedTuple):
     terms: tuple[str, ...]
     """The query's search terms, for picking the lines to show."""
     notices: tuple[str, ...] = ()
+
+
+class Searcher(Protocol):
+    def __call__(
+        self,
+        index: Index,
+        query: str,
+        limit: int = ...,
+        roles: Collection[str] | None = ...,
+        focus: Collection[str] = ...,
+    ) -> Results: ...
 
 
 def search(

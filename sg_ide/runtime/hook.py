@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from sg_ide.repo import STATE_DIR, find_root, is_too_broad
 from sg_ide.runtime.deadline import finishes_by
@@ -67,7 +68,7 @@ def _read_input(deadline: float) -> bytes:
 
 
 def _named_path(arguments: Sequence[str]) -> str | None:
-    path = dict(zip(arguments, arguments[1:], strict=False)).get("--path")
+    path = dict(pairwise(arguments)).get("--path")
     return path if path and os.path.isdir(path) else None
 
 

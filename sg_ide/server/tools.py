@@ -3,12 +3,14 @@
 import os
 from typing import Annotated, Literal
 
-from sg_ide.errors import SgError
+from sg_ide.engine import Engine
 from sg_ide.index.refresh import current_index
 from sg_ide.memory.constraints import propose_constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, record_decision, search_decisions
 from sg_ide.memory.history import entry_line, search_log
 from sg_ide.memory.listing import constraint_listing
+from sg_ide.navigation.notebook import Notebook, add_note
+from sg_ide.navigation.pack import DEFAULT_BUDGET
 from sg_ide.retrieval import reports
 from sg_ide.server.registry import tool
 
@@ -17,37 +19,39 @@ MAX_TOKENS = 20_000
 
 Target = Annotated[str, "path::Symbol, name, file or path:10-40"]
 Tokens = Annotated[int, "tokens"]
+Profile = Literal[
+    "implementation",
+    "bug_hunt",
+    "code_review",
+    "technical_breakdown",
+    "requirements_planning",
+    "product_planning",
+]
 
 
 @tool(read_only=True)
 def sg_overview(root: str) -> str:
     """The repository's languages, areas and central symbols."""
-    with current_index(root) as index:
-        return reports.overview_report(index).text
+    return Engine(root).overview().text
 
 
 @tool(read_only=True)
 def sg_search(root: str, query: str, limit: int = 8, budget: Tokens = 1_500) -> str:
     """Find the code for a task, question, name or error: ranked symbols with path:lines, the best with
     source. Use before grep."""
-    if not query.strip():
-        raise SgError("The query is empty.")
-    with current_index(root) as index:
-        return reports.search_report(index, query, min(limit, MAX_RESULTS), min(budget, MAX_TOKENS)).text
+    return Engine(root).search(query, limit=min(limit, MAX_RESULTS), budget=min(budget, MAX_TOKENS)).text
 
 
 @tool(read_only=True)
 def sg_get(root: str, target: Target) -> str:
     """A symbol's signature, doc, callers, callees and tests, or a file's outline."""
-    with current_index(root) as index:
-        return reports.get_report(index, target).text
+    return Engine(root).get(target).text
 
 
 @tool(read_only=True)
 def sg_expand(root: str, target: Target, budget: Tokens = reports.DEFAULT_EXPAND_TOKENS) -> str:
     """The current source of a symbol, file or line range."""
-    with current_index(root) as index:
-        return reports.expand_report(index, target, min(budget, MAX_TOKENS)).text
+    return Engine(root).expand(target, budget=min(budget, MAX_TOKENS)).text
 
 
 @tool(read_only=False)
@@ -84,3 +88,31 @@ def sg_decision(root: str, text: str = "", why: str = "", query: str = "") -> st
     # Only Claude Code tells its servers which conversation they serve.
     decision = record_decision(root, text, why, os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
     return f"Recorded in {DECISIONS_PATH}: {decision.text}"
+
+
+@tool(read_only=True)
+def sg_route(root: str, task: str, profile: Profile | None = None, budget: Tokens = DEFAULT_BUDGET) -> str:
+    """One pack for a larger task: where to start, the code, call chains, tests, docs and blast radius."""
+    return Engine(root).query(task, profile=profile, budget=min(budget, MAX_TOKENS)).context
+
+
+@tool(read_only=True)
+def sg_impact(
+    root: str,
+    target: Target = "",
+    diff: Annotated[str, "git revision"] = "",
+    strict: Annotated[bool, "drop guesses"] = False,
+) -> str:
+    """The callers and tests that a change can affect. No target or diff: the uncommitted work."""
+    return Engine(root).impact(target or None, diff=diff or None, strict=strict).text
+
+
+@tool(read_only=False)
+def sg_note(root: str, target: str = "", text: str = "", query: str = "") -> str:
+    """Leave the team 1-3 sentences on a symbol that its code does not say (target, text), or find notes."""
+    with current_index(root) as index:
+        if text:
+            return f"Wrote {add_note(index, target, text, 'agent').note.file}."
+        notebook = Notebook(index)
+        notes = notebook.search(query, MAX_RESULTS) if query else notebook.listed(target)[:MAX_RESULTS]
+    return "\n".join(note.listing for note in notes) or "No notes found."

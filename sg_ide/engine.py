@@ -1,0 +1,86 @@
+"""The Python API. The command line and the MCP tools answer through it too."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from sg_ide.index.refresh import current_index
+from sg_ide.index.store import Index
+from sg_ide.models.searching import configured_searcher
+from sg_ide.models.summaries import summary_reader
+from sg_ide.navigation.answers import get_answer, search_answer
+from sg_ide.navigation.pack import DEFAULT_BUDGET, Pack
+from sg_ide.repo import find_root
+from sg_ide.retrieval import impact, reports
+from sg_ide.retrieval.reports import Report
+
+
+class Answer(NamedTuple):
+    context: str
+    """The route pack as Markdown."""
+    kind: str
+    reasons: tuple[str, ...]
+    tier: str
+    confidence: float
+    data: dict[str, Any]
+    """What `sg-ide route --json` prints."""
+
+
+class Engine:
+    """Each call first takes in what has changed on disk. A refusal raises `SgError`."""
+
+    def __init__(
+        self, root: str | os.PathLike[str] = ".", *, progress: Callable[[int, int], None] | None = None
+    ) -> None:
+        """`root` is any folder in the repository. `progress(done, total)` is called while indexing."""
+        self.root = find_root(os.fspath(root))
+        self._progress = progress
+
+    def query(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Answer:
+        from sg_ide.navigation.pack_text import pack_data
+
+        pack = self.pack(task, profile=profile, budget=budget)
+        data = pack_data(pack)
+        return Answer(data["context"], pack.kind, pack.reasons, pack.tier, pack.confidence, data)
+
+    def pack(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Pack:
+        from sg_ide.navigation.route import build_pack
+
+        searcher, summaries = configured_searcher(self.root), summary_reader(self.root)
+        with self._index() as index:
+            return build_pack(
+                index, task, profile=profile, budget=budget, searcher=searcher, summaries=summaries
+            )
+
+    def search(self, query: str, *, limit: int = 10, budget: int | None = None) -> Report:
+        searcher, summaries = configured_searcher(self.root), summary_reader(self.root)
+        with self._index() as index:
+            return search_answer(index, query, limit, budget, searcher=searcher, summaries=summaries)
+
+    def get(self, target: str) -> Report:
+        with self._index() as index:
+            return get_answer(index, target, summaries=summary_reader(self.root))
+
+    def expand(self, target: str, *, budget: int = reports.DEFAULT_EXPAND_TOKENS) -> Report:
+        with self._index() as index:
+            return reports.expand_report(index, target, budget)
+
+    def overview(self, *, limit: int = 20) -> Report:
+        with self._index() as index:
+            return reports.overview_report(index, limit)
+
+    def impact(
+        self,
+        target: str | None = None,
+        *,
+        diff: str | None = None,
+        depth: int = impact.DEFAULT_DEPTH,
+        strict: bool = False,
+        limit: int = impact.DEFAULT_LIMIT,
+    ) -> Report:
+        """With neither a target nor a revision in `diff`, the subject is the work in progress."""
+        with self._index() as index:
+            return impact.impact_report(index, target, diff, depth=depth, strict=strict, limit=limit)
+
+    def _index(self) -> Index:
+        return current_index(self.root, self._progress)

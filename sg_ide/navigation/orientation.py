@@ -1,0 +1,106 @@
+"""A short orientation to a repository. With no line numbers or counts, an ordinary edit leaves it true."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sg_ide.index.store import Index
+from sg_ide.navigation.manifests import declared_entry_points, test_commands
+from sg_ide.retrieval.reports import areas_of
+from sg_ide.runtime.items import single_line
+
+MAX_ROWS = 12
+MAX_AREAS = 20
+NAMES_PER_AREA = 4
+MAX_GUIDE_DEPTH = 1
+
+_STARTER_FILES = r"(?:^|/)(?:__main__\.py|manage\.py|[aw]sgi\.py|config\.ru|Program\.cs|src/main\.\w+)$"
+_GUIDES = r"(?i)(?:^|/)(?:readme|contributing|architecture|design|hacking|development)(?:\.\w+)?$"
+_DECISION_FOLDERS = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)$"
+
+
+class Orientation(NamedTuple):
+    entry_points: list[str]
+    areas: list[str]
+    docs: list[str]
+    tests: list[str]
+
+    @property
+    def markdown(self) -> str:
+        titles = ("Entry points", "Areas", "Docs and decisions", "Tests")
+        return "\n\n".join(
+            "\n".join([f"## {title}", "", *(f"- {single_line(row, 300)}" for row in rows)])
+            for title, rows in zip(titles, self, strict=True)
+            if rows
+        )
+
+
+def orient(index: Index) -> Orientation:
+    paths: dict[str, list[str]] = {role: [] for role in ("source", "test", "example", "doc", "config")}
+    for path, role in index.db.execute("SELECT path, role FROM files ORDER BY path"):
+        if not path.startswith(".sg/"):
+            paths[role].append(path)
+    starts = dict.fromkeys([*declared_entry_points(index), *_starter_files(index, paths["source"])])
+    folders = sorted(_top_folders(paths["test"]))
+    tests = [f"In {_listed(f'{folder}/' for folder in folders[:MAX_ROWS])}"] if folders else []
+    tests += [f"Run {command}" for command in test_commands(index)]
+    return Orientation(
+        list(starts)[:MAX_ROWS],
+        list(_areas(index, paths["source"])),
+        list(_docs(paths["doc"]))[:MAX_ROWS],
+        tests[:MAX_ROWS],
+    )
+
+
+def _starter_files(index: Index, sources: list[str]) -> list[str]:
+    mains = index.symbols_named("main") + index.symbols_named("Main")
+    found = {s.path for s in mains if s.role == "source" and s.language not in ("python", "javascript")}
+    found.update(path for path in sources if re.search(_STARTER_FILES, path))
+    return [f"`{path}`" for path in sorted(found, key=lambda path: (path.count("/"), path))]
+
+
+def _areas(index: Index, sources: list[str]) -> Iterator[str]:
+    """Each with its most imported files. Centrality would not do: it may differ between two clones."""
+    areas = [area for area, _ in areas_of(sources, MAX_AREAS)]
+    importers = Counter(
+        dict(
+            index.db.execute(
+                """SELECT f.path, count(*) FROM imports i JOIN files f ON f.id = i.target
+                   JOIN files user ON user.id = i.source WHERE user.role = 'source' GROUP BY f.path"""
+            )
+        )
+    )
+    members: dict[str, list[str]] = {area: [] for area in areas}
+    for path in sorted(sources, key=lambda path: -importers[path]):
+        folder = posixpath.dirname(path)
+        holders = [area for area in areas if f"{folder}/".startswith(f"{area}/") or area == (folder or ".")]
+        if holders:
+            area = max(holders, key=len)
+            members[area].append(path.removeprefix(f"{area}/"))
+    for area, names in members.items():
+        yield f"`{area}/`: {_listed(sorted(names[:NAMES_PER_AREA]))}"
+
+
+def _docs(docs: list[str]) -> Iterator[str]:
+    for folder in sorted({posixpath.dirname(path) for path in docs}):
+        if re.search(_DECISION_FOLDERS, folder):
+            yield f"`{folder}/`: decision records"
+    guides = [path for path in docs if re.search(_GUIDES, path) and path.count("/") <= MAX_GUIDE_DEPTH]
+    yield from (f"`{path}`" for path in sorted(guides, key=lambda path: path.count("/"))[: MAX_ROWS // 2])
+    folders = {match[0] for path in docs if (match := re.match(r"(?i)(?:[^/]+/)?(?:docs?|guides?)/", path))}
+    yield from (f"`{folder}`" for folder in sorted(folders))
+
+
+def _top_folders(tests: list[str]) -> set[str]:
+    """The outermost folder that is named for tests, or else the top folder of a test beside its code."""
+    named = (re.match(r"(?i)(?:.*?/)??_*(?:tests?|specs?|e2e)_*(?=/)", path) for path in tests)
+    return {
+        match[0] if match else path.partition("/")[0] if "/" in path else "."
+        for path, match in zip(tests, named, strict=True)
+    }
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
