@@ -49,7 +49,9 @@ def fit(choices: list[Choice], without: Collection[str] = ()) -> dict[str, float
             mean = chances @ values
             gradient += IMPORTANCE[case.set] * (mean - wanted @ values)
             curvature += IMPORTANCE[case.set] * ((values.T * chances) @ values - np.outer(mean, mean))
-        weights[free] -= 0.7 * np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+        step = np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+        # A full step from far away overshoots.
+        weights[free] -= step / max(1.0, np.abs(step).max())
     return {name: round(float(weight), 2) for name, weight in zip(SIGNAL_NAMES, weights, strict=True)}
 
 

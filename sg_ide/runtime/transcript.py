@@ -23,7 +23,8 @@ def event_from_transcript(event: Event, path: str) -> Event:
             return event._replace(name="prompt", prompt=request or content, id=identifier)
         if step.get("source") == "MODEL" or step.get("type") == "PLANNER_RESPONSE":
             answers.append(step)
-    calls = next((step["tool_calls"] for step in answers if isinstance(step.get("tool_calls"), list)), [])
+    listed = (step["tool_calls"] for step in answers if isinstance(step.get("tool_calls"), list))
+    calls: list[object] = next(listed, [])
     files = [
         path
         for call in calls
