@@ -71,10 +71,13 @@ def _watch(args: argparse.Namespace) -> int:
 
     root = root_of(args)
     print(f"{_refresh_line(refresh(root))}\nWatching {root}; Ctrl-C stops.", flush=True)
-    own_files = watchfiles.DefaultFilter(ignore_paths=[os.path.join(root, ".sg", "local")])
-    # The timeout catches what changed before the watch began.
-    for _ in watchfiles.watch(root, watch_filter=own_files, rust_timeout=5_000, yield_on_timeout=True):
-        result = refresh(root)
+    is_relevant = watchfiles.DefaultFilter(ignore_paths=[os.path.join(root, ".sg", "local")])
+    is_caught_up = False
+    # The first round takes in what changed before the watch began, so it must not wait for a change.
+    for changes in watchfiles.watch(root, watch_filter=None, rust_timeout=1_000, yield_on_timeout=True):
+        if is_caught_up and not any(is_relevant(*change) for change in changes):
+            continue
+        result, is_caught_up = refresh(root), True
         if result.parsed or result.removed:
             print(_refresh_line(result), flush=True)
     return 0

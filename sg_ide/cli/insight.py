@@ -46,7 +46,7 @@ def _why(args: argparse.Namespace) -> int:
 
 
 def _explanation(data: dict[str, Any]) -> list[str]:
-    from sg_ide.runtime.items import single_line
+    from sg_ide.quoting import single_line
 
     lines = [f"Prompt: {single_line(data['prompt'], 100) or '(a notice from the editor)'}"]
     if "time" in data:

@@ -48,6 +48,8 @@ def diagnose(root: str, machine: Machine) -> Diagnosis:
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
     shared += project.check_models(machine.env)
+    # A broken config also stops the checks that read it, and is one fault all the same.
+    shared = list({(f.status, f.detail): f for f in reversed(shared)}.values())[::-1]
     return Diagnosis(check_editors(path, machine, statuses, calls), shared)
 
 

@@ -6,6 +6,7 @@ import time
 
 from sg_ide.atomic import write_atomically
 from sg_ide.config import read_config, setting
+from sg_ide.errors import SgError
 from sg_ide.memory.log import (
     DAY_SECONDS,
     LOG_FOLDER,
@@ -33,7 +34,12 @@ def retention_days(root: str) -> int:
 
 def all_entries(root: str) -> list[Entry]:
     """Every conversation's entries within the retention, oldest first."""
-    oldest = time.time() - retention_days(root) * DAY_SECONDS
+    try:
+        days = retention_days(root)
+    except SgError:
+        # The log is how one finds out what a broken config did to a prompt.
+        days = DEFAULT_RETENTION_DAYS
+    oldest = time.time() - days * DAY_SECONDS
     entries = (entry for name in _log_names(root) for entry in read_entries(log_file(root, name)))
     return sorted((entry for entry in entries if entry.time >= oldest), key=lambda entry: entry.time)
 

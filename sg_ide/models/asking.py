@@ -9,7 +9,8 @@ from sg_ide.index.store import Index
 from sg_ide.models.chat import Chat, EmptyReplyError, OnText
 from sg_ide.models.citations import Citation, Source, check_citations
 from sg_ide.models.fusion import Ranking, fuse
-from sg_ide.retrieval.excerpt import excerpt, fence
+from sg_ide.quoting import fence
+from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.search import Results, Searcher
 from sg_ide.tokens import BYTES_PER_TOKEN
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.models.chat import Chat, OnText, Reply
+from sg_ide.quoting import fence
 from sg_ide.repo import LOCAL_DIR, local_path
-from sg_ide.retrieval.excerpt import fence
 
 RUNS_FOLDER = "runs"
 

@@ -8,7 +8,8 @@ from sg_ide.index.store import Index
 from sg_ide.models.cache import SUMMARIES
 from sg_ide.models.chat import Chat, EmptyReplyError
 from sg_ide.models.summaries import MAX_SUMMARY_CHARACTERS, one_line, stored_summaries
-from sg_ide.retrieval.excerpt import excerpt, fence
+from sg_ide.quoting import fence
+from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.graph import central_symbols
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from sg_ide.index.store import Index
 from sg_ide.navigation.manifests import declared_entry_points, test_commands
+from sg_ide.quoting import single_line
 from sg_ide.retrieval.reports import areas_of
-from sg_ide.runtime.items import single_line
 
 MAX_ROWS = 12
 MAX_AREAS = 20

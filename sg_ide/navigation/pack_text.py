@@ -8,7 +8,7 @@ from typing import Any
 from sg_ide.errors import SgError
 from sg_ide.navigation.pack import TARGETS, Item, Pack
 from sg_ide.navigation.profiles import PROFILES
-from sg_ide.retrieval.excerpt import fence
+from sg_ide.quoting import fence
 from sg_ide.retrieval.reports import NO_MATCH, WEAK_MATCH
 
 TITLES = {

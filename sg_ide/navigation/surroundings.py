@@ -10,11 +10,11 @@ from sg_ide.index.linking.tables import INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of
 from sg_ide.navigation.pack import BlastRadius, Item
+from sg_ide.quoting import single_line
 from sg_ide.retrieval import graph
 from sg_ide.retrieval.graph import IS_TEST, Link
 from sg_ide.retrieval.reach import reach
 from sg_ide.retrieval.search import Results
-from sg_ide.runtime.items import single_line
 
 MAX_LINKS = 60
 MAX_CHAIN_CALLERS = 4

@@ -10,7 +10,6 @@ MAX_LINE_CHARACTERS = 240
 MAX_HEADER_LINES = 10
 MAX_SCANNED_LINES = 600
 _GAP_MARKER_BYTES = 32
-_UNLABELLED = ("code", "config", "text")
 
 
 def excerpt(index: Index, symbol: Symbol, terms: Collection[str], max_bytes: int) -> str | None:
@@ -35,14 +34,6 @@ def excerpt(index: Index, symbol: Symbol, terms: Collection[str], max_bytes: int
             shown |= wanted
             room -= cost
     return _with_gaps(lines, shown, symbol.start_line)
-
-
-def fence(text: str, language: str = "") -> str:
-    """A code block whose fence is longer than any inside it, so that the text cannot close it."""
-    marker = "```"
-    while marker in text:
-        marker += marker if len(marker) > 8 else "`"
-    return f"{marker}{'' if language in _UNLABELLED else language}\n{text}\n{marker}"
 
 
 def _dedented(lines: list[str]) -> list[str]:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.excerpt import excerpt, fence
+from sg_ide.quoting import fence
+from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
 from sg_ide.retrieval.search import Results
 from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.excerpt import excerpt, fence
+from sg_ide.quoting import fence, single_line
+from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.search import Hit, Results
 from sg_ide.runtime.budget import within
-from sg_ide.runtime.items import Item, single_line
+from sg_ide.runtime.items import Item
 
 MAX_BODIES = 3
 MIN_BODY_BYTES = 300

@@ -2,7 +2,8 @@
 
 import os
 
-from sg_ide.runtime.items import Item, single_line
+from sg_ide.quoting import single_line
+from sg_ide.runtime.items import Item
 from sg_ide.runtime.recall import Recall, Turn
 
 RECENT_TURNS = 3

@@ -9,9 +9,9 @@ from sg_ide.memory.decisions import DECISIONS_PATH, Decision
 from sg_ide.memory.log import checksum
 from sg_ide.memory.markdown import blocks, split_lines
 from sg_ide.memory.matching import best_matches
-from sg_ide.retrieval.excerpt import fence
+from sg_ide.quoting import fence, single_line
 from sg_ide.runtime.budget import within
-from sg_ide.runtime.items import Item, single_line
+from sg_ide.runtime.items import Item
 
 MAX_MATCHES = 3
 MAX_SECTIONS = 12

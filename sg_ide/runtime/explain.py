@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from sg_ide.assets import read_asset
 from sg_ide.errors import SgError
 from sg_ide.memory.history import all_entries, timestamp
 from sg_ide.memory.log import Conversation, Entry, log_file
@@ -33,12 +34,15 @@ def preview_injection(
 
 
 def last_injection(root: str, environ: Mapping[str, str], conversation: str = "") -> dict[str, Any]:
+    import jsonschema
+
     entry = _last_prompt(root, conversation)
     try:
         with open(log_file(root, Conversation(root, entry.conversation).name, ".last"), "rb") as file:
             data = json.load(file)
+        jsonschema.validate(data, json.loads(read_asset("schemas/output/why.schema.json")))
         problems = [*data["problems"], *[_SWITCHED_OFF] * (not read_settings(root, environ).enabled)]
-    except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+    except (FileNotFoundError, ValueError, RecursionError, jsonschema.ValidationError) as error:
         raise SgError("The last injection was not saved whole. Try `sg-ide why PROMPT`.") from error
     failure = local_path(root, FAILURE_LOG)
     if os.path.exists(failure) and os.path.getmtime(failure) > entry.time:

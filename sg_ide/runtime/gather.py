@@ -94,7 +94,7 @@ class Gathering:
         focus = self._recall.focus()
         earlier = [turn.prompt[:EARLIER_PROMPT_CHARS] for turn in reversed(self._recall.turns[-2:])]
         own = search(index, self._prompt, MAX_HITS, focus=focus)
-        wider = search(index, "\n".join([self._prompt, *earlier]), MAX_HITS, focus=focus)
+        wider = search(index, " ".join([self._prompt, *earlier]), MAX_HITS, focus=focus)
         # The new subject, if there is one, leads; the earlier prompts say what "the same" means.
         leading = [] if own.weak else own.hits[:1]
         rest = [hit._replace(reasons=("follows the last prompts", *hit.reasons)) for hit in wider.hits]

@@ -7,7 +7,7 @@ from itertools import islice
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.memory.documents import read_markdown
-from sg_ide.retrieval.excerpt import fence
+from sg_ide.quoting import fence
 from sg_ide.retrieval.search import Results, search
 from sg_ide.runtime.code import BODY_SCORE, body_item, line_item, overlap
 from sg_ide.runtime.items import Item

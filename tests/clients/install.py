@@ -20,7 +20,7 @@ INSTALL_SECONDS = 900
 
 def host_program(name):
     found = shutil.which(name, path=HOST_ENVIRONMENT.get("PATH"))
-    return found or pytest.skip(f"{name} is not installed, so the real clients cannot be run")
+    return found or pytest.skip(f"{name} is not installed")
 
 
 def install(client):

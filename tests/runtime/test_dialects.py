@@ -82,7 +82,7 @@ def test_small_talk_and_notices_get_the_constraints_once_and_nothing_else(keepin
 
 
 def test_a_pasted_log_still_finds_the_code(host):
-    log = "".join(f"2024-01-01 10:00:{n % 60:02} INFO request {n:x} served\n" for n in range(4_500))
+    log = "".join(f"2024-01-01 10:00:{n % 60:02} INFO request {n:x} served\n" for n in range(5_000))
     assert len(log) > 200_000
     assert DISCOUNT_BODY in host.say(f"apply_discount fails, here is the log:\n{log}")
 

@@ -126,5 +126,5 @@ def test_bad_call_is_refused_with_its_cause(server, name, arguments, cause):
 
 
 def test_fault_in_a_tool_becomes_an_answer(server, monkeypatch):
-    monkeypatch.setattr(tools, "current_index", lambda root: 1 / 0)
+    monkeypatch.setattr(tools, "Engine", lambda root: 1 / 0)
     assert "sg-ide doctor" in server.refusal("sg_overview")
