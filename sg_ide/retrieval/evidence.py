@@ -100,6 +100,16 @@ class Evidence:
         return self._named(named for named in self.named_symbols if not named.name.in_headline)
 
     @cached_property
+    def sole_subjects(self) -> Scores:
+        """Symbols whose name is all that the prompt is about, as in "explain Paginator"."""
+        wanted = set(self.query.headline_terms)
+        return {
+            named.id: 1.0
+            for named in ([] if self.query.body_terms else self.named_symbols)
+            if wanted.issubset(terms_of(f"{named.name.qualifier} {named.name.text}"))
+        }
+
+    @cached_property
     def qualified(self) -> Scores:
         """Symbols named together with their class or module."""
         return strongest(

@@ -69,6 +69,10 @@ def defines_qualified_name(evidence: Evidence) -> Scores:
     return best_per_file(evidence.qualified)
 
 
+def defines_sole_subject(evidence: Evidence) -> Scores:
+    return best_per_file(evidence.sole_subjects)
+
+
 def file_on_trace(evidence: Evidence) -> Scores:
     return best_per_file(evidence.frames)
 
@@ -117,12 +121,13 @@ FILE_SIGNALS: dict[Callable[[Evidence], Scores], str] = {
     best_symbols: "",
     headline_in_text: "",
     headline_in_names: "",
-    file_name: "the prompt spells its file's name",
+    file_name: "its file is named",
     folder_in_headline: "",
     path_in_body: "",
     path_named: "its file is named",
     defines_headline_name: "",
     defines_qualified_name: "",
+    defines_sole_subject: "",
     file_on_trace: "",
     file_quoted: "",
     file_called: "",

@@ -19,10 +19,11 @@ from sg_ide.retrieval.scores import Scores
 
 HEADLINE_WEIGHT = 2.0
 MAX_LOOKUPS = 100
-MAX_TERMS = 36
+MAX_TERMS = 44
 # Reading costs time for each occurrence, so in a huge repository the commonest terms are dropped.
 MAX_OCCURRENCES = 80_000
 RARITY_POWER = 0.8
+LARGE_SHELF_ROWS = 3_000
 
 SYMBOL_SATURATION, SYMBOL_LENGTH_DAMPING, SYMBOL_NAME_COUNT, SYMBOL_PATH_COUNT = 2.0, 0.6, 5.0, 3.0
 FILE_SATURATION, FILE_LENGTH_DAMPING, FILE_NAME_COUNT, FILE_PATH_COUNT = 2.5, 0.75, 3.0, 6.0
@@ -54,7 +55,11 @@ class Lexicon:
         self._rows_with: dict[str, int] = {}
         self.weights = self._choose_terms(_query_weights(query))
         """The terms that are searched for, best first."""
-        self._headline_rarity = sum(map(self.rarity, self._headline))
+        # A small repository lacks most words, so one that it lacks says less against a match.
+        absent = min(1.0, _idf(1, self._row_count) / _idf(1, LARGE_SHELF_ROWS))
+        self._headline_rarity = sum(
+            self.rarity(term) if term in self._rows_with else absent for term in self._headline
+        )
         self._in_bodies = {term: self._occurrences(term) for term in self.weights}
         self._in_names = {term: self._occurrences(NAME_MARK + term) for term in self.weights}
         self.file_scores = self._score_files()

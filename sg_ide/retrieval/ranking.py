@@ -14,8 +14,9 @@ from sg_ide.retrieval.symbol_signals import SYMBOL_SIGNALS
 
 MIN_FILES_OPENED = 12
 # At 1, a file whose chance is spread over many symbols sinks; at 0, every file leads with its whole chance.
-SPREAD_PENALTY = 0.3
+SPREAD_PENALTY = 0.5
 REASON_VALUE = 0.3
+MAX_REASONS = 2
 
 Weights = Mapping[str, float]
 
@@ -45,7 +46,8 @@ def rank_shelf(evidence: Evidence, weights: Weights, limit: int) -> list[Ranked]
         file = file_id_of(symbol.id)
         found = [(SYMBOL_SIGNALS[s], values.get(symbol.id, 0)) for s, values in by_symbol.items()]
         found += [(FILE_SIGNALS[s], values.get(file, 0)) for s, values in by_file.items()]
-        return tuple(reason for reason, value in found if reason and value >= REASON_VALUE)
+        telling = dict.fromkeys(reason for reason, value in found if reason and value >= REASON_VALUE)
+        return tuple(telling)[:MAX_REASONS]
 
     symbols.sort(key=lambda symbol: (-round(log_chance(symbol), 9), symbol.path, symbol.start_line))
     return [Ranked(symbol, log_chance(symbol), reasons(symbol)) for symbol in symbols[:limit]]

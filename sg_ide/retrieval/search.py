@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.confidence import WEAK_MATCH, confidence_of
+from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.query import parse_query
 from sg_ide.retrieval.ranking import Ranked, Weights, rank_shelf
@@ -59,13 +59,14 @@ def search(
     confidence = 0.0
     for shelf in shelves:
         interest = interest_in(index, shelf, parsed) if len(shelves) > 1 else 1.0
-        if interest == UNASKED and len(hits) >= limit and confidence >= WEAK_MATCH:
+        if interest == UNASKED and len(hits) >= limit and confidence >= NO_MATCH:
             continue
         evidence = Evidence(index, shelf, parsed, roles, focus)
         ranked = rank_shelf(evidence, weights, limit)
         sureness = confidence_of(evidence) if ranked else 0.0
         # Where the source has no answer and this shelf has one, it need not have been asked for.
-        standing = sureness * (1.0 if confidence < WEAK_MATCH <= sureness - confidence else interest)
+        is_only_answer = confidence < NO_MATCH and sureness >= WEAK_MATCH
+        standing = sureness * max(interest, is_only_answer)
         hits += [_hit(evidence, each, ranked[0].log_chance, max(standing, 0.01)) for each in ranked]
         terms |= evidence.lexicon.weights
         confidence = max(confidence, min(standing, sureness))

@@ -25,6 +25,10 @@ def qualified_name(evidence: Evidence, _symbols: list[Symbol]) -> Scores:
     return evidence.qualified
 
 
+def sole_subject(evidence: Evidence, _symbols: list[Symbol]) -> Scores:
+    return evidence.sole_subjects
+
+
 def parent_named(evidence: Evidence, symbols: list[Symbol]) -> Scores:
     named = evidence.named_in_body | evidence.named_in_headline
     return {symbol.id: named[symbol.parent_id] for symbol in symbols if symbol.parent_id in named}
@@ -58,7 +62,8 @@ def is_data(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
 
 
 SYMBOL_SIGNALS: dict[Callable[[Evidence, list[Symbol]], Scores], str] = {
-    qualified_name: "named with its class or module",
+    sole_subject: "named",
+    qualified_name: "named",
     named_in_headline: "named",
     named_in_body: "named in the details",
     on_trace: "on the stack trace",

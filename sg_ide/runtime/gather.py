@@ -8,6 +8,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.freshness import index_for_prompt
 from sg_ide.index.store import Index
+from sg_ide.retrieval.confidence import NO_MATCH
 from sg_ide.retrieval.search import Results, search
 from sg_ide.runtime.budget import within
 from sg_ide.runtime.code import code_items
@@ -76,6 +77,8 @@ class Gathering:
         self.problems = [] if index else ["No index was ready, so there is no code."]
         try:
             results = self._search(index) if index else _NO_RESULTS
+            if results.confidence < NO_MATCH:
+                results = _NO_RESULTS
             request = Request(self._root, self._prompt, self._kind, index, results)
             room -= FRAME_BYTES
             for name in route:
@@ -99,7 +102,7 @@ class Gathering:
         leading = [] if own.weak else own.hits[:1]
         rest = [hit._replace(reasons=("follows the last prompts", *hit.reasons)) for hit in wider.hits]
         hits = leading + [hit for hit in rest if not leading or hit.symbol != leading[0].symbol]
-        return wider._replace(hits=hits, weak=own.weak and wider.weak)
+        return Results(hits, max(own.confidence, wider.confidence), own.weak and wider.weak, wider.terms)
 
     def _take(self, name: str, request: Request, room: int) -> int:
         source = SOURCES.get(name) or partial(document, name)
