@@ -3,7 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from sg_ide.index.refresh import refresh
 from tests.support.sandbox import CHECKOUT, Repo, bare_environment
+from tests.support.shop import FILES
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.register_profile("fuzz", deadline=None, database=None, max_examples=100_000)
@@ -44,6 +46,13 @@ def repo(tmp_path):
     repository = Repo(tmp_path / "repo")
     repository.git("init", "-q")
     return repository
+
+
+@pytest.fixture
+def shop(repo):
+    """A small indexed project with one constraint."""
+    refresh(repo.write(FILES).root)
+    return repo
 
 
 def _traces_in_checkout():

@@ -112,7 +112,8 @@ def _twin(entries: list[Entry], event: Event, started: float) -> int | None:
             overlaps = now - entry.time < time.monotonic() - started
             if has_same_id or (overlaps and (not event.id or event.host == "cline")):
                 return position
-        if entry.event not in ("subagent", "edit", "decision"):
+        # Copilot interleaves the deliveries of different events, but stamps each event with its instant.
+        if entry.event not in ("subagent", "edit", "decision") and not (event.host == "copilot" and event.id):
             break
     return None
 

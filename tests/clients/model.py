@@ -4,6 +4,7 @@ It speaks just enough of four streaming APIs: Anthropic, OpenAI Responses, OpenA
 """
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -19,6 +20,8 @@ def offered_tools(request):
         pending += tool.get("functionDeclarations", []) + tool.get("tools", [])
         if not tool.get("defer_loading"):
             names.append(tool.get("function", tool).get("name", ""))
+            # Codex's default model gets MCP tools as declarations inside its script tool.
+            names += re.findall(r"declare const tools: \{ (\w+)\(", tool.get("description", ""))
     return names
 
 

@@ -1,21 +1,13 @@
 import pytest
 
-from sg_ide.index.refresh import refresh
 from sg_ide.runtime import respond
 from tests.runtime.hosts import HOSTS, KEEPING_HOSTS, ClaudeCode
-from tests.runtime.shop import FILES
 
 
 @pytest.fixture(autouse=True)
 def patient_hook(monkeypatch):
     """A busy machine must not make the hook give up, except where a test sets the deadline itself."""
     monkeypatch.setattr(respond, "DEADLINE_SECONDS", 60)
-
-
-@pytest.fixture
-def shop(repo):
-    refresh(repo.write(FILES).root)
-    return repo
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from sg_ide.memory.decisions import record_decision
 from sg_ide.memory.history import all_entries
 from sg_ide.runtime.recall import MAX_PROMPTS_REMEMBERED
 from tests.runtime.hosts import Antigravity, ClaudeCode, Codex, Cursor, Gemini
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
 
 SCOPED = f"- {RULE}\n- Never log credentials. (paths: accounts/**)\n"
 

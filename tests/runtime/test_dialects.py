@@ -13,7 +13,7 @@ from sg_ide.memory.constraints import confirm_constraint, propose_constraint
 from sg_ide.memory.history import last_calls
 from sg_ide.repo import local_path
 from tests.runtime.hosts import Copilot, Cursor
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
 
 NOTICE = "<task-notification>\n<summary>apply_discount tests completed</summary>\n</task-notification>"
 
@@ -149,6 +149,14 @@ def test_both_payloads_of_copilot_are_one_prompt(shop):
     unnamed = {"sessionId": "one", "timestamp": 1798215635561, "cwd": shop.root, "prompt": DISCOUNT_PROMPT}
     assert DISCOUNT_BODY in copilot.send(unnamed)
     assert copilot.send(named) == ""
+
+
+def test_copilot_starting_its_session_between_two_deliveries_gets_no_pointer(shop):
+    copilot = Copilot(shop)
+    event = copilot.prompt(DISCOUNT_PROMPT)
+    assert DISCOUNT_BODY in copilot.send(event)
+    copilot.send(copilot.event("SessionStart", source="new"))
+    assert copilot.send(event) == ""
 
 
 def test_a_proposal_binds_nobody_until_it_is_confirmed(host):

@@ -4,7 +4,7 @@ import os
 
 from sg_ide.index import freshness
 from tests.runtime.hosts import ClaudeCode
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, REFUND_BODY, RULE
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, REFUND_BODY, RULE
 
 
 def test_a_small_repository_is_indexed_within_the_prompt(repo):

@@ -1,7 +1,7 @@
 """`why` and `stats`."""
 
 from tests.runtime.hosts import Codex
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, RULE
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, RULE
 
 
 def test_why_shows_what_the_hook_would_inject_and_records_nothing(claude):

@@ -16,8 +16,8 @@ from sg_ide.runtime import gather, respond
 from sg_ide.runtime.failures import FAILURE_LOG
 from sg_ide.runtime.hook import MAX_INPUT_BYTES, PROBE_CONTEXT, answer
 from tests.runtime.hosts import HOSTS, ClaudeCode
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, RULE
 from tests.support.sandbox import check_schema
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, RULE
 
 HOOK = [sys.executable, "-m", "sg_ide", "hook"]
 LIGHT_MODULES = {

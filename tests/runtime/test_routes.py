@@ -7,7 +7,7 @@ import pytest
 from sg_ide.memory.decisions import record_decision
 from sg_ide.runtime.injection import build_injection
 from sg_ide.runtime.items import CONTENT_LABEL
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
 
 ARCHITECTURE = (
     "# Payments\nEvery refund goes through one gateway queue.\n\n# Themes\nColours live in tokens.\n"

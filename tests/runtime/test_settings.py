@@ -2,7 +2,7 @@ import pytest
 
 from sg_ide.runtime.injection import build_injection
 from sg_ide.runtime.rules import constraint_overflow
-from tests.runtime.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
+from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
 
 LONG_FUNCTION = "def sync_stock(items):\n" + "".join(f"    items.count_shelf({n})\n" for n in range(900))
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from sg_ide.memory.constraints import list_constraints
+from sg_ide.navigation.profiles import PROFILES
 from sg_ide.server import tools
 from sg_ide.server.registry import MAX_ARGUMENT_CHARACTERS
 from tests.clients.project import BODY, CONSTRAINT
@@ -128,3 +129,23 @@ def test_bad_call_is_refused_with_its_cause(server, name, arguments, cause):
 def test_fault_in_a_tool_becomes_an_answer(server, monkeypatch):
     monkeypatch.setattr(tools, "Engine", lambda root: 1 / 0)
     assert "sg-ide doctor" in server.refusal("sg_overview")
+
+
+def test_route_and_impact_give_the_code_and_its_callers(server, project):
+    assert "shop/cart.py" in server.call("sg_route", task="fix apply_discount", profile="bug_hunt")
+    assert "checkout" in server.call("sg_impact", target="apply_discount", strict=True)
+    project.write({"shop/pricing.py": project.read("shop/pricing.py").replace("100", "10")})
+    assert "checkout" in server.call("sg_impact")
+    server.refusal("sg_impact", diff="--output=stolen")
+    assert not (project.path / "stolen").exists()
+
+
+def test_route_offers_every_profile(server):
+    [route] = [tool for tool in server.tools() if tool.name == "sg_route"]
+    assert route.input_schema["properties"]["profile"]["enum"] == list(PROFILES)
+
+
+def test_an_agents_note_is_marked_as_one_and_found_again(server):
+    assert ".sg/notes/" in server.call("sg_note", target="postage", text="Rates change in April.")
+    for arguments in ({"query": "april"}, {"target": "postage"}):
+        assert "note by agent: Rates change in April." in server.call("sg_note", **arguments)
