@@ -48,9 +48,16 @@ def diagnose(root: str, machine: Machine) -> Diagnosis:
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
     shared += project.check_models(machine.env)
-    # A broken config also stops the checks that read it, and is one fault all the same.
-    shared = list({(f.status, f.detail): f for f in reversed(shared)}.values())[::-1]
-    return Diagnosis(check_editors(path, machine, statuses, calls), shared)
+    return Diagnosis(check_editors(path, machine, statuses, calls), list(_each_fault_once(shared)))
+
+
+def _each_fault_once(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """A broken config also stops the checks that read it."""
+    reported = set()
+    for finding in findings:
+        is_repeat = finding.status == "fault" and finding.detail in reported
+        yield Finding(finding.check, "info", "Not checked until that is corrected.") if is_repeat else finding
+        reported.add(finding.detail)
 
 
 def _check_policy(root: Path, statuses: Sequence[EditorStatus]) -> Iterator[Finding]:

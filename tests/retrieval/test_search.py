@@ -43,7 +43,7 @@ def test_the_best_result_says_why(shop, query, symbol, reason):
 
 def test_an_error_message_finds_the_code_that_raises_it(shop):
     shop.write({"shop/stock.py": 'def take(n):\n    raise OSError("no units remain on this shelf")\n'})
-    found = best(shop, "Checkout fails\nOSError: no units remain on this shelf")
+    found = best(shop, "It fails\nOSError: no units remain on this shelf")
     assert "holds quoted text" in found["reasons"] and found["symbol"] == "take"
 
 
