@@ -1,18 +1,17 @@
 """Give a prompt the most current index that can be had without making it wait."""
 
-import json
 import sqlite3
 import time
 from collections.abc import Collection
 
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
-from sg_ide.index.stamps import changed_paths
-from sg_ide.index.store import Index, open_index, watched_stamps
+from sg_ide.index.early_scan import scan_result
+from sg_ide.index.scan import changed_among, scan
+from sg_ide.index.store import Index, open_index
 from sg_ide.locking import LockBusyError
 
-# A larger tree has only its most recently changed entries checked, and a full scan now and then.
-MAX_SCANNED_ENTRIES = 12_000
+# Where the scan is partial, a detached refresh makes a full one this often.
 FULL_SCAN_PAUSE_SECONDS = 120.0
 
 INLINE_ENTRIES = 400
@@ -32,7 +31,8 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
         _catch_up(root, None, deadline)
         return open_index(root)
     try:
-        changed, is_partial = _scan(index, suspects)
+        found, is_partial = scan_result(root) or scan(index)
+        changed: list[str] | None = [*found, *changed_among(index, suspects)] if is_partial else found
     except sqlite3.DatabaseError:
         changed, is_partial = None, False
     if changed != []:
@@ -42,22 +42,6 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
     if is_partial:
         _start_quietly(root, FULL_SCAN_PAUSE_SECONDS)
     return index
-
-
-def _scan(index: Index, suspects: Collection[str]) -> tuple[list[str], bool]:
-    stamps = watched_stamps(index.db, MAX_SCANNED_ENTRIES)
-    is_partial = len(stamps) == MAX_SCANNED_ENTRIES
-    if is_partial:
-        # A new file shows as a change to the nearest folder that the index knows.
-        paths = {
-            "/".join(path.split("/")[:depth]) for path in suspects for depth in range(path.count("/") + 2)
-        }
-        stamps += index.db.execute(
-            "SELECT path, stamp FROM entries WHERE stamp IS NOT NULL "
-            "AND path IN (SELECT value FROM json_each(?))",
-            (json.dumps(["", *paths]),),
-        ).fetchall()
-    return changed_paths(index.root, stamps), is_partial
 
 
 def _catch_up(root: str, changed: list[str] | None, deadline: float) -> None:

@@ -27,7 +27,7 @@ def settled_status(path: str) -> os.stat_result | None:
 
 
 def changed_paths(root: str, stamped: Iterable[tuple[str, int]]) -> list[str]:
-    """The paths whose stamp on disk differs. This loop is a third of the hook's time, so it is inlined."""
+    """The paths whose stamp on disk differs. Every prompt runs this loop, so it is inlined."""
     prefix = root + os.sep
     lstat = os.lstat
     changed = []

@@ -15,7 +15,7 @@ from sg_ide.retrieval.neighbours import called_by, imported_by
 from sg_ide.retrieval.query import Query
 from sg_ide.retrieval.scores import Scores, best_keys, best_per_file, relative, strongest
 
-CANDIDATE_FILES = 60
+CANDIDATE_FILES = 40
 SYMBOLS_PER_FILE = 12
 MAX_SEEDS = 20
 TEXT_SEEDS = 5

@@ -91,8 +91,9 @@ def file_imported(evidence: Evidence) -> Scores:
 
 def branching(evidence: Evidence) -> Scores:
     """Changes go to logic more often than to declarations and data."""
-    sizes = evidence.lexicon.sizes
-    return {file: min(1.0, 20 * sizes[file].branches / (sizes[file].length + 50)) for file in evidence.files}
+    return {
+        file: min(1.0, 20 * share) for file, share in evidence.lexicon.branch_shares(evidence.files).items()
+    }
 
 
 def file_size(evidence: Evidence) -> Scores:

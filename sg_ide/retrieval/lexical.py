@@ -6,9 +6,10 @@ need a second table for files. A term reaches SQLite as a bound value, never as 
 
 import json
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from sg_ide.index.schema import FILE_POSITION, NAME_MARK, POSITION_BITS
@@ -18,21 +19,15 @@ from sg_ide.retrieval.query import Query
 from sg_ide.retrieval.scores import Scores
 
 HEADLINE_WEIGHT = 2.0
-MAX_LOOKUPS = 100
+MAX_LOOKUPS = 80
 MAX_TERMS = 44
 # Reading costs time for each occurrence, so in a huge repository the commonest terms are dropped.
-MAX_OCCURRENCES = 80_000
+MAX_OCCURRENCES = 45_000
 RARITY_POWER = 0.8
 LARGE_SHELF_ROWS = 3_000
 
 SYMBOL_SATURATION, SYMBOL_LENGTH_DAMPING, SYMBOL_NAME_COUNT, SYMBOL_PATH_COUNT = 2.0, 0.6, 5.0, 3.0
 FILE_SATURATION, FILE_LENGTH_DAMPING, FILE_NAME_COUNT, FILE_PATH_COUNT = 2.5, 0.75, 3.0, 6.0
-
-
-class FileSize(NamedTuple):
-    length: int
-    symbols: int
-    branches: int
 
 
 class SymbolMatches(NamedTuple):
@@ -48,10 +43,10 @@ class Lexicon:
         self._db = index.db
         self._shelf = shelf
         self._headline = dict.fromkeys(query.headline_terms)
-        rows = self._db.execute(f"SELECT * FROM {shelf}_sizes")
-        self.sizes = {row[0]: FileSize._make(row[1:]) for row in rows}
-        self._total_length = sum(size.length for size in self.sizes.values())
-        self._row_count = sum(size.symbols + 1 for size in self.sizes.values())
+        self._lengths: dict[int, int] = dict(self._db.execute(f"SELECT file_id, length FROM {shelf}_sizes"))
+        self._total_length = sum(self._lengths.values())
+        self._row_count = int(self._db.execute(f"SELECT total(symbols + 1) FROM {shelf}_sizes").fetchone()[0])
+        self._file_counts: dict[str, dict[int, float]] = {}
         self._rows_with: dict[str, int] = {}
         self.weights = self._choose_terms(_query_weights(query))
         """The terms that are searched for, best first."""
@@ -72,8 +67,17 @@ class Lexicon:
         """The term's part of the headline, weighed by rarity."""
         return self.rarity(term) / self._headline_rarity if term in self._headline else 0.0
 
+    def branch_shares(self, file_ids: Collection[int]) -> Scores:
+        """How many of a file's terms start a branch."""
+        rows = self._db.execute(
+            f"SELECT file_id, branches / (length + 50.0) FROM {self._shelf}_sizes "
+            "WHERE file_id IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(file_ids)),),
+        )
+        return dict(rows)
+
     def files_with(self, term: str) -> set[int]:
-        return {row >> POSITION_BITS for row in (*self._in_bodies[term], *self._in_names[term])}
+        return set(self._file_counts[term])
 
     def files_defining(self, term: str) -> set[int]:
         """Those with the term in their path or in a symbol's name."""
@@ -94,8 +98,7 @@ class Lexicon:
                 if row in lengths:
                     counts[row] = counts.get(row, 0.0) + SYMBOL_NAME_COUNT
                 elif row & FILE_POSITION == FILE_POSITION and row >> POSITION_BITS in file_ids:
-                    first = row - FILE_POSITION
-                    for symbol in range(first, first + self.sizes[row >> POSITION_BITS].symbols):
+                    for symbol in takewhile(lengths.__contains__, range(row - FILE_POSITION, row)):
                         counts[symbol] = counts.get(symbol, 0.0) + SYMBOL_PATH_COUNT
             value = weight * _idf(self._rows_with[term], self._row_count)
             for row, count in counts.items():
@@ -133,27 +136,32 @@ class Lexicon:
         return chosen
 
     def _occurrences(self, term: str) -> list[int]:
-        """A row id for each time the term occurs. One JSON array is far quicker to fetch than many rows."""
+        """A row id for each time the term occurs, in order. One JSON array is quicker than many rows."""
         query = f"SELECT json_group_array(doc) FROM {self._shelf}_occurrences WHERE term = ?"
         rows: list[int] = json.loads(self._db.execute(query, (term,)).fetchone()[0])
+        rows.sort()
         return rows
 
     def _score_files(self) -> Scores:
-        per_term = FILE_LENGTH_DAMPING * len(self.sizes) / max(self._total_length, 1)
+        per_term = FILE_LENGTH_DAMPING * len(self._lengths) / max(self._total_length, 1)
         damping = {
-            file: 1 - FILE_LENGTH_DAMPING + per_term * size.length for file, size in self.sizes.items()
+            file: 1 - FILE_LENGTH_DAMPING + per_term * length for file, length in self._lengths.items()
         }
         scores: Scores = defaultdict(float)
         for term, weight in self.weights.items():
-            in_bodies = Counter([row >> POSITION_BITS for row in self._in_bodies[term]])
-            counts = {file: count / damping[file] for file, count in in_bodies.items()}
+            counts = self._file_counts[term] = {}
+            rows, start = self._in_bodies[term], 0
+            while start < len(rows):
+                file = rows[start] >> POSITION_BITS
+                end = bisect_left(rows, (file + 1) << POSITION_BITS, start)
+                counts[file], start = (end - start) / damping[file], end
             for row in self._in_names[term]:
                 file = row >> POSITION_BITS
                 is_path = row & FILE_POSITION == FILE_POSITION
                 counts[file] = counts.get(file, 0.0) + (
                     FILE_PATH_COUNT if is_path else FILE_NAME_COUNT / damping[file]
                 )
-            value = weight * _idf(len(counts), len(self.sizes))
+            value = weight * _idf(len(counts), len(self._lengths))
             for file, count in counts.items():
                 scores[file] += value * count / (count + FILE_SATURATION)
         return dict(scores)

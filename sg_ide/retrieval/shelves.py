@@ -6,7 +6,7 @@ from sg_ide.index.terms import terms_of, whole_term, words_of
 from sg_ide.retrieval.mentions import named_files
 from sg_ide.retrieval.query import AS_CODE, Query
 
-UNASKED, HINTED, MENTIONED, NAMED = 0.1, 0.3, 0.5, 2.0
+UNASKED, HINTED, MENTIONED, NAMED = 0.1, 0.2, 0.5, 2.0
 
 _WORDS_OF_SHELF = {
     "test": frozenset(terms_of("test spec fixture mock")),
@@ -28,7 +28,9 @@ def interest_in(index: Index, shelf: str, query: Query) -> float:
             is_meant = "test" in name.text.lower() or set(query.headline_terms) <= set(terms_of(name.text))
             return NAMED if is_meant and not query.body_terms else HINTED
     words = map(whole_term, words_of(query.headline))
-    return UNASKED if _WORDS_OF_SHELF[shelf].isdisjoint(words) else MENTIONED
+    if _WORDS_OF_SHELF[shelf].isdisjoint(words):
+        return UNASKED
+    return HINTED if query.body_terms else MENTIONED
 
 
 def _shelves_defining(index: Index, name: str) -> set[str]:

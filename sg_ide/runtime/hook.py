@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from sg_ide.index.early_scan import start_scan
 from sg_ide.repo import STATE_DIR, find_root, is_too_broad
 from sg_ide.runtime.deadline import finishes_by
 from sg_ide.runtime.events import Event, read_event
@@ -25,14 +26,17 @@ def run_hook(arguments: Sequence[str]) -> int:
         if os.isatty(0):
             print("sg-ide hook reads an editor's event. Try `sg-ide why PROMPT`.", file=sys.stderr)
             return 0
-        reply = answer(_read_input(started + INPUT_SECONDS), os.environ, started, _named_path(arguments))
+        raw = _read_input(started + INPUT_SECONDS)
+        reply = answer(raw, os.environ, started, _named_path(arguments), may_fork=True)
         # Unbuffered, so that a host that has gone cannot make Python's exit fail.
         with open(1, "wb", closefd=False) as output:
             output.write(reply.encode())
     return 0
 
 
-def answer(raw: bytes, environ: Mapping[str, str], started: float, path: str | None = None) -> str:
+def answer(
+    raw: bytes, environ: Mapping[str, str], started: float, path: str | None = None, *, may_fork: bool = False
+) -> str:
     """The reply to the event in `raw`, or nothing."""
     event = read_event(raw, environ)
     if event is None:
@@ -42,6 +46,8 @@ def answer(raw: bytes, environ: Mapping[str, str], started: float, path: str | N
     root = _wired_root([path] if path else event.folders)
     if root is None:
         return ""
+    if may_fork and event.name == "prompt":
+        start_scan(root)
     try:
         from sg_ide.runtime.respond import respond
 

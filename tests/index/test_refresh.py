@@ -110,7 +110,7 @@ def test_a_detached_refresh_imports_nothing_from_the_repository(repo, monkeypatc
 def test_a_partial_scan_still_checks_the_suspects(repo, monkeypatch):
     for name in ("old", "newer", "newest"):
         refresh(repo.write({f"{name}/a.py": function(name)}).root)
-    monkeypatch.setattr(freshness, "MAX_SCANNED_ENTRIES", 2)
+    monkeypatch.setattr("sg_ide.index.scan.MAX_SCANNED_ENTRIES", 2)
     monkeypatch.setattr(freshness, "refresh_in_background", lambda *arguments, **options: None)
     repo.write({"old/a.py": function("edited"), "old/fresh/b.py": function("added")})
 

@@ -1,6 +1,10 @@
 """A change just before a prompt shows in that prompt."""
 
 import os
+import subprocess
+import sys
+
+import pytest
 
 from sg_ide.index import freshness
 from tests.runtime.hosts import ClaudeCode
@@ -50,7 +54,18 @@ def test_a_large_change_goes_to_the_background_and_the_prompt_gets_what_is_curre
 
 
 def test_a_partial_scan_still_injects_what_is_on_disk(claude, monkeypatch):
-    monkeypatch.setattr(freshness, "MAX_SCANNED_ENTRIES", 0)
+    monkeypatch.setattr("sg_ide.index.scan.MAX_SCANNED_ENTRIES", 0)
     monkeypatch.setattr(freshness, "refresh_in_background", lambda *_, **__: None)
     claude.repo.write({"shop/pricing.py": "def apply_discount():\n    return 'new'\n"})
     assert "return 'new'" in claude.say(DISCOUNT_PROMPT)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_scan_on_another_core_finds_the_edit(shop):
+    shop.write({"shop/cart.py": "def checkout():\n    pass\n"})
+    script = (
+        "import sys; from sg_ide.index import early_scan as e; e.MIN_INDEX_BYTES = 0; "
+        "e.start_scan(sys.argv[1]); print(e.scan_result(sys.argv[1]), e.scan_result(sys.argv[1]))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script, shop.root], text=True)
+    assert output == "(['shop/cart.py'], False) None\n"
