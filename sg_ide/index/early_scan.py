@@ -1,4 +1,4 @@
-"""Scan for changes on another core while the hook is still importing and classifying.
+"""Scan for changes on another core while the hook classifies and searches.
 
 A process, because a thread would have to win the interpreter's lock back after every `stat`.
 """
@@ -25,6 +25,10 @@ def start_scan(root: str) -> None:
                 _scan_and_exit(root, reader, writer)
             os.close(writer)
             _pipes[root] = reader
+
+
+def is_scanning(root: str) -> bool:
+    return root in _pipes
 
 
 def scan_result(root: str) -> tuple[list[str], bool] | None:

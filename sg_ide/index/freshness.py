@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
-from sg_ide.index.early_scan import scan_result
+from sg_ide.index.early_scan import is_scanning, scan_result
 from sg_ide.index.scan import changed_among, scan
 from sg_ide.index.store import Index, open_index
 from sg_ide.locking import LockBusyError
@@ -24,13 +24,16 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
     """Small changes are indexed now, and larger ones by a detached refresh.
 
     `deadline` is on `time.monotonic`. `suspects` are paths to check even where the scan is partial: files
-    that the agent edited, or `Index.stale_paths`.
+    that the agent edited, or `Index.stale_paths`. An early scan is waited for only if one of them has changed,
+    so the caller asks `has_late_changes` before it trusts what it found.
     """
     index = open_index(root)
     if index is None:
         _catch_up(root, None, deadline)
         return open_index(root)
     try:
+        if is_scanning(root) and not changed_among(index, suspects):
+            return index
         found, is_partial = scan_result(root) or scan(index)
         changed: list[str] | None = [*found, *changed_among(index, suspects)] if is_partial else found
     except sqlite3.DatabaseError:
@@ -42,6 +45,16 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
     if is_partial:
         _start_quietly(root, FULL_SCAN_PAUSE_SECONDS)
     return index
+
+
+def has_late_changes(root: str) -> bool:
+    """Whether an early scan that `index_for_prompt` did not wait for found a change, or failed."""
+    if not is_scanning(root):
+        return False
+    result = scan_result(root)
+    if result == ([], True):
+        _start_quietly(root, FULL_SCAN_PAUSE_SECONDS)
+    return result is None or bool(result[0])
 
 
 def _catch_up(root: str, changed: list[str] | None, deadline: float) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
-from sg_ide.index.freshness import index_for_prompt
+from sg_ide.index.freshness import has_late_changes, index_for_prompt
 from sg_ide.index.store import Index
 from sg_ide.retrieval.confidence import NO_MATCH
 from sg_ide.retrieval.search import Results, search
@@ -63,7 +63,7 @@ class Gathering:
     def _run_with(self, open_index: IndexOpener, route: Sequence[str], room: int) -> None:
         try:
             stale = self._run_on(open_index(self._recall.focus()), route, room)
-            if stale and (index := open_index(stale)):
+            if (has_late_changes(self._root) or stale) and (index := open_index(stale)):
                 self._run_on(index, route, room)
         except (sqlite3.DatabaseError, SgError, OSError) as error:
             self._run_on(None, route, room)

@@ -1,5 +1,6 @@
 """A change just before a prompt shows in that prompt."""
 
+import json
 import os
 import subprocess
 import sys
@@ -61,11 +62,14 @@ def test_a_partial_scan_still_injects_what_is_on_disk(claude, monkeypatch):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_a_scan_on_another_core_finds_the_edit(shop):
-    shop.write({"shop/cart.py": "def checkout():\n    pass\n"})
+@pytest.mark.parametrize("is_announced", [False, True], ids=["by a person", "by the agent"])
+def test_a_scan_on_another_core_brings_in_a_new_file(claude, is_announced):
+    claude.repo.write({"shop/gifts.py": "def wrap_gift(box):\n    return box.ribbon\n"})
+    if is_announced:
+        claude.send(claude.edit("shop/gifts.py"))
     script = (
-        "import sys; from sg_ide.index import early_scan as e; e.MIN_INDEX_BYTES = 0; "
-        "e.start_scan(sys.argv[1]); print(e.scan_result(sys.argv[1]), e.scan_result(sys.argv[1]))"
+        "from sg_ide.index import early_scan; from sg_ide.runtime import hook, respond; "
+        "early_scan.MIN_INDEX_BYTES = 0; respond.DEADLINE_SECONDS = 60; hook.run_hook([])"
     )
-    output = subprocess.check_output([sys.executable, "-c", script, shop.root], text=True)
-    assert output == "(['shop/cart.py'], False) None\n"
+    event = json.dumps(claude.prompt("rename wrap_gift"))
+    assert "box.ribbon" in subprocess.check_output([sys.executable, "-c", script], input=event, text=True)
