@@ -24,8 +24,10 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
     """Small changes are indexed now, and larger ones by a detached refresh.
 
     `deadline` is on `time.monotonic`. `suspects` are paths to check even where the scan is partial: files
-    that the agent edited, or `Index.stale_paths`. An early scan is waited for only if one of them has changed,
-    so the caller asks `has_late_changes` before it trusts what it found.
+    that the agent edited, or `Index.stale_paths`.
+
+    An early scan is waited for only if a suspect has changed, so the caller asks `has_late_changes` before
+    it trusts what it found.
     """
     index = open_index(root)
     if index is None:
