@@ -84,7 +84,10 @@ def missing_steps(endpoint: Endpoint) -> list[str]:
     extra = "dense" if endpoint.use == EMBEDDINGS else "llm"
     steps = []
     if not all(map(importlib.util.find_spec, _EXTRA_MODULES[extra])):
-        steps.append(f"Install the extra where sg-ide is installed: `pip install 'sg-ide[{extra}]'`.")
+        steps.append(
+            f"Install sg-ide[{extra}]: in its clone, run `pip install '.[{extra}]'`, or the same with "
+            "`uv tool install --force` or `pipx install --force`."
+        )
     return steps + _missing_settings(endpoint)
 
 

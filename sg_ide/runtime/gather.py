@@ -16,6 +16,7 @@ from sg_ide.runtime.deadline import finishes_by
 from sg_ide.runtime.items import Item
 from sg_ide.runtime.recall import Recall
 from sg_ide.runtime.sources import SOURCES, Request, document
+from sg_ide.runtime.subject import has_subject
 
 MAX_HITS = 50
 REPORT_CHARS = 250
@@ -41,7 +42,7 @@ class Gathering:
         self._prompt = prompt
         self._kind = kind
         self._recall = recall
-        self._is_follow_up = is_follow_up and bool(recall.turns)
+        self._is_follow_up = is_follow_up
 
     def run(self, route: Sequence[str], room: int, deadline: float | None) -> None:
         """Without a deadline the index is first brought up to date, however long that takes."""
@@ -92,17 +93,23 @@ class Gathering:
                 index.close()
 
     def _search(self, index: Index) -> Results:
-        if not self._is_follow_up:
-            return search(index, self._prompt, MAX_HITS)
-        focus = self._recall.focus()
-        earlier = [turn.prompt[:EARLIER_PROMPT_CHARS] for turn in reversed(self._recall.turns[-2:])]
-        own = search(index, self._prompt, MAX_HITS, focus=focus)
-        wider = search(index, " ".join([self._prompt, *earlier]), MAX_HITS, focus=focus)
+        is_pointed = has_subject(self._prompt, self._kind)
+        # A chore needs no code. A test or a fix that names nothing is for what was just discussed.
+        leans_back = self._is_follow_up if is_pointed else self._kind in ("debug", "test", "explain")
+        turns = [turn for turn in self._recall.turns if leans_back and has_subject(turn.prompt, "general")]
+        focus = self._recall.focus() if turns else []
+        own = search(index, self._prompt, MAX_HITS, focus=focus) if is_pointed else _NO_RESULTS
+        if not turns:
+            return own
+        earlier = " ".join(turn.prompt[:EARLIER_PROMPT_CHARS] for turn in reversed(turns[-2:]))
+        before = search(index, earlier, MAX_HITS, focus=focus)
+        both = search(index, f"{self._prompt} {earlier}", MAX_HITS, focus=focus) if is_pointed else before
         # The new subject, if there is one, leads; the earlier prompts say what "the same" means.
-        leading = [] if own.weak else own.hits[:1]
-        rest = [hit._replace(reasons=("follows the last prompts", *hit.reasons)) for hit in wider.hits]
-        hits = leading + [hit for hit in rest if not leading or hit.symbol != leading[0].symbol]
-        return Results(hits, max(own.confidence, wider.confidence), own.weak and wider.weak, wider.terms)
+        hits = {hit.symbol.id: hit for hit in ([] if own.weak else own.hits[:1])}
+        for hit in (*before.hits[:1], *both.hits):
+            hits.setdefault(hit.symbol.id, hit._replace(reasons=("follows the last prompts", *hit.reasons)))
+        confidence = max(own.confidence, before.confidence)
+        return Results(list(hits.values()), confidence, own.weak and before.weak, both.terms)
 
     def _take(self, name: str, request: Request, room: int) -> int:
         source = SOURCES.get(name) or partial(document, name)

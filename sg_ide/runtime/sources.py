@@ -20,7 +20,7 @@ MAX_DESIGN_SECTIONS = 2
 MAX_DECISIONS = 5
 TEST_BODY_BYTES = 1_000
 
-_DESIGN_WORDS = ("adr", "architect", "design", "decision", "rfc", "internals")
+_DESIGN_WORDS = ("adr", "architect", "design", "decision", "rfc")
 _WHOLE_PROJECT_WORDS = (
     *("project", "repo", "codebase", "code base", "overview", "big picture", "this app", "entry point"),
     *("projekt", "proyecto", "projet", "progetto", "проект", "项目", "プロジェクト", "프로젝트"),

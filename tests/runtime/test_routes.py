@@ -113,6 +113,17 @@ def test_a_follow_up_with_a_new_subject_gets_both(claude):
     assert REFUND_BODY in context and "shop/pricing.py:1-5" in context
 
 
+def test_chores_get_no_code_and_do_not_take_the_subject_away(claude):
+    claude.repo.write({"shop/store.py": "def commit():\n    pass\ndef write(test):\n    pass\n"})
+    claude.say(DISCOUNT_PROMPT)
+    for chore in ("commit this", "push it and open a PR"):
+        assert CONTENT_LABEL not in claude.say(chore)
+    for prompt in ("write a test for that", "add a max_percent option to it"):
+        context = claude.say(prompt)
+        assert "shop/pricing.py:1-5" in context and "store.py" not in context
+    assert "store.py" in claude.say("how does commit work?")
+
+
 def test_a_new_subject_leaves_the_last_one_behind(claude):
     claude.say(DISCOUNT_PROMPT)
     assert "shop/pricing.py:" not in claude.say("add rate limiting to verify_credentials")

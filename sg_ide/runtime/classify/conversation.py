@@ -40,6 +40,8 @@ def is_follow_up(prose: Prose, readings: list[Reading]) -> bool:
     says_little = subjects <= _MAX_FOLLOW_UP_SUBJECTS
     if "resume" in cues or ("again" in cues and says_little):
         return True
+    if cues[-2:] in (["to", "it"], ["link", "it"]) and "and" not in cues:
+        return True
     if prose.has_paste or _names_code(terms) or not says_little:
         return False
     pointer = next((at for at, cue in enumerate(cues) if cue == "it" or cues[at:] == ["this"]), None)
