@@ -1,4 +1,4 @@
-"""The yardstick: `rank-bm25` over source code with identifiers split, and without tests, docs or examples."""
+"""The yardstick: `rank-bm25` with identifiers whole and split, and without tests, docs or examples."""
 
 import re
 from typing import Any
@@ -9,7 +9,8 @@ from sg_ide.evaluation.metrics import RESULTS_READ
 from sg_ide.index.facts import CALLABLE_KINDS
 from sg_ide.index.store import Index
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NAME = re.compile(r"[A-Za-z_]\w+")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
 class Baseline:
@@ -44,4 +45,8 @@ def _function_spans(index: Index, path: str) -> list[tuple[str, int, int]]:
 
 
 def _words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+    words = []
+    for name in _NAME.findall(text):
+        parts = _PART.findall(name)
+        words += [part.lower() for part in parts if len(part) > 1] + [name.lower()] * (len(parts) > 1)
+    return words

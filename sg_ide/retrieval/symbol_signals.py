@@ -53,10 +53,6 @@ def body_size(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
     }
 
 
-def is_type(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
-    return {symbol.id: 1.0 for symbol in symbols if symbol.kind in TYPE_KINDS}
-
-
 def is_data(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
     return {symbol.id: 1.0 for symbol in symbols if symbol.kind in ("block", "constant")}
 
@@ -72,7 +68,6 @@ SYMBOL_SIGNALS: dict[Callable[[Evidence, list[Symbol]], Scores], str] = {
     called: "called by a close match",
     symbol_text: "",
     body_size: "",
-    is_type: "",
     is_data: "",
 }
 """Each with the reason that a result gives for it, if the reason would tell a reader anything."""
