@@ -10,6 +10,7 @@ MAX_LINE_CHARACTERS = 240
 MAX_HEADER_LINES = 10
 MAX_SCANNED_LINES = 600
 _GAP_MARKER_BYTES = 32
+_SHORTEST_GAP_BYTES = 18
 
 
 def excerpt(index: Index, symbol: Symbol, terms: Collection[str], max_bytes: int) -> str | None:
@@ -72,7 +73,9 @@ def _with_gaps(lines: list[str], shown: set[int], first_line: int) -> str:
     parts = []
     expected = 0
     for number in [*sorted(shown), len(lines)]:
-        if number > expected:
+        if number > expected and _size(lines, range(expected, number)) <= _SHORTEST_GAP_BYTES:
+            parts += lines[expected:number]
+        elif number > expected:
             parts.append(f"… lines {first_line + expected}-{first_line + number - 1}")
         parts += lines[number : number + 1]
         expected = number + 1

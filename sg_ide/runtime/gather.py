@@ -8,7 +8,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.freshness import has_late_changes, index_for_prompt
 from sg_ide.index.store import Index
-from sg_ide.retrieval.confidence import NO_MATCH
+from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH
 from sg_ide.retrieval.search import Results, search
 from sg_ide.runtime.budget import within
 from sg_ide.runtime.code import code_items
@@ -16,7 +16,7 @@ from sg_ide.runtime.deadline import finishes_by
 from sg_ide.runtime.items import Item
 from sg_ide.runtime.recall import Recall
 from sg_ide.runtime.sources import SOURCES, Request, document
-from sg_ide.runtime.subject import has_subject
+from sg_ide.runtime.subject import has_subject, wants_last_subject
 
 MAX_HITS = 50
 REPORT_CHARS = 250
@@ -94,22 +94,21 @@ class Gathering:
 
     def _search(self, index: Index) -> Results:
         is_pointed = has_subject(self._prompt, self._kind)
-        # A chore needs no code. A test or a fix that names nothing is for what was just discussed.
-        leans_back = self._is_follow_up if is_pointed else self._kind in ("debug", "test", "explain")
+        leans_back = self._is_follow_up if is_pointed else wants_last_subject(self._prompt, self._kind)
         turns = [turn for turn in self._recall.turns if leans_back and has_subject(turn.prompt, "general")]
         focus = self._recall.focus() if turns else []
         own = search(index, self._prompt, MAX_HITS, focus=focus) if is_pointed else _NO_RESULTS
         if not turns:
             return own
         earlier = " ".join(turn.prompt[:EARLIER_PROMPT_CHARS] for turn in reversed(turns[-2:]))
-        before = search(index, earlier, MAX_HITS, focus=focus)
-        both = search(index, f"{self._prompt} {earlier}", MAX_HITS, focus=focus) if is_pointed else before
+        before = search(index, turns[-1].prompt[:EARLIER_PROMPT_CHARS], MAX_HITS, focus=focus)
+        both = search(index, f"{self._prompt if is_pointed else ''} {earlier}", MAX_HITS, focus=focus)
         # The new subject, if there is one, leads; the earlier prompts say what "the same" means.
         hits = {hit.symbol.id: hit for hit in ([] if own.weak else own.hits[:1])}
         for hit in (*before.hits[:1], *both.hits):
             hits.setdefault(hit.symbol.id, hit._replace(reasons=("follows the last prompts", *hit.reasons)))
-        confidence = max(own.confidence, before.confidence)
-        return Results(list(hits.values()), confidence, own.weak and before.weak, both.terms)
+        confidence = max(own.confidence, before.confidence, both.confidence)
+        return Results(list(hits.values()), confidence, confidence < WEAK_MATCH, both.terms)
 
     def _take(self, name: str, request: Request, room: int) -> int:
         source = SOURCES.get(name) or partial(document, name)

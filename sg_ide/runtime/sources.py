@@ -48,7 +48,7 @@ def callers(request: Request, _room: int) -> Iterator[Item]:
     if index := request.index:
         limit = MAX_CALLERS * (2 if request.kind == "review" else 1)
         lines = (
-            line_item("callers", link.symbol, f"calls {subject.qualified}", f" → {subject.name}")
+            line_item("callers", link.symbol, f"calls {subject.qualified}", f" → {subject.qualified}")
             for subject in request.subjects
             for link in graph.callers(index, subject, MAX_CALLERS)
             if link.symbol.role != "test" or request.kind == "review"

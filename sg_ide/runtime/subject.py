@@ -17,3 +17,11 @@ def has_subject(prompt: str, kind: str) -> bool:
         return True
     idle = f"{_ABOUT_THE_WORK} {_VERSION_CONTROL}" if kind in ("general", "review") else _ABOUT_THE_WORK
     return not set(terms_of(prompt)).issubset(terms_of(idle))
+
+
+def wants_last_subject(prompt: str, kind: str) -> bool:
+    """For a prompt with none of its own: "test that" does, and "run the tests" or "commit" needs no code."""
+    is_elsewhere = not set(terms_of("run rerun project repo repository codebase")).isdisjoint(
+        terms_of(prompt)
+    )
+    return kind in ("debug", "test", "explain") and not is_elsewhere

@@ -116,7 +116,7 @@ def test_a_follow_up_with_a_new_subject_gets_both(claude):
 def test_chores_get_no_code_and_do_not_take_the_subject_away(claude):
     claude.repo.write({"shop/store.py": "def commit():\n    pass\ndef write(test):\n    pass\n"})
     claude.say(DISCOUNT_PROMPT)
-    for chore in ("commit this", "push it and open a PR"):
+    for chore in ("commit this", "run the tests", "push it and open a PR"):
         assert CONTENT_LABEL not in claude.say(chore)
     for prompt in ("write a test for that", "add a max_percent option to it"):
         context = claude.say(prompt)
