@@ -17,8 +17,14 @@ RIDGE = 1.5
 NEWTON_STEPS = 12
 # One-liners are the only tasks outside Python, and a first line repeats its issue.
 IMPORTANCE = {ISSUES: 1.0, FIRST_LINES: 0.5, ONE_LINERS: 1.5}
-# No task has a conversation, is a bare name, or is fixed in a file that we cannot parse.
-SET_BY_HAND = {"focus": 1.5, "defines_sole_subject": 4.0, "sole_subject": 4.0, "unparsed": -1.5}
+# No task has a conversation, is a bare name, or is fixed in a test or a file that we cannot parse.
+SET_BY_HAND = {
+    "focus": 1.5,
+    "defines_sole_subject": 4.0,
+    "sole_subject": 4.0,
+    "unparsed": -1.5,
+    "is_test": -3.0,
+}
 
 SIGNAL_NAMES = [signal.__name__ for signal in (*FILE_SIGNALS, *SYMBOL_SIGNALS)]
 

@@ -66,6 +66,8 @@ def folder_name_reason(path: str, siblings: Collection[str]) -> str | None:
     name = path.rpartition("/")[2]
     if name in _DEPENDENCY_FOLDERS:
         return "dependencies"
+    if name.endswith(".egg-info"):
+        return "build output"
     if name.startswith(".") and name not in _KEPT_HIDDEN_FOLDERS:
         return "hidden folder"
     if path.count("/") >= MAX_FOLDER_DEPTH:

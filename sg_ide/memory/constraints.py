@@ -58,6 +58,10 @@ class Constraint(NamedTuple):
 
 def wording(text: str) -> str:
     """`text` without the case, emphasis and full stop in which two copies of a rule differ."""
+    if not text.isascii():
+        import unicodedata
+
+        text = unicodedata.normalize("NFC", text)
     return " ".join(text.casefold().replace("**", "").replace("`", "").split()).rstrip(".!; ")
 
 

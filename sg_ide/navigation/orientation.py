@@ -15,6 +15,7 @@ MAX_ROWS = 12
 MAX_AREAS = 20
 NAMES_PER_AREA = 4
 MAX_GUIDE_DEPTH = 1
+MIN_SHARE_OF_TESTS = 0.003
 
 _STARTER_FILES = r"(?:^|/)(?:__main__\.py|manage\.py|[aw]sgi\.py|config\.ru|Program\.cs|src/main\.\w+)$"
 _GUIDES = r"(?i)(?:^|/)(?:readme|contributing|architecture|design|hacking|development)(?:\.\w+)?$"
@@ -96,10 +97,11 @@ def _docs(docs: list[str]) -> Iterator[str]:
 def _top_folders(tests: list[str]) -> set[str]:
     """The outermost folder that is named for tests, or else the top folder of a test beside its code."""
     named = (re.match(r"(?i)(?:.*?/)??_*(?:tests?|specs?|e2e)_*(?=/)", path) for path in tests)
-    return {
+    counts = Counter(
         match[0] if match else path.partition("/")[0] if "/" in path else "."
         for path, match in zip(tests, named, strict=True)
-    }
+    )
+    return {folder for folder, count in counts.items() if count >= MIN_SHARE_OF_TESTS * len(tests)}
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -179,8 +179,9 @@ class Evidence:
         lines = [self.query.headline, *self.query.body.split("\n")]
         phrases: dict[str, None] = {}
         for line in sorted(lines, key=lambda line: not _may_be_message(line))[:MAX_QUOTED_LINES]:
-            terms = terms_of(line.partition("Error: ")[2] or line)
-            if len(terms) >= QUOTE_TERMS - 1:
+            message = line.partition("Error: ")[2] or line.partition("Exception: ")[2]
+            terms = terms_of(message or line)
+            if len(terms) >= QUOTE_TERMS - (2 if message else 1):
                 phrases[" ".join(terms[:QUOTE_TERMS])] = phrases[" ".join(terms[-QUOTE_TERMS:])] = None
         scores: Scores = defaultdict(float)
         for phrase in phrases:

@@ -53,6 +53,11 @@ def body_size(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
     }
 
 
+def is_test(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
+    """Some languages keep tests in the source file."""
+    return {symbol.id: 1.0 for symbol in symbols if symbol.role == "test"}
+
+
 def is_data(_evidence: Evidence, symbols: list[Symbol]) -> Scores:
     return {symbol.id: 1.0 for symbol in symbols if symbol.kind in ("block", "constant")}
 
@@ -68,6 +73,7 @@ SYMBOL_SIGNALS: dict[Callable[[Evidence, list[Symbol]], Scores], str] = {
     called: "called by a close match",
     symbol_text: "",
     body_size: "",
+    is_test: "",
     is_data: "",
 }
 """Each with the reason that a result gives for it, if the reason would tell a reader anything."""

@@ -16,6 +16,7 @@ from sg_ide.editors.registry import editor_named, in_order, suggestion
 from sg_ide.editors.team_servers import REFERENCE, Spec
 from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
+from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.toml import TomlDocument
 from sg_ide.wiring.workspace import Workspace
 
@@ -49,12 +50,16 @@ def load_policy(root: Path) -> Policy:
 def record_editors(workspace: Workspace, add: Collection[Editor], remove: Collection[Editor]) -> None:
     """Change the `editors` list. Names that stay keep their spelling and their place."""
     draft = workspace.open(Path(CONFIG_PATH))
-    document = TomlDocument(read_asset("templates/config.toml") if draft.before is None else draft.text)
-    listed = document.get(("editors",)) or []
-    names = [name for name in listed if editor_named(name) not in remove]
-    names += [editor.name for editor in add if editor not in map(editor_named, listed)]
+    try:
+        document = TomlDocument(read_asset("templates/config.toml") if draft.before is None else draft.text)
+        listed = document.get(("editors",)) or []
+        names = [name for name in listed if editor_named(name) not in remove]
+        names += [editor.name for editor in add if editor not in map(editor_named, listed)]
+        if names != listed:
+            document.put(("editors",), names)
+    except MalformedError as error:
+        raise SgError(f"{CONFIG_PATH} {error}") from error
     if names != listed:
-        document.put(("editors",), names)
         draft.text = document.text
         draft.holds.append("team policy")
 

@@ -54,7 +54,7 @@ class TomlDocument(Document):
             # As text, a `nan` equals itself.
             return tomllib.loads(text, parse_float=str)
         except (ValueError, RecursionError) as error:
-            cause = str(error).replace("end of document", position(text, len(text)))
+            cause = str(error).replace("at end of document", f"at {position(text, len(text))}")
             raise MalformedError(f"is not valid TOML: {cause}") from error
 
     def _with(self, keys: Keys, value: Any) -> str:

@@ -59,8 +59,8 @@ def test_bullets_typed_by_hand_count_and_survive_commands(repo, text):
 
 
 def test_the_same_rule_is_not_added_twice(repo):
-    assert repo.json("constraint", "add", "Use UTC")["changed"]
-    assert not repo.json("constraint", "add", "use `UTC`.")["changed"]
+    assert repo.json("constraint", "add", "Use UTC in the café")["changed"]
+    assert not repo.json("constraint", "add", "use `UTC` in the cafe\u0301.")["changed"]
 
 
 def test_words_that_fit_two_rules_remove_neither(repo):

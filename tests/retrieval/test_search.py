@@ -79,6 +79,12 @@ def test_a_common_name_that_a_test_has_too_does_not_lift_the_tests(shop):
     assert best(shop, "__eq__ compares a discount wrongly")["role"] == "source"
 
 
+def test_a_test_inside_a_source_file_ranks_below_the_code(repo):
+    test = "#[test]\nfn wraps_help_text() {\n    assert_eq!(wrap(help_text), wrapped_text);\n}\n"
+    repo.write({"src/lib.rs": f"fn wrap(text: &str) {{\n    fold(text)\n}}\n{test}"})
+    assert best(repo, "help text wraps badly")["symbol"] == "wrap"
+
+
 def test_files_in_use_break_a_tie(repo):
     repo.write({f"{name}.py": "def send_mail():\n    pass\n" for name in "ab"})
     with current_index(repo.root) as index:

@@ -117,6 +117,7 @@ def test_a_server_that_the_user_already_had_stays_theirs(repo, cli, command, cod
         ('editors = "zed"', "editors: 'zed' is not of type 'array'"),
         ("version = 2", "newer sg-ide"),
         ("editors = [", "not valid TOML"),
+        ("version = 1\reditors = []", "not valid TOML"),
         ('[mcp_servers.a]\ncommand = "x"\nurl = "https://a"', "either `command` or `url`"),
         ('[mcp_servers.sg]\ncommand = "x"', "our own"),
         ('[mcp_servers.a]\ncommand = "x"\nenv = { API_KEY = "hunter2" }', "env.API_KEY looks like a secret"),
