@@ -49,7 +49,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command("ask", "models", "answer a question from search results, with citations"),
         Command("summarize", "models", "write one-line summaries of the central symbols"),
         Command("warm", "models", "fill the embedding cache"),
-        Command("config", "models", "set your provider, models and embeddings"),
+        Command("config", "settings", "set your provider, models and embeddings"),
     ),
     "Run by editors and shells": (
         Command("hook", "integration", "answer one editor event from standard input"),

@@ -1,4 +1,4 @@
-"""`run`, `ask`, `summarize`, `warm` and `config`."""
+"""`run`, `ask`, `summarize` and `warm`."""
 
 import argparse
 import os
@@ -21,7 +21,7 @@ from sg_ide.cli.common import (
 from sg_ide.errors import SgError
 from sg_ide.models.endpoints import Endpoint, endpoint_for, missing_steps, require_ready
 from sg_ide.models.providers import EMBEDDINGS, TIERS
-from sg_ide.models.settings import NAMES, load_settings, settings_path
+from sg_ide.models.settings import load_settings
 
 MAX_TEXT_CHARACTERS = 200_000
 MAX_BUDGET_TOKENS = 200_000
@@ -68,14 +68,6 @@ def define_summarize(parser: argparse.ArgumentParser) -> None:
 
 def define_warm(parser: argparse.ArgumentParser) -> None:
     set_handler(parser, _warm)
-
-
-def define_config(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", choices=("show", "set", "unset"), default="show")
-    parser.add_argument("name", nargs="?", metavar="NAME", help=", ".join(NAMES))
-    parser.add_argument("value", nargs="?", metavar="VALUE", help="for `set`; never a key")
-    parser.set_defaults(usage_error=parser.error)
-    set_handler(parser, _config)
 
 
 def _run(args: argparse.Namespace) -> int:
@@ -185,29 +177,6 @@ def _warm(args: argparse.Namespace) -> int:
         f"({warmed.embedded:,} new) with {endpoint.label}."
     )
     report(args, {"provider": endpoint.provider, "model": endpoint.model, **warmed._asdict()}, text)
-    return 0
-
-
-def _config(args: argparse.Namespace) -> int:
-    from sg_ide.models.readiness import readiness
-    from sg_ide.models.settings_edit import change_setting
-
-    given = (args.name is not None) + (args.value is not None)
-    if given != ("show", "unset", "set").index(args.action):
-        args.usage_error("use `config`, `config set NAME VALUE` or `config unset NAME`")
-    if given:
-        change_setting(args.name, args.value)
-    settings, rows = load_settings(os.environ), readiness(os.environ)
-    data = {
-        "path": str(settings_path()),
-        "settings": {name: setting._asdict() for name, setting in settings.items()},
-        "readiness": [row._asdict() for row in rows],
-    }
-    lines = [
-        f"  {name} = {value}" + ("" if source == "file" else f"  (from {source})")
-        for name, (value, source) in settings.items()
-    ]
-    report(args, data, "\n".join([str(settings_path()), *lines, *(f"{r.name}: {r.detail}" for r in rows)]))
     return 0
 
 

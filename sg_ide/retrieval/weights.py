@@ -30,5 +30,6 @@ WEIGHTS = {
     "called": 1.23,
     "symbol_text": 5.29,
     "body_size": 2.34,
+    "is_test": -3.0,
     "is_data": -1.19,
 }

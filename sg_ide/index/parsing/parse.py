@@ -2,11 +2,9 @@
 
 import re
 
-from tree_sitter import Parser
-
 from sg_ide.index.facts import ParsedFile
 from sg_ide.index.parsing.extract import extract
-from sg_ide.index.parsing.grammars import GRAMMARS, load_language
+from sg_ide.index.parsing.grammars import GRAMMARS
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.parsing.markdown import markdown_sections
 
@@ -29,12 +27,6 @@ def parse_file(path: str, text: str) -> ParsedFile:
     if language not in GRAMMARS:
         return ParsedFile([], [], [])
     return extract(GRAMMARS[language], text.removeprefix("\ufeff").encode(errors="replace"))
-
-
-def grammar_parser(path: str) -> Parser | None:
-    """The bare tree-sitter parser for the file, if its language has a grammar."""
-    language = language_of(path)
-    return Parser(load_language(language)) if language in GRAMMARS else None
 
 
 def _script_blocks(component: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.facts import NO_OWNER, ParsedFile
 from sg_ide.index.parsing import syntax
 from sg_ide.index.parsing.headers import MAX_DOC, MAX_SIGNATURE
-from sg_ide.index.parsing.parse import grammar_parser, parse_file
+from sg_ide.index.parsing.parse import parse_file
 from tests.index.parsing.outline import FIXTURES
 
 
@@ -21,11 +21,6 @@ def calls(path, text):
 @pytest.mark.parametrize("path", ["run.sh", "notes.txt", "setup.cfg", "logo.png"])
 def test_a_file_with_no_grammar_has_no_definitions(path):
     assert parse_file(path, "def f(): pass\n") == ParsedFile([], [], [])
-    assert grammar_parser(path) is None
-
-
-def test_the_bare_parser_is_for_the_files_language():
-    assert grammar_parser("main.go").parse(b"package main").root_node.child(0).type == "package_clause"
 
 
 def test_only_line_feeds_count_as_line_ends():
