@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sg_ide.evaluation.metrics import Task
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 
 ISSUES, FIRST_LINES, ONE_LINERS = SETS = ("issues", "first lines", "one-liners")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 from sg_ide.models.searching import configured_searcher
 from sg_ide.models.summaries import summary_reader

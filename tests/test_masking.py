@@ -1,6 +1,6 @@
 import pytest
 
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.masking import MASK, mask_secrets
 
 # Put together here so that secret scanners do not flag this file.

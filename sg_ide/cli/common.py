@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 from sg_ide.repo import find_root
 

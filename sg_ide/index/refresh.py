@@ -14,7 +14,7 @@ from sg_ide.index.background import LOCK_NAME, MAX_RUN_SECONDS
 from sg_ide.index.discover import Entry
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.stamps import changed_paths
-from sg_ide.index.store import Index, open_index, watched_stamps
+from sg_ide.index.store import watched_stamps
 from sg_ide.index.survey import MAX_ENTRIES, Survey, TooMuchWorkError
 from sg_ide.index.writer import Writer
 from sg_ide.locking import FileLock
@@ -69,21 +69,6 @@ def refresh(
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(path + suffix)
         return _refresh_database(root, path, True, None, allowance, progress)
-
-
-def current_index(root: str, progress: Progress | None = None) -> Index:
-    """The index, built or refreshed first if the tree has changed."""
-    index = open_index(root)
-    if index is not None:
-        with contextlib.suppress(sqlite3.DatabaseError):
-            if not changed_paths(index.root, watched_stamps(index.db)):
-                return index
-        index.close()
-    refresh(root, progress=progress)
-    index = open_index(root)
-    if index is None:
-        raise SgError("The index could not be opened. Run `sg-ide index --force`.")
-    return index
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:

@@ -47,7 +47,7 @@ class Gathering:
     def run(self, route: Sequence[str], room: int, deadline: float | None) -> None:
         """Without a deadline the index is first brought up to date, however long that takes."""
         if deadline is None:
-            from sg_ide.index.refresh import current_index
+            from sg_ide.index.current import current_index
 
             self._run_with(lambda _suspects: current_index(self._root), route, room)
             return

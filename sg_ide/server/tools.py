@@ -4,7 +4,7 @@ import os
 from typing import Annotated, Literal
 
 from sg_ide.engine import Engine
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.memory.constraints import propose_constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, record_decision, search_decisions
 from sg_ide.memory.history import entry_line, search_log

@@ -3,7 +3,8 @@ import os
 import pytest
 
 from sg_ide.errors import SgError
-from sg_ide.index.refresh import current_index, refresh
+from sg_ide.index.current import current_index
+from sg_ide.index.refresh import refresh
 from sg_ide.index.roles import role_of
 from sg_ide.index.status import index_status
 from sg_ide.repo import find_root

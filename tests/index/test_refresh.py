@@ -7,8 +7,9 @@ import time
 import pytest
 
 from sg_ide.index import freshness
+from sg_ide.index.current import current_index
 from sg_ide.index.freshness import index_for_prompt
-from sg_ide.index.refresh import Allowance, current_index, refresh
+from sg_ide.index.refresh import Allowance, refresh
 from sg_ide.index.store import open_index
 from sg_ide.index.survey import TooMuchWorkError
 from sg_ide.index.workers import analyze_in_parallel

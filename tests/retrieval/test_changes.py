@@ -3,7 +3,7 @@ import os
 import pytest
 
 from sg_ide.errors import SgError
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.retrieval import changes
 
 CART = "class Cart:\n    def pay(self):\n        return 1\n\n    def empty(self):\n        return 2\n"

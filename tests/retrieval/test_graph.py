@@ -1,6 +1,6 @@
 import pytest
 
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.retrieval.graph import callees, callers, central_symbols, likely_tests
 
 FILES = {

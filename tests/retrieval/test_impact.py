@@ -1,7 +1,7 @@
 import pytest
 
 from sg_ide.errors import SgError
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.retrieval.impact import impact_report
 
 FILES = {

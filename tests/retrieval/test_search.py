@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide import Engine
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 from sg_ide.retrieval.file_signals import FILE_SIGNALS
 from sg_ide.retrieval.search import search
 from sg_ide.retrieval.symbol_signals import SYMBOL_SIGNALS

@@ -1,6 +1,6 @@
 """The graph of a scratch repository, in words that a test can compare."""
 
-from sg_ide.index.refresh import current_index
+from sg_ide.index.current import current_index
 
 _EDGES = """
     SELECT af.path || '::' || a.qualified, bf.path || '::' || b.qualified, e.kind, e.stage

@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from sg_ide.index.current import current_index
 from sg_ide.index.linking import linker
-from sg_ide.index.refresh import current_index, refresh
+from sg_ide.index.refresh import refresh
 from sg_ide.retrieval.graph import central_symbols
 from sg_ide.retrieval.graph_export import node_link_json
 from sg_ide.retrieval.search import search
