@@ -29,6 +29,11 @@ def test_commands_run(shop, home, page):
     assert len(lines) > 3
 
 
+def test_ci_runs_the_readmes_test_command():
+    [command] = [block.strip() for block in blocks("README.md", "sh") if "pytest" in block]
+    assert command in (CHECKOUT / ".ci/run").read_text(encoding="utf-8")
+
+
 def test_the_api_example_runs(shop, monkeypatch, capsys):
     monkeypatch.chdir(shop.path)
     [example] = blocks("docs/api.md", "python")
