@@ -8,6 +8,7 @@ import pytest
 
 from sg_ide.editors.commands import PORTABLE_HOOK, posix_hook, powershell_hook, runs_our_hook, with_program
 from sg_ide.editors.registry import detect
+from tests.clients.install import host_program
 from tests.wiring.support import files_in, machine_at, wire_on
 
 AWKWARD_FOLDERS = ["My Tools", "o'brien", "café", "back\\slash", "$(touch x); `y`", 'a"b']
@@ -104,6 +105,17 @@ def test_an_awkward_path_is_one_word_to_the_shell(tmp_path, folder):
     program.chmod(0o755)
     for command in (posix_hook([str(program)]), with_program('"sg-ide" hook', "", str(program))):
         assert subprocess.run(command, shell=True, capture_output=True).stdout == b"ran hook\n"
+
+
+@pytest.mark.parametrize("folder", ["My Tools", "o'brien", "it’s", "café", "$(touch x); `y`", "a [b]"])
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for sg-ide is a shell script")
+def test_powershell_hook_finds_an_awkward_path_and_passes_the_event(tmp_path, folder):
+    program = tmp_path / folder / "sg-ide"
+    program.parent.mkdir()
+    program.write_text('#!/bin/sh\necho "$1 $(cat)"; exit 2\n')
+    program.chmod(0o755)
+    command = [host_program("pwsh"), "-NoProfile", "-Command", powershell_hook([str(program)])]
+    assert subprocess.run(command, input=b"event", capture_output=True, check=True).stdout == b"hook event\n"
 
 
 def test_git_bash_gets_forward_slashes():
