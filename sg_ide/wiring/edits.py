@@ -85,7 +85,7 @@ def _put_block(entry: Block, draft: Draft) -> Iterator[Note]:
 
     before = draft.text or entry.front_matter
     text = markers.put_block(before, entry.text)
-    if entry.cut and size(text[: markers.find_blocks(text)[0].end]) > entry.cut:
+    if entry.cut and size(without_line_end(text[: markers.find_blocks(text)[0].end])) > entry.cut:
         text = markers.put_block(without_block(before, draft.memo), entry.text, on_top=True)
         draft.memo.lacked_final_newline = False
     elif is_unterminated(text) and not markers.find_blocks(before) and text.startswith(before):

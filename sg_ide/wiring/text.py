@@ -49,7 +49,9 @@ def without_line_end(text: str) -> str:
 
 def insert_lines(text: str, offset: int, lines: str) -> str:
     """Add `lines` at the start of a line, or at the end, where a missing final newline stays missing."""
-    newline = newline_of(text)
+    # In a file of mixed line ends, any other than the one above could fuse with a neighbour into a CRLF.
+    above = _LINE_END.findall(text, 0, offset)
+    newline = above[-1] if above else newline_of(text)
     lines = with_newline(lines, newline)
     piece = newline + lines if is_unterminated(text[:offset]) else lines + newline
     return text[:offset] + piece + text[offset:]

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide.editors.entries import Block
@@ -76,6 +76,7 @@ def test_toml(text):
 
 
 @given(markdown_files(), markdown_files(), st.sampled_from([None, 70]))
+@example("<!-- sg-ide:end -->", "# Rules", 70)
 def test_markdown_with_any_team_rules(text, team_rules, cut):
     assume(has_no_block(text))
     wired = check_round_trip(text, [replace(BLOCK, text=team_rules, cut=cut)])
@@ -93,6 +94,8 @@ def test_damaged_toml(text):
 
 
 @given(damaged(markdown_files()))
+@example(" \n \n\r")
+@example("---\na: b\n---\n\r```")
 def test_damaged_markdown(text):
     assume(has_no_block(text))
     check_round_trip(text, [BLOCK])
