@@ -4,6 +4,7 @@ import argparse
 
 from sg_ide.cli.common import index_of, positive_int, progress_bar, report, set_handler
 from sg_ide.evaluation.commits import BIAS, compare_on_commits
+from sg_ide.plurals import counted
 
 
 def define_bench(parser: argparse.ArgumentParser) -> None:
@@ -15,8 +16,9 @@ def _bench(args: argparse.Namespace) -> int:
     with index_of(args) as index, progress_bar("Searching") as progress:
         comparison = compare_on_commits(index, args.limit, progress)
     rows = (("sg-ide", comparison.ranking), ("rank-bm25", comparison.baseline))
+    commits = counted(comparison.tasks, "commit")
     lines = [
-        f"How often a commit's subject finds the one source file it changed ({comparison.tasks} commits):",
+        f"How often a commit's subject finds the one source file it changed ({commits}):",
         "",
         f"{'':12}{'first':>8}{'top five':>10}",
         *(f"{name:12}{shares['file@1']:8.0%}{shares['file@5']:10.0%}" for name, shares in rows),

@@ -7,6 +7,7 @@ from itertools import groupby
 from sg_ide.cli.common import progress_bar, report, root_of, set_handler
 from sg_ide.index.refresh import RefreshReport, refresh
 from sg_ide.index.status import IndexStatus, index_status
+from sg_ide.plurals import counted
 
 _LISTED_PATHS = 5
 
@@ -33,7 +34,7 @@ def _index(args: argparse.Namespace) -> int:
 
 
 def _refresh_line(result: RefreshReport) -> str:
-    line = f"{result.files:,} files and {result.symbols:,} symbols are indexed"
+    line = f"{counted(result.files, 'file')} and {counted(result.symbols, 'symbol')} are indexed"
     if result.parsed or result.removed:
         line += f" ({result.parsed:,} read, {result.removed:,} removed, {result.seconds:.1f} s)"
     return f"{line}." + (f" {result.skipped:,} skipped: `sg-ide status` says why." if result.skipped else "")
@@ -50,7 +51,9 @@ def _status(args: argparse.Namespace) -> int:
 def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
     if status.state in ("missing", "unreadable"):
         return [f"The index is {status.state}. `sg-ide index` builds it."]
-    lines = [f"The index is {status.state}: {status.files:,} files, {status.symbols:,} symbols."]
+    lines = [
+        f"The index is {status.state}: {counted(status.files, 'file')}, {counted(status.symbols, 'symbol')}."
+    ]
     if status.languages:
         lines.append(", ".join(f"{name} {count:,}" for name, count in status.languages.items()))
     lines += _listing("Changed since; the next prompt or search takes them in", status.stale, limit)

@@ -21,7 +21,7 @@ def define_view(parser: argparse.ArgumentParser) -> None:
 
 
 def _view(args: argparse.Namespace) -> int:
-    from sg_ide.retrieval.impact_text import counted
+    from sg_ide.plurals import counted
     from sg_ide.viewer.page import render_page
     from sg_ide.viewer.snapshot import snapshot
 

@@ -10,6 +10,7 @@ from sg_ide.cli.common import progress_bar
 from sg_ide.cli.wiring_output import Results, Screen
 from sg_ide.diagnosis.probe import probe_hook, probe_server
 from sg_ide.errors import SgError
+from sg_ide.plurals import counted
 from sg_ide.wiring.plan import Plan
 
 
@@ -23,7 +24,7 @@ def build_index(root: Path, screen: Screen) -> dict[str, int] | None:
         # The wiring stands without it, so the user should still learn what is left to approve.
         screen.line(f"The index could not be built: {error}\n", "yellow")
         return None
-    screen.line(f"Indexed {done.files:,} files with {done.symbols:,} symbols.\n")
+    screen.line(f"Indexed {counted(done.files, 'file')} with {counted(done.symbols, 'symbol')}.\n")
     return {"files": done.files, "symbols": done.symbols}
 
 

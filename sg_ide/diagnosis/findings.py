@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.site import Scope
+from sg_ide.plurals import counted
 
 Status = Literal["ok", "info", "warning", "fault"]
 
@@ -33,5 +34,5 @@ class EditorFindings(NamedTuple):
 def time_ago(seconds: float) -> str:
     for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
         if (count := int(seconds // length)) >= 1:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
+            return f"{counted(count, unit)} ago"
     return "less than a minute ago"

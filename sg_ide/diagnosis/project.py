@@ -14,6 +14,7 @@ from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
+from sg_ide.plurals import counted
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
 from sg_ide.runtime.failures import FAILURE_LOG
 from sg_ide.runtime.rules import constraint_overflow
@@ -41,7 +42,9 @@ def check_index(root: str) -> Iterator[Finding]:
         yield Finding("index", "warning", "It holds no files.", "`sg-ide status` lists what was skipped.")
     else:
         stale = f" Changed since, for the next prompt to take in: {len(status.stale):,}." * bool(status.stale)
-        yield Finding("index", "ok", f"{status.files:,} files, {status.symbols:,} symbols.{stale}")
+        yield Finding(
+            "index", "ok", f"{counted(status.files, 'file')}, {counted(status.symbols, 'symbol')}.{stale}"
+        )
 
 
 def check_constraints(root: str) -> Iterator[Finding]:

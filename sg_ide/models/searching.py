@@ -10,6 +10,7 @@ from sg_ide.models.fusion import Ranking, fuse
 from sg_ide.models.providers import EMBEDDINGS
 from sg_ide.models.settings import load_settings
 from sg_ide.models.summaries import match_summaries, stored_summaries
+from sg_ide.plurals import counted
 from sg_ide.retrieval.search import Hit, Results, Searcher, search
 
 FUSED_DEPTH = 50
@@ -67,5 +68,5 @@ def _similar(index: Index, query: str, notices: list[str]) -> list[Hit]:
         notices.append(f"Ranked without embeddings. {error}")
         return []
     if found.missing:
-        notices.append(f"{found.missing:,} symbols have no embedding yet. `sg-ide warm` adds them.")
+        notices.append(f"No embedding yet for {counted(found.missing, 'symbol')}. Run `sg-ide warm`.")
     return found.hits

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.masking import mask_secrets
-from sg_ide.retrieval.impact_text import counted
+from sg_ide.plurals import counted
 from sg_ide.retrieval.reports import Report
 
 MAX_COMMITS = 500

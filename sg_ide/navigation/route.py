@@ -16,8 +16,8 @@ from sg_ide.navigation.selection import connected_targets
 from sg_ide.navigation.sources import Sources
 from sg_ide.navigation.surroundings import Surroundings, blast_radius, signature_line
 from sg_ide.navigation.tier import choose_tier
+from sg_ide.plurals import counted
 from sg_ide.quoting import single_line
-from sg_ide.retrieval.impact_text import counted
 from sg_ide.retrieval.reports import Remarker
 from sg_ide.retrieval.search import Hit, Results, Searcher, search
 from sg_ide.runtime.classify import classify

@@ -11,9 +11,9 @@ from sg_ide.index.terms import terms_of
 from sg_ide.masking import mask_secrets
 from sg_ide.navigation.pack import Item
 from sg_ide.navigation.surroundings import interleaved, signature_line
+from sg_ide.plurals import counted
 from sg_ide.quoting import single_line
 from sg_ide.retrieval.graph import likely_tests
-from sg_ide.retrieval.impact_text import counted
 from sg_ide.retrieval.search import Results, search
 from sg_ide.runtime.code import overlap
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from sg_ide.errors import SgError
 from sg_ide.index.linking.tables import AMBIGUOUS, CALL, INHERIT, NEW, STAGES, UNIQUE
 from sg_ide.index.store import Index, Symbol
+from sg_ide.plurals import counted
 from sg_ide.retrieval.graph import Link, callees, callers, possible_callers
-from sg_ide.retrieval.impact_text import counted
 from sg_ide.retrieval.reports import Report, symbol_data, symbol_line
 from sg_ide.retrieval.targets import find_file, one_symbol, resolve_target
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from sg_ide.plurals import counted
 from sg_ide.retrieval.reach import GUESSES
 
 Data = dict[str, Any]
@@ -29,10 +30,6 @@ def impact_text(data: Data) -> str:
         [_GUESS_NOTE] if any(row["guess"] for row in data["callers"] + data["tests"]) else [],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _changes(data: Data) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
+from sg_ide.plurals import counted
 from sg_ide.quoting import fence
 from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
@@ -184,7 +185,7 @@ def _source(index: Index, path: str, name: str | None, start: int, end: int | No
     if lines is None:
         raise SgError(f"{path} changed while it was being read. Try again.")
     if start > len(lines):
-        raise SgError(f"{path} has only {len(lines)} lines.")
+        raise SgError(f"{path} has only {counted(len(lines), 'line')}.")
     wanted_end = min(end or len(lines), len(lines))
     shown: list[str] = []
     for line in lines[start - 1 : wanted_end]:
@@ -207,7 +208,7 @@ def overview_report(index: Index, limit: int = 20) -> Report:
     languages = Counter(language for _, language, role in files if role in ("source", "test"))
     areas = areas_of([path for path, _, role in files if role == "source"], MAX_AREAS)
     central = central_symbols(index, limit)
-    lines = [f"{len(files):,} files, {symbol_count:,} symbols"]
+    lines = [f"{counted(len(files), 'file')}, {counted(symbol_count, 'symbol')}"]
     lines += [f"Code: {', '.join(f'{name} {count:,}' for name, count in languages.most_common())}"] * bool(
         languages
     )

@@ -213,7 +213,7 @@ def test_watch_takes_in_an_edit(repo):
         [sys.executable, "-m", "sg_ide", "watch"], cwd=repo.path, stdout=subprocess.PIPE
     ) as watch:
         try:
-            assert b"1 files" in watch.stdout.readline()
+            assert b"1 file and " in watch.stdout.readline()
             repo.write({"b.py": function("two")})
             wait_for(repo, "two")
         finally:

@@ -1,0 +1,5 @@
+"""Say how many there are."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
