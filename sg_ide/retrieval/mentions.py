@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sg_ide.index.schema import SHELF_OF_ROLE
@@ -12,6 +13,8 @@ from sg_ide.retrieval.query import AS_CODE, Name, PathMention, Query
 # A name with more definitions than this says nothing without its qualifier.
 MAX_NAMESAKES = 40
 OTHER_CASE = 0.6
+# Not zero, because the class that is named may inherit the member.
+OTHER_OWNER = 0.5
 
 
 class NamedSymbol(NamedTuple):
@@ -40,7 +43,22 @@ def named_symbols(index: Index, shelf: str, query: Query) -> list[NamedSymbol]:
     by_name: dict[str, list[tuple[int, str, str, str]]] = defaultdict(list)
     for row in rows:
         by_name[row[1].lower()].append(row)
-    return [found for name in query.names for found in _best_namesakes(name, by_name[name.text.lower()])]
+    found = [named for name in query.names for named in _best_namesakes(name, by_name[name.text.lower()])]
+    return list(_favour_owners(query, found))
+
+
+def _favour_owners(query: Query, found: list[NamedSymbol]) -> Iterator[NamedSymbol]:
+    """In "add Cart.clear()" the member does not exist yet, so its class stands for it."""
+    owners = {name.qualifier for name in query.names if name.in_headline and name.qualifier[:1].isupper()}
+    owners &= {named.name.text for named in found}
+    owners -= {named.name.qualifier for named in found if named.is_qualified}
+    for named in found:
+        if named.name.text in owners:
+            yield named._replace(is_qualified=True)
+        elif named.name.qualifier in owners:
+            yield named._replace(strength=named.strength * OTHER_OWNER)
+        else:
+            yield named
 
 
 def _best_namesakes(name: Name, namesakes: list[tuple[int, str, str, str]]) -> list[NamedSymbol]:
@@ -56,7 +74,9 @@ def _best_namesakes(name: Name, namesakes: list[tuple[int, str, str, str]]) -> l
     exact = [row for row in rows if row[1] == name.text]
     if name.spelling == AS_CODE:
         rows = exact or rows
-    share = name.spelling / max(len(rows), 1) ** 0.5
+    # Constructors that bear their class's name are no rivals to it.
+    rivals = sum(not f".{row[2]}".endswith(f".{row[1]}.{row[1]}") for row in rows)
+    share = name.spelling / max(rivals, 1) ** 0.5
     return [
         NamedSymbol(row[0], name, share * (1 if row[1] == name.text else OTHER_CASE), bool(qualified))
         for row in rows

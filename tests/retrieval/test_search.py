@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from sg_ide import Engine
 from sg_ide.index.current import current_index
 from sg_ide.retrieval.file_signals import FILE_SIGNALS
+from sg_ide.retrieval.mentions import named_symbols
+from sg_ide.retrieval.query import parse_query
 from sg_ide.retrieval.search import search
 from sg_ide.retrieval.symbol_signals import SYMBOL_SIGNALS
 from sg_ide.retrieval.weights import WEIGHTS
@@ -52,6 +54,24 @@ def test_a_qualifier_chooses_among_namesakes(repo):
         {f"{n}.py": f"class {n.title()}:\n    def save(self):\n        pass\n" for n in ("bill", "user")}
     )
     assert [best(repo, f"{name}.save")["symbol"] for name in ("Bill", "User")] == ["Bill.save", "User.save"]
+
+
+def test_a_member_that_does_not_exist_yet_leads_to_its_class(repo):
+    repo.write(
+        {
+            "orders.py": "class Cart:\n    def total(self):\n        return 0\n",
+            "cache.py": "class Cache:\n    def clear(self):\n        self.entries = None\n",
+        }
+    )
+    assert best(repo, "add Cart.clear() for guests")["path"] == "orders.py"
+
+
+def test_constructors_do_not_make_a_class_name_ambiguous(repo):
+    overloads = "".join(f"    Invoice({kind} total) {{}}\n" for kind in ("int", "long", "String"))
+    repo.write({"Billing.java": f"class Invoice {{\n{overloads}}}\n"})
+    with current_index(str(repo.root)) as index:
+        named = named_symbols(index, "source", parse_query("`Invoice`"))
+    assert [symbol.strength for symbol in named] == [1.0] * 4
 
 
 def test_a_bare_name_gives_its_definition_before_its_users(repo):
