@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from sg_ide.cli.common import report, root_of, set_handler
+from sg_ide.plurals import counted
 
 if TYPE_CHECKING:
     from sg_ide.cli.wiring_output import Screen
@@ -47,7 +48,7 @@ def _show(screen: "Screen", title: str, findings: "list[Finding]") -> None:
 
 def _summary(diagnosis: "Diagnosis") -> str:
     counts = {"fault": diagnosis.count("fault"), "warning": diagnosis.count("warning")}
-    faults, warnings = (f"{count or 'no'} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    faults, warnings = (counted(count, noun) if count else f"no {noun}s" for noun, count in counts.items())
     return f"{faults.capitalize()}, {warnings}."
 
 

@@ -7,6 +7,7 @@ import sys
 from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import index_of, report, root_of, set_handler
 from sg_ide.errors import SgError
+from sg_ide.plurals import counted
 from sg_ide.repo import local_path
 
 PAGE_NAME = "view.html"
@@ -21,7 +22,6 @@ def define_view(parser: argparse.ArgumentParser) -> None:
 
 
 def _view(args: argparse.Namespace) -> int:
-    from sg_ide.plurals import counted
     from sg_ide.viewer.page import render_page
     from sg_ide.viewer.snapshot import snapshot
 

@@ -75,7 +75,7 @@ def _best_namesakes(name: Name, namesakes: list[tuple[int, str, str, str]]) -> l
     if name.spelling == AS_CODE:
         rows = exact or rows
     # Constructors that bear their class's name are no rivals to it.
-    rivals = sum(not f".{row[2]}".endswith(f".{row[1]}.{row[1]}") for row in rows)
+    rivals = sum(not f".{full_name}".endswith(f".{own}.{own}") for _, own, full_name, _ in rows)
     share = name.spelling / max(rivals, 1) ** 0.5
     return [
         NamedSymbol(row[0], name, share * (1 if row[1] == name.text else OTHER_CASE), bool(qualified))
