@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from sg_ide.runtime.classify import KINDS, classify
+from sg_ide.context.classify import KINDS, classify
 
 PROMPTS = Path(__file__).parent / "prompts"
 RUNS = 15
@@ -28,7 +28,7 @@ started = time.process_time()
 import sg_ide.runtime
 prompt = sys.stdin.buffer.read().decode()
 before = time.process_time()
-from sg_ide.runtime.classify import classify
+from sg_ide.context.classify import classify
 classify(prompt)
 print(time.process_time() - before, started)
 """

@@ -1,6 +1,6 @@
 """Fit the classifier's weights to the development prompts.
 
-python bench/classify_fit.py             rewrite sg_ide/runtime/classify/weights.txt
+python bench/classify_fit.py             rewrite sg_ide/context/classify/weights.txt
 python bench/classify_fit.py --validate  cross-validate and list the misses; writes nothing
 """
 
@@ -12,8 +12,8 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
+from sg_ide.context.classify import KINDS, Observation, Weights, best_kind, observe
 from sg_ide.runtime import classify as package
-from sg_ide.runtime.classify import KINDS, Observation, Weights, best_kind, observe
 
 DEVELOPMENT = Path(__file__).parent / "prompts" / "development.jsonl"
 WEIGHTS = Path(package.__file__).parent / "weights.txt"

@@ -8,11 +8,11 @@ from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 from sg_ide.models.searching import configured_searcher
 from sg_ide.models.summaries import summary_reader
-from sg_ide.navigation.answers import get_answer, search_answer
 from sg_ide.navigation.pack import DEFAULT_BUDGET, Pack
 from sg_ide.repo import find_root
-from sg_ide.retrieval import impact, reports
-from sg_ide.retrieval.reports import Report
+from sg_ide.reports import code as reports
+from sg_ide.reports.code import Report, get_answer, search_answer
+from sg_ide.retrieval import impact
 
 
 class Answer(NamedTuple):

@@ -24,7 +24,7 @@ class FileLock:
         while not _try_lock(self._descriptor):
             if time.monotonic() >= deadline:
                 os.close(self._descriptor)
-                raise LockBusyError(f"Another sg-ide run holds {self._path}. Try again when it has ended.")
+                raise LockBusyError(f"Another sg-ide run holds {self._path}.", "Try again when it has ended.")
             time.sleep(POLL_SECONDS)
 
     def __exit__(self, *exception: object) -> None:

@@ -34,7 +34,7 @@ def is_too_broad(folder: str) -> bool:
 
 def require_project(root: str) -> None:
     if is_too_broad(root):
-        raise SgError(f"{root} is not a project. Run this inside one, or name its folder with --path.")
+        raise SgError(f"{root} is not a project.", "Run this inside one, or name its folder with --path.")
 
 
 def is_inside(root: str, path: str) -> bool:
@@ -56,7 +56,7 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
     path = os.path.normpath(os.path.join(os.path.realpath(root), LOCAL_DIR, name))
     # A clone can bring links here, and even one that stays inside would have us overwrite its target.
     if os.path.normcase(os.path.realpath(path)) != os.path.normcase(path):
-        raise SgError(f"{LOCAL_DIR}/{name} is reached through a link. Remove the link and try again.")
+        raise SgError(f"{LOCAL_DIR}/{name} is reached through a link.", "Remove the link and try again.")
     if create:
         require_project(root)
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -78,4 +78,4 @@ def read_document(root: str, path: str) -> str | None:
         with open(full_path, encoding="utf-8-sig") as file:
             return file.read()
     except UnicodeDecodeError as error:
-        raise SgError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        raise SgError(f"{path} is not UTF-8 text (byte {error.start}).", "Save it as UTF-8.") from error

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import Handler, index_of, positive_int, report, set_handler
 from sg_ide.index.store import Index
-from sg_ide.retrieval import graph_reports, impact
-from sg_ide.retrieval.reports import Report
+from sg_ide.reports import graph_queries as graph_reports
+from sg_ide.reports.code import Report
+from sg_ide.retrieval import impact
 
 JSON_LIMIT = 1_000
 

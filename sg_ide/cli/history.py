@@ -4,7 +4,7 @@ import argparse
 import os
 
 from sg_ide.cli.common import positive_int, report, root_of, set_handler
-from sg_ide.navigation.history import history_report, repository_path
+from sg_ide.retrieval.git_log import history_report, repository_path
 
 
 def define_history(parser: argparse.ArgumentParser) -> None:

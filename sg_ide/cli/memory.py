@@ -4,7 +4,7 @@ import argparse
 import os
 
 from sg_ide.cli.common import Handler, positive_int, report, root_of, set_handler, text_or_stdin
-from sg_ide.memory import constraints, decisions, history
+from sg_ide.memory import constraints, decisions, log_queries
 from sg_ide.memory.constraints import Constraint
 
 _DECISION_ACTIONS = ("add", "list", "search")
@@ -134,14 +134,14 @@ def _log(args: argparse.Namespace) -> int:
     root = root_of(args)
     action, query = _split_action(args.words, _LOG_ACTIONS, "search")
     if args.clear or action == "clear":
-        count = history.clear_log(root, args.conversation)
+        count = log_queries.clear_log(root, args.conversation)
         report(args, {"cleared": count}, f"Log entries deleted: {count}. Constraints and decisions stay.")
         return 0
-    entries = history.search_log(root, query, args.limit, args.conversation)
-    days = history.retention_days(root)
+    entries = log_queries.search_log(root, query, args.limit, args.conversation)
+    days = log_queries.retention_days(root)
     nothing = f"{'Nothing in the log matches' if query else 'The log is empty'}. It keeps {days} days."
-    data = {"entries": [history.describe_entry(entry) for entry in entries], "retention_days": days}
-    report(args, data, "\n".join(map(history.entry_line, entries)) or nothing)
+    data = {"entries": [log_queries.describe_entry(entry) for entry in entries], "retention_days": days}
+    report(args, data, "\n".join(map(log_queries.entry_line, entries)) or nothing)
     return 0
 
 

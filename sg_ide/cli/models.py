@@ -108,7 +108,7 @@ def _ask(args: argparse.Namespace) -> int:
     from sg_ide.models.asking import ask
     from sg_ide.models.chat import Chat
     from sg_ide.models.searching import configured_searcher
-    from sg_ide.retrieval.reports import symbol_data, symbol_line
+    from sg_ide.reports.code import symbol_data, symbol_line
 
     question = _checked_text(args.question, "question")
     chat = Chat(_endpoint(args.tier))
@@ -161,7 +161,7 @@ def _summarize(args: argparse.Namespace) -> int:
         written = write_summaries(root_of(args), chat, plan, progress)
     report(args, data | {"written": written}, f"Summaries written: {written:,}.")
     if written < count:
-        raise SgError(f"Empty replies: {count - written:,}. The same command tries those symbols again.")
+        raise SgError(f"Empty replies: {count - written:,}.", "The same command tries those symbols again.")
     return 0
 
 

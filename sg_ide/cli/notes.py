@@ -6,7 +6,7 @@ import sys
 from sg_ide.cli.common import index_of, positive_int, report, set_handler, text_or_stdin
 from sg_ide.index.store import Index
 from sg_ide.memory.notes import find_note, remove_note
-from sg_ide.navigation.notebook import CURRENT, Notebook, PlacedNote, add_note, confirm_note, place_note
+from sg_ide.retrieval.notebook import CURRENT, Notebook, PlacedNote, add_note, confirm_note, place_note
 
 _USAGE = "sg-ide note [add] TARGET TEXT | list [TARGET] | search QUERY | confirm ID [TARGET] | remove ID"
 # The fewest and the most words that each action takes.

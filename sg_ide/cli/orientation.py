@@ -13,8 +13,8 @@ def define_map(parser: argparse.ArgumentParser) -> None:
 def _map(args: argparse.Namespace) -> int:
     import difflib
 
-    from sg_ide.navigation.map_file import MAP_PATH, plan_map, write_map
-    from sg_ide.navigation.orientation import orient
+    from sg_ide.retrieval.orientation import orient
+    from sg_ide.wiring.map_file import MAP_PATH, plan_map, write_map
 
     with index_of(args) as index:
         orientation = orient(index)

@@ -63,7 +63,7 @@ def _read_task(path: str) -> str:
         with open(path, encoding="utf-8-sig") as file:
             return file.read(MAX_TASK_CHARACTERS + 1)
     except UnicodeDecodeError as error:
-        raise SgError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise SgError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
 
 
 def _write(path: str, text: str, pack: Pack) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from sg_ide.cli.common import answer_with, positive_int, set_handler, text_or_stdin
-from sg_ide.retrieval import reports
+from sg_ide.reports import code as reports
 
 _TARGET_HELP = "path::Symbol, a bare name, a file, or path:10-40"
 

@@ -51,11 +51,11 @@ def _private_page(root: str) -> str:
 
 def _checked(path: str) -> str:
     if not path.lower().endswith((".html", ".htm")) or os.path.isdir(path):
-        raise SgError(f"{path!r} is not the name of an HTML file. Give one such as map.html.")
+        raise SgError(f"{path!r} is not the name of an HTML file.", "Give one such as map.html.")
     if not os.path.isdir(os.path.dirname(path) or "."):
-        raise SgError(f"The folder {os.path.dirname(path)} does not exist. Create it, or choose another.")
+        raise SgError(f"The folder {os.path.dirname(path)} does not exist.", "Create it, or choose another.")
     if os.path.islink(path):
-        raise SgError(f"{path} is a link, so it is not overwritten. Choose another name.")
+        raise SgError(f"{path} is a link, so it is not overwritten.", "Choose another name.")
     return os.path.abspath(path)
 
 

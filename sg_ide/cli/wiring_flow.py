@@ -100,14 +100,14 @@ def _choose(args: argparse.Namespace, request: Request) -> tuple[Request, Eviden
         evidence = dict.fromkeys(wired_editors(request)[scope], "already wired")
         if args.check and not evidence:
             raise SgError(
-                f"Nothing is wired here at {scope} scope, so there is nothing to check. Run `sg-ide wire`."
+                f"Nothing is wired here at {scope} scope, so there is nothing to check.", "Run `sg-ide wire`."
             )
         if not args.check:
             evidence |= detect(None if scope == "user" else request.root, machine)
             evidence = prompts.pick_editors(evidence) if _may_ask(args) else evidence
             if not evidence:
                 raise SgError(
-                    f"No editor was found or chosen. Name one with --agent NAME: {names_of(EDITORS)}."
+                    "No editor was found or chosen.", f"Name one with --agent NAME: {names_of(EDITORS)}."
                 )
     chosen = tuple(editor for editor in in_order(evidence) if editor not in request.skipped)
     return replace(request, editors=chosen), {editor: evidence[editor] for editor in chosen}
@@ -137,7 +137,7 @@ def _carry_out(
     if not args.yes and (plan.changes or doomed):
         if not _may_ask(args):
             raise SgError(
-                "There is no terminal to ask in. Pass --yes to go ahead, or --dry-run to see the diffs."
+                "There is no terminal to ask in.", "Pass --yes to go ahead, or --dry-run to see the diffs."
             )
         if not prompts.confirm(lambda: screen.diff(plan)):
             screen.line("Nothing was written.")

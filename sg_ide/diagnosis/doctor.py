@@ -10,7 +10,7 @@ from sg_ide.diagnosis.editors import check_editors
 from sg_ide.diagnosis.findings import EditorFindings, Finding, Status
 from sg_ide.editors.machine import Machine
 from sg_ide.errors import SgError
-from sg_ide.memory.history import last_calls
+from sg_ide.memory.log_queries import last_calls
 from sg_ide.repo import is_too_broad
 from sg_ide.wiring.policy import load_policy
 from sg_ide.wiring.status import EditorStatus, editor_status, wiring_here

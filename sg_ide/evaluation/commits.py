@@ -31,7 +31,8 @@ def compare_on_commits(index: Index, limit: int, progress: Callable[[int, int], 
     if not tasks:
         raise SgError(
             "There is nothing to measure: no commit here has a subject of three words or more and changes "
-            "exactly one source file. A shallow clone needs `git fetch --unshallow`."
+            "exactly one source file.",
+            "A shallow clone needs `git fetch --unshallow`.",
         )
     baseline = Baseline(index, whole_files=True)
     ours, theirs = [], []

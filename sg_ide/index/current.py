@@ -22,5 +22,5 @@ def current_index(root: str, progress: Callable[[int, int], None] | None = None)
     refresh(root, progress=progress)
     index = open_index(root)
     if index is None:
-        raise SgError("The index could not be opened. Run `sg-ide index --force`.")
+        raise SgError("The index could not be opened.", "Run `sg-ide index --force`.")
     return index

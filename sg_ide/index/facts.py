@@ -1,8 +1,15 @@
 """What parsing one file yields."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 NO_OWNER = -1
+
+SymbolKind = Literal[
+    "function", "method", "test", "class", "interface", "struct", "enum", "trait", "type", "module",
+    "constant", "section", "block",
+]  # fmt: skip
+"""A `section` is under a heading, and a `block` is a window of lines outside every definition."""
+Relation = Literal["call", "new", "inherit"]
 
 CALLABLE_KINDS = frozenset({"function", "method", "test"})
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})

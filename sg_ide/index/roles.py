@@ -1,6 +1,10 @@
 """What a file is for, judged by its path."""
 
 import re
+from typing import Literal
+
+Role = Literal["source", "test", "example", "doc", "config"]
+"""`example` is vendored code too."""
 
 _TEST_FOLDERS = {"tests", "__tests__", "__mocks__", "testdata", "e2e", "cypress", "testsuite", "androidtest"}
 _TEST_NAME = re.compile(
@@ -17,8 +21,7 @@ _RELEASE_NAME = re.compile(r"-\d+\.\d+\.\d+\.(js|css)$")
 _SOURCE_FOLDERS = {"src", "lib", "app", "internal", "pkg", "sources"}
 
 
-def role_of(path: str, language: str) -> str:
-    """`source`, `test`, `example` (also vendored code), `doc` or `config`."""
+def role_of(path: str, language: str) -> Role:
     *folders, name = path.split("/")
     folders = [folder.lower() for folder in folders]
     if _TEST_NAME.search(name) or _in_test_folder(folders, language):

@@ -4,13 +4,17 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index import schema
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.terms import whole_term
 from sg_ide.masking import mask_secrets
 from sg_ide.repo import local_path
+
+if TYPE_CHECKING:
+    from sg_ide.index.facts import SymbolKind
+    from sg_ide.index.roles import Role
 
 BUSY_SECONDS = 0.5
 
@@ -29,14 +33,14 @@ class Symbol(NamedTuple):
     path: str
     name: str
     qualified: str
-    kind: str
+    kind: "SymbolKind"
     start_line: int
     end_line: int
     signature: str
     doc: str
     digest: str
     parent_id: int | None
-    role: str
+    role: "Role"
     language: str
 
     @property

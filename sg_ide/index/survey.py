@@ -86,8 +86,8 @@ class Survey:
         self.removed.discard(entry.path)
         if len(self.updated) > self._max_entries:
             raise TooMuchWorkError(
-                f"There are more than {self._max_entries:,} files and folders to index. "
-                f"Leave some out with `exclude` under [index] in {CONFIG_PATH}."
+                f"There are more than {self._max_entries:,} files and folders to index.",
+                f"Leave some out with `exclude` under [index] in {CONFIG_PATH}.",
             )
 
     def _remove(self, path: str) -> None:

@@ -107,7 +107,7 @@ def new_constraint(text: str, paths: Sequence[str] = (), proposed_by: str | None
     wanted = Constraint(line, globs, proposed_by is None, source)
     read_back = parse_constraints(f"- {wanted.bullet}")
     if [constraint.confirmed for constraint in read_back] != [wanted.confirmed]:
-        raise SgError(f"{line!r} would not read back as that rule. Start it with the rule's own words.")
+        raise SgError(f"{line!r} would not read back as that rule.", "Start it with the rule's own words.")
     return read_back[0]
 
 
@@ -163,10 +163,10 @@ def find_constraint(constraints: Sequence[Constraint], reference: str) -> Constr
     if not matches and len(words) >= 4:
         matches = [c for c in constraints if c.id.startswith(words) or words in wording(c.text)]
     if not matches:
-        raise SgError(f"No constraint matches {reference!r}. `sg-ide constraint list` shows their ids.")
+        raise SgError(f"No constraint matches {reference!r}.", "`sg-ide constraint list` shows their ids.")
     if len(matches) > 1:
         listing = "".join(f"\n  {match.id}  {match.scoped_text}" for match in matches)
-        raise SgError(f"{reference!r} matches {len(matches)} constraints. Name one by its id:{listing}")
+        raise SgError(f"{reference!r} matches {len(matches)} constraints.", f"Name one by its id:{listing}")
     return matches[0]
 
 
@@ -174,8 +174,8 @@ def _save(root: str, text: str, expected: list[Constraint]) -> None:
     """Write `text` only if it holds exactly the expected rules, so no edit can alter a neighbour."""
     if set(parse_constraints(text)) != set(expected):
         raise SgError(
-            f"That would change other rules in {CONSTRAINTS_PATH}, so it was left as it is. "
-            "Look for an unclosed comment or an odd indent there, or make the change by hand."
+            f"That would change other rules in {CONSTRAINTS_PATH}, so it was left as it is.",
+            "Look for an unclosed comment or an odd indent there, or make the change by hand.",
         )
     write_markdown(root, CONSTRAINTS_PATH, text)
 

@@ -4,6 +4,7 @@ import re
 import time
 from typing import NamedTuple
 
+from sg_ide.index.matching import best_matches
 from sg_ide.memory.documents import (
     editing,
     one_line,
@@ -12,9 +13,8 @@ from sg_ide.memory.documents import (
     with_bullets,
     write_markdown,
 )
-from sg_ide.memory.log import Conversation, Entry
+from sg_ide.memory.log import Conversation, LogEntry
 from sg_ide.memory.markdown import Block, blocks
-from sg_ide.memory.matching import best_matches
 
 DECISIONS_PATH = ".sg/decisions.md"
 HEADER = """\
@@ -69,7 +69,7 @@ def record_decision(root: str, text: str, why: str = "", conversation: str = "")
         decision = append_decision(root, line)
     log = Conversation(root, conversation)
     with log.locked():
-        log.append(Entry("decision", time.time(), text=decision.text))
+        log.append(LogEntry("decision", time.time(), text=decision.text))
     return decision
 
 

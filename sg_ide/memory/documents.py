@@ -40,7 +40,7 @@ def read_exactly(root: str, path: str) -> str:
 def write_markdown(root: str, path: str, text: str) -> None:
     content = text.encode()
     if len(content) > MAX_DOCUMENT_BYTES:
-        raise SgError(f"{path} would pass the limit of {MAX_DOCUMENT_BYTES:,} bytes. Remove old entries.")
+        raise SgError(f"{path} would pass the limit of {MAX_DOCUMENT_BYTES:,} bytes.", "Remove old entries.")
     write_atomically(confined(root, path), content)
 
 
@@ -66,5 +66,5 @@ def one_line(text: str, what: str) -> str:
     masked = mask_secrets(text.encode(errors="replace").decode())
     line = " ".join("".join(c if c >= " " and c != "\ufeff" else " " for c in masked).split())
     if not any(character.isalnum() for character in line):
-        raise SgError(f"The {what} is empty. Say it in a sentence.")
+        raise SgError(f"The {what} is empty.", "Say it in a sentence.")
     return line

@@ -33,7 +33,7 @@ class Served(NamedTuple):
     is_pointer: bool
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     event: str
     """`decision`, or what the hook was called for: `prompt`, `edit`, `compact` and so on."""
     time: float
@@ -66,10 +66,10 @@ class Conversation:
         """Writers hold this. Readers need not."""
         return lock_log(self.root, self.name, wait_seconds)
 
-    def entries(self, tail_bytes: int = MAX_FILE_BYTES) -> list[Entry]:
+    def entries(self, tail_bytes: int = MAX_FILE_BYTES) -> list[LogEntry]:
         return read_entries(log_file(self.root, self.name), tail_bytes)
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: LogEntry) -> None:
         # The line end comes first, so an entry never joins a line that a kill left unfinished.
         with open(log_file(self.root, self.name), "ab", opener=private_opener) as file:
             file.write(encode_entries([entry._replace(conversation=self.id)]))
@@ -96,12 +96,12 @@ def checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
-def encode_entries(entries: Iterable[Entry]) -> bytes:
+def encode_entries(entries: Iterable[LogEntry]) -> bytes:
     records = ({"v": FORMAT_VERSION, **{k: v for k, v in e._asdict().items() if v}} for e in entries)
     return "".join("\n" + json.dumps(record, separators=(",", ":")) for record in records).encode()
 
 
-def read_entries(path: str, tail_bytes: int = MAX_FILE_BYTES) -> list[Entry]:
+def read_entries(path: str, tail_bytes: int = MAX_FILE_BYTES) -> list[LogEntry]:
     """The entries in the last `tail_bytes` of the file. Lines that are not ours are passed over."""
     if not os.path.isfile(path):
         return []
@@ -114,14 +114,14 @@ def read_entries(path: str, tail_bytes: int = MAX_FILE_BYTES) -> list[Entry]:
     return [entry for line in lines if line and (entry := decode_entry(line))]
 
 
-def decode_entry(line: bytes) -> Entry | None:
+def decode_entry(line: bytes) -> LogEntry | None:
     try:
         record: dict[str, Any] = json.loads(line)
-        fields = {name: record[name] for name in Entry._fields if name in record}
+        fields = {name: record[name] for name in LogEntry._fields if name in record}
         fields["time"] = float(record["time"])
         fields["files"] = tuple(record.get("files", ()))
         fields["served"] = tuple(map(Served._make, record.get("served", ())))
-        entry = Entry(**fields)
+        entry = LogEntry(**fields)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         return None
     is_sound = (
@@ -138,5 +138,5 @@ def _types(values: Iterable[object]) -> list[type]:
     return list(map(type, values))
 
 
-_ENTRY_TYPES = _types(Entry("", 0.0))
+_ENTRY_TYPES = _types(LogEntry("", 0.0))
 _SERVED_TYPES = _types(Served("", "", "", "", 0, False))

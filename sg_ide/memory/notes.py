@@ -72,7 +72,7 @@ def write_note(root: str, target: str, text: str, stamp: str, author: str) -> No
         same = [note for note in notes if (note.target, note.text) == (target, text)]
         if not same:
             if len(notes) >= MAX_NOTES:
-                raise SgError(f"There are {MAX_NOTES:,} notes, which is the limit. Remove some first.")
+                raise SgError(f"There are {MAX_NOTES:,} notes, which is the limit.", "Remove some first.")
             return _create(root, Note("", target, text, stamp, author, time.strftime("%Y-%m-%d")))
     return restamp_note(root, same[0], target, stamp)
 
@@ -99,9 +99,9 @@ def remove_note(root: str, note: Note) -> None:
 def find_note(root: str, note_id: str) -> Note:
     found = [note for note in read_notes(root)[0] if note_id in (note.id, note.file_name, note.file)]
     if not found:
-        raise SgError(f"No note has the id {note_id}. `sg-ide note list` shows them.")
+        raise SgError(f"No note has the id {note_id}.", "`sg-ide note list` shows them.")
     if len(found) > 1:
-        raise SgError(f"Several notes have that id. Name one: {', '.join(note.file for note in found)}.")
+        raise SgError("Several notes have that id.", f"Name one: {', '.join(note.file for note in found)}.")
     return found[0]
 
 
@@ -142,7 +142,7 @@ def _read(entry: os.DirEntry[str]) -> Note:
     try:
         return parse_note(entry.name, content.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise SgError(f"It is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        raise SgError(f"It is not UTF-8 text (byte {error.start}).", "Save it as UTF-8.") from error
 
 
 def _checked(text: str, *, sentences: bool = True) -> str:
@@ -151,7 +151,7 @@ def _checked(text: str, *, sentences: bool = True) -> str:
     if len(text) > MAX_CHARACTERS:
         raise SgError(f"A note has at most {MAX_CHARACTERS} characters; this one has {len(text):,}.")
     if sentences and (count := len(re.findall(_SENTENCE_BREAK, text)) + 1) > MAX_SENTENCES:
-        raise SgError(f"A note has at most {MAX_SENTENCES} sentences; this one has {count}. Shorten it.")
+        raise SgError(f"A note has at most {MAX_SENTENCES} sentences; this one has {count}.", "Shorten it.")
     return text
 
 
@@ -165,7 +165,7 @@ def _create(root: str, note: Note) -> Note:
     name = f"{label}-{digest_of(content)[:ID_LENGTH]}.md"
     path = os.path.join(_folder(root), name)
     if os.path.lexists(path):
-        raise SgError(f"{NOTES_DIR}/{name} is there already, with other text. Rename or remove it.")
+        raise SgError(f"{NOTES_DIR}/{name} is there already, with other text.", "Rename or remove it.")
     os.makedirs(os.path.dirname(path), exist_ok=True)
     write_atomically(path, content.encode())
     return note._replace(file_name=name)
@@ -174,5 +174,5 @@ def _create(root: str, note: Note) -> Note:
 def _folder(root: str) -> str:
     folder = os.path.normpath(os.path.join(os.path.realpath(root), NOTES_DIR))
     if os.path.normcase(os.path.realpath(folder)) != os.path.normcase(folder):
-        raise SgError(f"{NOTES_DIR} is reached through a link, so it is not followed. Remove the link.")
+        raise SgError(f"{NOTES_DIR} is reached through a link, so it is not followed.", "Remove the link.")
     return folder

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sg_ide.memory.history import all_entries, retention_days
-from sg_ide.memory.log import Entry
+from sg_ide.memory.log import LogEntry
+from sg_ide.memory.log_queries import all_entries, retention_days
 
 MOST_SERVED = 10
 
@@ -41,7 +41,7 @@ def _rank(ordered: Sequence[int], share: float) -> int:
     return ordered[math.ceil(share * len(ordered)) - 1] if ordered else 0
 
 
-def _edit_hits(entries: Sequence[Entry]) -> dict[str, Any]:
+def _edit_hits(entries: Sequence[LogEntry]) -> dict[str, Any]:
     """Each file counts once in a conversation, at its first edit."""
     injected: dict[str, set[str]] = defaultdict(set)
     hits: dict[tuple[str, str], bool] = {}

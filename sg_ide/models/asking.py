@@ -70,7 +70,9 @@ def _probes(chat: Chat, question: str) -> list[str]:
 def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[Source]:
     hits = fuse(Ranking(results.hits, results.confidence) for results in searches if results.confidence)
     if not hits:
-        raise SgError("No code matches the question, so no answer was asked for. Try the code's own words.")
+        raise SgError(
+            "No code matches the question, so no answer was asked for.", "Try the code's own words."
+        )
     terms = {term for results in searches for term in results.terms}
     sources: list[Source] = []
     room = budget * BYTES_PER_TOKEN
@@ -81,7 +83,7 @@ def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[Sou
             sources.append(source._replace(code=code))
             room -= len(_shown(sources[-1]).encode())
     if not sources:
-        raise SgError(f"No result fits in {budget} tokens. Raise --budget.")
+        raise SgError(f"No result fits in {budget} tokens.", "Raise --budget.")
     return sources
 
 

@@ -58,7 +58,7 @@ class Chat:
             cause = notices[0] if notices else "Try again, or check the address and the model."
             raise EmptyReplyError(f"{endpoint.label} sent an empty reply. {cause}")
         if not stop_reason:
-            raise SgError(f"{endpoint.url} broke off before the end of its answer. Try again.")
+            raise SgError(f"{endpoint.url} broke off before the end of its answer.", "Try again.")
         return Reply(endpoint.masked(answer), notices)
 
 

@@ -72,7 +72,9 @@ def nearest(index: Index, embedder: Embedder, query: str, limit: int) -> Nearest
     vectors = {symbol_id: stored[digest] for symbol_id, digest in digests.items() if digest in stored}
     # Fusing a small part of the code would favour whatever happened to be embedded first.
     if 2 * len(vectors) < len(digests):
-        raise SgError(f"Only {len(vectors):,} of {len(digests):,} symbols are embedded. Run `sg-ide warm`.")
+        raise SgError(
+            f"Only {len(vectors):,} of {len(digests):,} symbols are embedded.", "Run `sg-ide warm`."
+        )
     text = query.strip()[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
     similarity = _similarity(list(vectors.values()), _unit_length(embedder.embed([text]))[0])
     ids = list(vectors)
@@ -141,7 +143,8 @@ def _unit_length(vectors: Vectors) -> Vectors:
 def _similarity(stored: Sequence[bytes], query: Vectors) -> Vectors:
     if any(len(vector) != len(query) * _STORED_TYPE.itemsize for vector in stored):
         raise SgError(
-            f"The cached vectors do not fit this model. Delete .sg/local/{VECTORS.file_name} and warm again."
+            "The cached vectors do not fit this model.",
+            f"Delete .sg/local/{VECTORS.file_name} and warm again.",
         )
     matrix = np.frombuffer(b"".join(stored), _STORED_TYPE).reshape(len(stored), len(query))
     return np.nan_to_num(matrix.astype(np.float32), posinf=0, neginf=0) @ query

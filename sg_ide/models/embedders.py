@@ -45,7 +45,7 @@ class EndpointEmbedder:
             vectors = np.array([row.embedding for row in rows], dtype=np.float32)
         is_whole = vectors.ndim == 2 and len(vectors) == len(texts) and np.isfinite(vectors).all()
         if not is_whole or not 0 < vectors.shape[1] <= MAX_DIMENSIONS:
-            raise SgError(f"{endpoint.label} did not send one vector for each text. Check the model.")
+            raise SgError(f"{endpoint.label} did not send one vector for each text.", "Check the model.")
         return vectors
 
 

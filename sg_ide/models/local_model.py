@@ -84,7 +84,7 @@ def model_files(name: str, *, may_download: bool) -> ModelFiles:
     if os.path.isabs(folder):
         files = _find(folder, lambda file: _in_folder(folder, file))
         if files is None:
-            raise SgError(f"{folder} is not a model's folder. It needs {_NEEDED}.")
+            raise SgError(f"{folder} is not a model's folder.", f"It needs {_NEEDED}.")
         return files
     from huggingface_hub.errors import HFValidationError
 
@@ -93,10 +93,10 @@ def model_files(name: str, *, may_download: bool) -> ModelFiles:
     except HFValidationError:
         raise SgError(f"`embeddings.model` takes owner/name or an absolute path, not {name!r}.") from None
     if files is None and not may_download:
-        raise SgError(f"The model {name} is not on this machine. `sg-ide warm` downloads it.")
+        raise SgError(f"The model {name} is not on this machine.", "`sg-ide warm` downloads it.")
     files = files or _find(name, lambda file: _download(name, file))
     if files is None:
-        raise SgError(f"{name} could not be downloaded. Check the network, and that it has {_NEEDED}.")
+        raise SgError(f"{name} could not be downloaded.", f"Check the network, and that it has {_NEEDED}.")
     return files
 
 

@@ -65,7 +65,7 @@ def read_settings_text(path: Path) -> str:
     try:
         return path.read_bytes().decode()
     except UnicodeDecodeError as error:
-        raise SgError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+        raise SgError(f"{path} is not UTF-8 text (byte {error.start}).", "Save it as UTF-8.") from None
 
 
 def parse_settings(text: str, path: Path) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from sg_ide.index.store import Symbol
-from sg_ide.retrieval.reports import Remarks, symbol_data
+from sg_ide.reports.code import symbol_data
+from sg_ide.retrieval.remarks import Remarks
 
 DEFAULT_BUDGET = 4_000
 TARGETS = "targets"

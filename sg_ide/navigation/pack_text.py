@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH
 from sg_ide.errors import SgError
 from sg_ide.navigation.pack import TARGETS, Item, Pack
 from sg_ide.navigation.profiles import PROFILES
 from sg_ide.quoting import fence
-from sg_ide.retrieval.reports import NO_MATCH, WEAK_MATCH
 
 TITLES = {
     "constraints": "Team constraints",

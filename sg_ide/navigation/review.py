@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sg_ide.context.classify import observe
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
 from sg_ide.navigation.pack import Item
 from sg_ide.retrieval.search import Hit, Results
-from sg_ide.runtime.classify import observe
 from sg_ide.runtime.code import overlap
 
 MAX_CHANGED_SYMBOLS = 40

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+from sg_ide.context.classify import classify
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
 from sg_ide.masking import mask_secrets
-from sg_ide.navigation.answers import Summaries, remarks_from, with_noted_symbols
 from sg_ide.navigation.fitting import fitted
-from sg_ide.navigation.notebook import Notebook
 from sg_ide.navigation.pack import DEFAULT_BUDGET, TARGETS, BlastRadius, Item, Pack
 from sg_ide.navigation.profiles import PROFILE_OF_KIND, PROFILES, Profile
 from sg_ide.navigation.review import Review, work_under_review
@@ -18,9 +17,9 @@ from sg_ide.navigation.surroundings import Surroundings, blast_radius, signature
 from sg_ide.navigation.tier import choose_tier
 from sg_ide.plurals import counted
 from sg_ide.quoting import single_line
-from sg_ide.retrieval.reports import Remarker
+from sg_ide.retrieval.notebook import Notebook
+from sg_ide.retrieval.remarks import Remarker, Summaries, remarks_from, with_noted_symbols
 from sg_ide.retrieval.search import Hit, Results, Searcher, search
-from sg_ide.runtime.classify import classify
 
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
@@ -83,7 +82,7 @@ def _checked(task: str, profile: str | None, budget: int) -> str:
     if len(task) > MAX_TASK_CHARACTERS:
         raise SgError(f"The task is longer than the limit of {MAX_TASK_CHARACTERS:,} characters.")
     if profile is not None and profile not in PROFILES:
-        raise SgError(f"There is no profile {profile}. The profiles are {', '.join(PROFILES)}.")
+        raise SgError(f"There is no profile {profile}.", f"The profiles are {', '.join(PROFILES)}.")
     if not MIN_BUDGET <= budget <= MAX_BUDGET:
         raise SgError(f"The budget must be from {MIN_BUDGET} to {MAX_BUDGET:,} tokens.")
     task = (
@@ -95,7 +94,7 @@ def _checked(task: str, profile: str | None, budget: int) -> str:
         .strip()
     )
     if not task:
-        raise SgError("The task is empty. Say what is to be done.")
+        raise SgError("The task is empty.", "Say what is to be done.")
     return task
 
 

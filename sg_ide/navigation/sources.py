@@ -18,7 +18,7 @@ from sg_ide.retrieval.search import Results, search
 from sg_ide.runtime.code import overlap
 
 if TYPE_CHECKING:
-    from sg_ide.navigation.history import Commit
+    from sg_ide.retrieval.git_log import Commit
 
 TEST_CANDIDATES = 30
 MAX_HISTORY_FILES = 3
@@ -100,7 +100,7 @@ class Sources:
             yield Item("areas", f"{folder or '.'}/: {', '.join(list(files[folder])[:6])}")
 
     def together(self) -> Iterator[Item]:
-        from sg_ide.navigation.history import partners_of
+        from sg_ide.retrieval.git_log import partners_of
 
         found = ([(p, path) for p in partners_of(self._commits, [path])] for path in self._paths)
         for partner, path in interleaved(found):
@@ -132,7 +132,7 @@ class Sources:
 
     @cached_property
     def _commits(self) -> list["Commit"]:
-        from sg_ide.navigation.history import quick_history
+        from sg_ide.retrieval.git_log import quick_history
 
         return quick_history(self._index.root, self._paths[:MAX_HISTORY_FILES])
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from sg_ide.context.classify import observe
 from sg_ide.navigation.profiles import Profile
-from sg_ide.runtime.classify import observe
 
 SMALL, MEDIUM, LARGE = TIERS = ("slm", "mlm", "llm")
 WIDE_CALLER_FILES = 20

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.store import Index, Symbol
+from sg_ide.reports.code import Report, symbol_data
+from sg_ide.reports.impact_text import impact_text
 from sg_ide.retrieval.graph import IS_TEST, namesake_tests
-from sg_ide.retrieval.impact_text import impact_text
 from sg_ide.retrieval.reach import MAX_DEPTH, NAME, Reached, Step, reach
-from sg_ide.retrieval.reports import Report, symbol_data
 from sg_ide.retrieval.targets import one_symbol, resolve_target
 
 DEFAULT_DEPTH = 3

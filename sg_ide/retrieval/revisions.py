@@ -34,10 +34,10 @@ def commit_named(root: str, revision: str) -> str:
     if commit is None:
         raise SgError(f"Git knows no commit called {start!r} here.")
     if end and commit_or_none(root, end) != commit_or_none(root, "HEAD"):
-        raise SgError(f"A range must end at the code on disk. Check out {end!r}, or give one revision.")
+        raise SgError("A range must end at the code on disk.", f"Check out {end!r}, or give one revision.")
     base = _merge_base(root, commit) if dots == "..." else commit
     if base is None:
-        raise SgError(f"{start!r} and HEAD have no commit in common. In a shallow clone, fetch more.")
+        raise SgError(f"{start!r} and HEAD have no commit in common.", "In a shallow clone, fetch more.")
     return base
 
 
@@ -79,7 +79,7 @@ class WorkingTree:
         """In order of path. With no commit, every file is new."""
         listing = ask_git(self._index.root, "ls-tree", "-r", "-z", commit) if commit else b""
         if listing is None:
-            raise SgError(f"Git could not list the files of {commit}. In a partial clone, fetch it first.")
+            raise SgError(f"Git could not list the files of {commit}.", "In a partial clone, fetch it first.")
         old = {
             name.decode(errors="replace"): blob.decode() for blob, name in _COMMITTED_FILE.findall(listing)
         }

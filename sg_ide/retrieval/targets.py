@@ -51,11 +51,11 @@ def one_symbol(index: Index, text: str) -> Symbol:
     if target.path:
         symbol = index.symbol_at(target.path, target.lines[0]) if target.lines else None
         if symbol is None:
-            raise SgError(f"{text} is not a symbol. Name one as {target.path}::Name.")
+            raise SgError(f"{text} is not a symbol.", f"Name one as {target.path}::Name.")
         return symbol
     symbols = preferred(target.symbols)
     if len({symbol.target for symbol in symbols}) > 1:
-        raise SgError(f"{text} is ambiguous. Choose one:\n{candidate_lines(symbols)}")
+        raise SgError(f"{text} is ambiguous.", f"Choose one:\n{candidate_lines(symbols)}")
     return symbols[0]
 
 
@@ -82,7 +82,7 @@ def find_file(index: Index, text: str) -> str | None:
     ).fetchall()
     if len(rows) > 1:
         listed = "\n".join(f"  {found}" for (found,) in rows[:MAX_LISTED_CANDIDATES])
-        raise SgError(f"{len(rows)} files end with {text}. Choose one:\n{listed}")
+        raise SgError(f"{len(rows)} files end with {text}.", f"Choose one:\n{listed}")
     return rows[0][0] if rows else None
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
+from sg_ide.index.matching import best_matches
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.constraints import CONFIRMATION, list_constraints
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
 from sg_ide.memory.log import checksum
 from sg_ide.memory.markdown import blocks, split_lines
-from sg_ide.memory.matching import best_matches
 from sg_ide.quoting import fence, single_line
 from sg_ide.runtime.budget import within
 from sg_ide.runtime.items import Item

@@ -7,8 +7,8 @@ from typing import Any
 
 from sg_ide.assets import read_asset
 from sg_ide.errors import SgError
-from sg_ide.memory.history import all_entries, timestamp
-from sg_ide.memory.log import Conversation, Entry, log_file
+from sg_ide.memory.log import Conversation, LogEntry, log_file
+from sg_ide.memory.log_queries import all_entries, timestamp
 from sg_ide.repo import STATE_DIR, local_path
 from sg_ide.runtime.failures import FAILURE_LOG
 from sg_ide.runtime.injection import build_injection
@@ -43,20 +43,20 @@ def last_injection(root: str, environ: Mapping[str, str], conversation: str = ""
         jsonschema.validate(data, json.loads(read_asset("schemas/output/why.schema.json")))
         problems = [*data["problems"], *[_SWITCHED_OFF] * (not read_settings(root, environ).enabled)]
     except (FileNotFoundError, ValueError, RecursionError, jsonschema.ValidationError) as error:
-        raise SgError("The last injection was not saved whole. Try `sg-ide why PROMPT`.") from error
+        raise SgError("The last injection was not saved whole.", "Try `sg-ide why PROMPT`.") from error
     failure = local_path(root, FAILURE_LOG)
     if os.path.exists(failure) and os.path.getmtime(failure) > entry.time:
         problems.append(f"The hook has failed since; see {failure}.")
     return {**data, "problems": problems, "time": timestamp(entry.time)}
 
 
-def _last_prompt(root: str, conversation: str) -> Entry:
+def _last_prompt(root: str, conversation: str) -> LogEntry:
     for entry in reversed(all_entries(root)):
         if entry.event in ("prompt", "notice") and entry.conversation.startswith(conversation):
             return entry
     if conversation:
-        raise SgError(f"No conversation's id starts with {conversation!r}. `sg-ide log` shows them.")
+        raise SgError(f"No conversation's id starts with {conversation!r}.", "`sg-ide log` shows them.")
     raise SgError(
-        "The hook has answered no prompt here yet. `sg-ide why PROMPT` shows what one would get, "
-        "and `sg-ide doctor` checks the wiring."
+        "The hook has answered no prompt here yet.",
+        "`sg-ide why PROMPT` shows what one would get, and `sg-ide doctor` checks the wiring.",
     )

@@ -45,7 +45,7 @@ def build_injection(
     With a `deadline` on `time.monotonic`, the result is what was ready by then. Without one, the index is
     first brought up to date, however long that takes.
     """
-    from sg_ide.runtime.classify import classify
+    from sg_ide.context.classify import classify
 
     settings, recall = settings or read_settings(root, {}), recall or Recall()
     text = typed_text(prompt)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sg_ide.memory.log import Entry, Served
+from sg_ide.memory.log import LogEntry, Served
 
 RECALLED_BYTES = 200_000
 # Hosts that compact without telling us would otherwise point at lost code for ever.
@@ -21,7 +21,7 @@ class Turn:
 
 
 class Recall:
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[LogEntry] = ()) -> None:
         self.turns: list[Turn] = []
         self.needs_restoring = False
         """Compacted, and given nothing since."""
@@ -43,7 +43,7 @@ class Recall:
         )
         return list(dict.fromkeys(paths))[:MAX_FOCUS_PATHS]
 
-    def _replay(self, entry: Entry) -> None:
+    def _replay(self, entry: LogEntry) -> None:
         if entry.event == "clear":
             self.turns.clear()
         if entry.event in ("clear", "compact", "restore"):

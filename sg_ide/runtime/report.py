@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from sg_ide.memory.log import Conversation, Entry, log_file, private_opener
+from sg_ide.memory.log import Conversation, LogEntry, log_file, private_opener
 from sg_ide.runtime.injection import Injection
 from sg_ide.runtime.items import Item
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
@@ -32,7 +32,7 @@ def saved_tokens(injection: Injection) -> int:
     return max(0, saved) // BYTES_PER_TOKEN
 
 
-def save_last(log: Conversation, entry: Entry, injection: Injection) -> None:
+def save_last(log: Conversation, entry: LogEntry, injection: Injection) -> None:
     """Apart from the log, which would otherwise grow by every prompt's code."""
     data = {**describe_injection(injection, entry.text), "host": entry.host, "conversation": log.id}
     with open(log_file(log.root, log.name, ".last"), "wb", opener=private_opener) as file:

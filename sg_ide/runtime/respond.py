@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
-from sg_ide.memory.log import Conversation, Entry, Served, checksum, is_pruning_due
+from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
 from sg_ide.runtime.budget import fit
 from sg_ide.runtime.events import Event
 from sg_ide.runtime.injection import Injection, build_injection, constraints_only, restoration
@@ -38,7 +38,7 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
     log = Conversation(root, event.conversation)
     with contextlib.ExitStack() as stack:
         is_writable = False
-        entries: list[Entry] = []
+        entries: list[LogEntry] = []
         # A read-only repository, or a link where the log should be, costs only the memory.
         with contextlib.suppress(SgError, OSError):
             stack.enter_context(log.locked(deadline + LOCK_GRACE_SECONDS - time.monotonic()))
@@ -96,7 +96,7 @@ def _session_rules(root: str) -> list[Item]:
     return [Item("rules", "rules", part, "Codex has no AGENTS.md with our block") for part in parts]
 
 
-def _twin(entries: list[Entry], event: Event, started: float) -> int | None:
+def _twin(entries: list[LogEntry], event: Event, started: float) -> int | None:
     """Where the log has this same event from another registration of the hook.
 
     A person who sends the same words twice makes a new id. Where the host gives none, or Cline's differ,
@@ -122,10 +122,10 @@ def _content(event: Event) -> str:
     return checksum("\n".join((event.name, event.prompt, *event.files)))
 
 
-def _entry(event: Event, injection: Injection, started: float) -> Entry:
+def _entry(event: Event, injection: Injection, started: float) -> LogEntry:
     text = typed_text(event.prompt) if event.name == "prompt" else ""
     context = injection.context
-    return Entry(
+    return LogEntry(
         "notice" if event.name == "prompt" and not text else event.name,
         time.time(),
         event.host,
@@ -155,6 +155,6 @@ def _inside(root: str, event: Event) -> tuple[str, ...]:
 
 def _prune(root: str, deadline: float) -> None:
     if is_pruning_due(root):
-        from sg_ide.memory.history import prune_log
+        from sg_ide.memory.log_queries import prune_log
 
         prune_log(root, deadline)

@@ -108,8 +108,8 @@ def changes(request: Request, room: int) -> Iterator[Item]:
 
 
 def decisions(request: Request, room: int) -> Iterator[Item]:
+    from sg_ide.index.matching import telling_words
     from sg_ide.memory.decisions import search_decisions
-    from sg_ide.memory.matching import telling_words
     from sg_ide.runtime.documents import decision_items
 
     # "What have we decided so far?" has no subject, and asks for the newest.
@@ -134,8 +134,8 @@ def project(request: Request, room: int) -> Iterable[Item]:
 
 def overview(request: Request, _room: int) -> Iterator[Item]:
     from sg_ide.memory.log import checksum
+    from sg_ide.reports.code import overview_report
     from sg_ide.retrieval.graph import central_symbols
-    from sg_ide.retrieval.reports import overview_report
 
     if index := request.index:
         summary = overview_report(index, 0).text

@@ -75,7 +75,7 @@ def _describe(name: str, tool: Tool) -> types.Tool:
 def _call(workspace: Workspace, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
     try:
         if name not in TOOLS:
-            raise SgError(f"There is no tool {name}. The tools are {', '.join(TOOLS)}.")
+            raise SgError(f"There is no tool {name}.", f"The tools are {', '.join(TOOLS)}.")
         given = TOOLS[name].checked(arguments)
         root = workspace.root_for(given.pop("root", ""))
         with _one_call_at_a_time:

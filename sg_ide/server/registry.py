@@ -31,7 +31,7 @@ class Tool(NamedTuple):
         for error in validator.iter_errors(given):
             place = "".join(f"{name}: " for name in error.path)
             raise SgError(
-                f"{place}{error.message}. The arguments are {', '.join(self.schema['properties'])}."
+                f"{place}{error.message}.", f"The arguments are {', '.join(self.schema['properties'])}."
             )
         # JSON Schema counts 5.0 as an integer.
         return {name: int(value) if isinstance(value, float) else value for name, value in given.items()}

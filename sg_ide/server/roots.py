@@ -22,7 +22,7 @@ class Workspace(NamedTuple):
         if not requested.strip() or _is_unexpanded(requested):
             if self.default is None:
                 raise SgError(
-                    "This server was not started in a project. Pass `root`: the project's absolute path."
+                    "This server was not started in a project.", "Pass `root`: the project's absolute path."
                 )
             return self.default
         path = os.path.join(self.default or "", os.path.expanduser(requested))
@@ -32,12 +32,15 @@ class Workspace(NamedTuple):
                 return root
             if root and is_inside(self.default, path):
                 return self.default
-            raise SgError(f"This server answers only for {self.default} and its worktrees. Leave `root` out.")
+            raise SgError(
+                f"This server answers only for {self.default} and its worktrees.", "Leave `root` out."
+            )
         if root and (root == self.default or _is_project(root)):
             return root
         raise SgError(
-            f"{requested} is not a project. `root` must be the absolute path of a git checkout,"
-            " or of a folder in which `sg-ide index` has been run."
+            f"{requested} is not a project.",
+            "`root` must be the absolute path of a git checkout,"
+            " or of a folder in which `sg-ide index` has been run.",
         )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from sg_ide.index.store import Index, Symbol
-from sg_ide.memory.history import all_entries
 from sg_ide.memory.log import Served
+from sg_ide.memory.log_queries import all_entries
 from sg_ide.retrieval.excerpt import excerpt
 
 MAX_PROMPTS = 20

@@ -14,7 +14,7 @@ from sg_ide.wiring import edits
 from sg_ide.wiring.ledger import Ledger
 from sg_ide.wiring.plan import Note
 from sg_ide.wiring.policy import Policy
-from sg_ide.wiring.rules import Placement
+from sg_ide.wiring.rules_blocks import Placement
 from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.workspace import Workspace
 

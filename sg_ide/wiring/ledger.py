@@ -23,7 +23,7 @@ class Ledger:
     def shared(self) -> Records:
         name = f"{STATE_DIR}/{FILE_NAME}"
         if os.path.islink(confined(str(self._workspace.root), name)):
-            raise SgError(f"{name} is a link. Remove it and try again.")
+            raise SgError(f"{name} is a link.", "Remove it and try again.")
         return self._open(Path(name), bookkeeping=False)
 
     @cached_property
@@ -76,14 +76,14 @@ class Ledger:
         try:
             draft = self._workspace.open(path)
         except MalformedError as error:
-            raise SgError(f"{path.as_posix()} {error}. Remove it and try again.") from error
+            raise SgError(f"{path.as_posix()} {error}.", "Remove it and try again.") from error
         draft.bookkeeping = draft.private = bookkeeping
         draft.holds.append("undo records")
         try:
             records = load_records(draft.text, draft.name)
         except (ValueError, RecursionError) as error:
             if not bookkeeping:
-                raise SgError(f"{draft.name} is not valid JSON ({error}). Restore it from git.") from error
+                raise SgError(f"{draft.name} is not valid JSON ({error}).", "Restore it from git.") from error
             records = Records()
         self._opened.append((draft, records, dump_records(records)))
         return records

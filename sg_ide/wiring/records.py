@@ -42,7 +42,7 @@ def load_records(text: str, name: str) -> Records:
     """Raises ValueError for text that is not JSON; parts of the wrong type are left out."""
     data = json.loads(text or "{}")
     if _part(data, "version", int) > FORMAT_VERSION:
-        raise SgError(f"{name} was written by a newer sg-ide. Upgrade, or delete that file.")
+        raise SgError(f"{name} was written by a newer sg-ide.", "Upgrade, or delete that file.")
     files = {
         path: Memo(
             _part(memo, "was_empty", bool),

@@ -12,7 +12,7 @@ from sg_ide.repo import is_too_broad
 from sg_ide.wiring.plan import Change, Note, Request, Setup
 from sg_ide.wiring.planner import plan_wire, wired_editors
 from sg_ide.wiring.policy import load_policy
-from sg_ide.wiring.rules import HiddenRules, hidden_rules
+from sg_ide.wiring.rules_blocks import HiddenRules, hidden_rules
 
 
 class EditorStatus(NamedTuple):

@@ -10,7 +10,7 @@ from sg_ide.wiring.layout import Layout, Surveyor, Wiring
 from sg_ide.wiring.ledger import USER_HOLDER, Ledger
 from sg_ide.wiring.plan import Note
 from sg_ide.wiring.reconciler import Reconciler
-from sg_ide.wiring.rules import possible_blocks
+from sg_ide.wiring.rules_blocks import possible_blocks
 from sg_ide.wiring.workspace import UnfollowedLinkError, Workspace
 
 Placed = tuple[Editor, Entry]

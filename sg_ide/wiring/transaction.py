@@ -71,7 +71,7 @@ def _write_all(plan: Plan, journal: Journal) -> None:
         journal.end()
     except OSError as error:
         journal.roll_back()
-        raise SgError(f"Could not write {name}: {error.strerror}. Every file is as it was.") from error
+        raise SgError(f"Could not write {name}: {error.strerror}.", "Every file is as it was.") from error
     except BaseException:
         journal.roll_back()
         raise
@@ -100,7 +100,9 @@ def _prune(folder: Path, plan: Plan) -> None:
 def _check_unchanged(change: Change) -> None:
     relinked = change.kind != "link" and Path(os.path.realpath(change.path)) != change.path
     if relinked or current_content(change.path) != change.before:
-        raise SgError(f"{change.name} changed after the plan was made. Nothing was written; run this again.")
+        raise SgError(
+            f"{change.name} changed after the plan was made.", "Nothing was written; run this again."
+        )
 
 
 def _check_writable(plan: Plan) -> None:
@@ -112,4 +114,4 @@ def _check_writable(plan: Plan) -> None:
             if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
                 what = change.name if path == change.path else f"The folder of {change.name}"
                 skip = f", or pass `--skip {change.editors[0].name}`" if change.editors else ""
-                raise SgError(f"{what} is read-only. Nothing was written. Make it writable{skip}.")
+                raise SgError(f"{what} is read-only.", f"Nothing was written. Make it writable{skip}.")

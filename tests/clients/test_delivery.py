@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from sg_ide.memory.history import all_entries
+from sg_ide.memory.log_queries import all_entries
 from sg_ide.server.app import TOOLS
 from tests.clients.conversation import converse
 from tests.clients.install import host_program, install

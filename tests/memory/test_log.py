@@ -2,8 +2,8 @@
 
 import time
 
-from sg_ide.memory.history import prune_log
-from sg_ide.memory.log import DAY_SECONDS, Conversation, Entry, log_file
+from sg_ide.memory.log import DAY_SECONDS, Conversation, LogEntry, log_file
+from sg_ide.memory.log_queries import prune_log
 from tests.runtime.hosts import ClaudeCode
 
 
@@ -40,7 +40,7 @@ def test_entries_past_the_retention_are_deleted(repo):
     log = Conversation(repo.root, "one")
     with log.locked():
         for age in (6, 4):
-            log.append(Entry("prompt", time.time() - age * DAY_SECONDS, text=f"{age} days old"))
+            log.append(LogEntry("prompt", time.time() - age * DAY_SECONDS, text=f"{age} days old"))
     prune_log(repo.root, time.monotonic() + 60)
     assert [entry.text for entry in log.entries()] == ["4 days old"]
 
@@ -48,8 +48,8 @@ def test_entries_past_the_retention_are_deleted(repo):
 def test_a_line_torn_by_a_kill_costs_no_other_entry(repo):
     log = Conversation(repo.root, "one")
     with log.locked():
-        log.append(Entry("prompt", time.time(), text="before"))
+        log.append(LogEntry("prompt", time.time(), text="before"))
         with open(log_file(repo.root, log.name), "ab") as file:
             file.write(b'\n{"v":1,"event":"pro')
-        log.append(Entry("prompt", time.time(), text="after"))
+        log.append(LogEntry("prompt", time.time(), text="after"))
     assert logged(repo) == ["after", "before"]

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.classify import outcomes, read_prompts
-from sg_ide.runtime.classify import KINDS, classify
-from sg_ide.runtime.classify.prose import fold
-from sg_ide.runtime.classify.vocabulary import lexicon
+from sg_ide.context.classify import KINDS, classify
+from sg_ide.context.classify.prose import fold
+from sg_ide.context.classify.vocabulary import lexicon
 
 TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 3, in f\n    g()\nKeyError: 1'
 SCENARIOS = {

@@ -10,7 +10,7 @@ from sg_ide.index import schema
 from sg_ide.index.background import LOCK_NAME
 from sg_ide.locking import FileLock
 from sg_ide.memory.constraints import confirm_constraint, propose_constraint
-from sg_ide.memory.history import last_calls
+from sg_ide.memory.log_queries import last_calls
 from sg_ide.repo import local_path
 from tests.runtime.hosts import Copilot, Cursor
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE

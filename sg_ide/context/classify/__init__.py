@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from sg_ide.runtime.classify.conversation import is_follow_up, may_be_chat
-from sg_ide.runtime.classify.features import Features, find_features
-from sg_ide.runtime.classify.grammar import read_clause
-from sg_ide.runtime.classify.prose import read_prose
-from sg_ide.runtime.classify.vocabulary import is_english, read_data
+from sg_ide.context.classify.conversation import is_follow_up, may_be_chat
+from sg_ide.context.classify.features import Features, find_features
+from sg_ide.context.classify.grammar import read_clause
+from sg_ide.context.classify.prose import read_prose
+from sg_ide.context.classify.vocabulary import is_english, read_data
 
 KINDS = ("debug", "test", "review", "explain", "decision", "architecture", "general", "chat")
 

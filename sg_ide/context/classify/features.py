@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from sg_ide.runtime.classify.grammar import CHANGE_VERBS, QUESTIONS, RESHAPE_VERBS, STATEMENT, VERBS, Reading
-from sg_ide.runtime.classify.prose import TEST_CODE, Prose
-from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term
+from sg_ide.context.classify.grammar import CHANGE_VERBS, QUESTIONS, RESHAPE_VERBS, STATEMENT, VERBS, Reading
+from sg_ide.context.classify.prose import TEST_CODE, Prose
+from sg_ide.context.classify.vocabulary import UNKNOWN, Term
 
 Features = dict[str, str]
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sg_ide.runtime.classify.prose import Clause, is_unspaced
-from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term, find_terms, lexicon
+from sg_ide.context.classify.prose import Clause, is_unspaced
+from sg_ide.context.classify.vocabulary import UNKNOWN, Term, find_terms, lexicon
 
 CHANGE_VERBS = frozenset(("write", "edit", "ensure", "show", "run", "resume", "want"))
 RESHAPE_VERBS = frozenset(("design", "migrate", "refactor", "move", "plan"))

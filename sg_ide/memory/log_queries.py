@@ -12,7 +12,7 @@ from sg_ide.memory.log import (
     LOG_FOLDER,
     PRUNED_MARKER,
     Conversation,
-    Entry,
+    LogEntry,
     decode_entry,
     encode_entries,
     lock_log,
@@ -32,7 +32,7 @@ def retention_days(root: str) -> int:
     return days if days > 0 else DEFAULT_RETENTION_DAYS
 
 
-def all_entries(root: str) -> list[Entry]:
+def all_entries(root: str) -> list[LogEntry]:
     """Every conversation's entries within the retention, oldest first."""
     try:
         days = retention_days(root)
@@ -50,10 +50,10 @@ def last_calls(root: str) -> dict[str, float]:
     return {entry.host: entry.time for entry in sorted(entries, key=lambda e: e.time) if entry.host}
 
 
-def search_log(root: str, query: str = "", limit: int = 20, conversation: str = "") -> list[Entry]:
+def search_log(root: str, query: str = "", limit: int = 20, conversation: str = "") -> list[LogEntry]:
     """Prompts, edits and decisions: the best matches, or the newest first for an empty query."""
+    from sg_ide.index.matching import best_matches
     from sg_ide.memory.decisions import list_decisions
-    from sg_ide.memory.matching import best_matches
 
     entries = [
         entry
@@ -66,12 +66,12 @@ def search_log(root: str, query: str = "", limit: int = 20, conversation: str = 
         # Teammates' decisions, and those older than the log, are only in the tracked file.
         logged = {entry.text for entry in entries if entry.event == "decision"}
         others = [decision for decision in list_decisions(root) if decision.text not in logged]
-        entries += [Entry("decision", 0.0, text=decision.dated_text) for decision in reversed(others)]
+        entries += [LogEntry("decision", 0.0, text=decision.dated_text) for decision in reversed(others)]
     texts = [" ".join((entry.text, *entry.files)) for entry in entries]
     return [entries[at] for at in best_matches(query, texts, limit)]
 
 
-def describe_entry(entry: Entry) -> dict[str, object]:
+def describe_entry(entry: LogEntry) -> dict[str, object]:
     """An entry as `log --json` shows it."""
     return {
         "event": entry.event,
@@ -84,7 +84,7 @@ def describe_entry(entry: Entry) -> dict[str, object]:
     }
 
 
-def entry_line(entry: Entry) -> str:
+def entry_line(entry: LogEntry) -> str:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time)) if entry.time else ""
     what = " ".join(entry.text.split()) or ", ".join(entry.files)
     if entry.event == "prompt" and len(what) > 160:

@@ -6,8 +6,8 @@ from sg_ide.errors import SgError
 from sg_ide.index.linking.tables import AMBIGUOUS, CALL, INHERIT, NEW, STAGES, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
+from sg_ide.reports.code import Report, symbol_data, symbol_line
 from sg_ide.retrieval.graph import Link, callees, callers, possible_callers
-from sg_ide.retrieval.reports import Report, symbol_data, symbol_line
 from sg_ide.retrieval.targets import find_file, one_symbol, resolve_target
 
 
@@ -50,7 +50,7 @@ def definitions_report(index: Index, text: str) -> Report:
 def file_symbols_report(index: Index, text: str) -> Report:
     path = find_file(index, text)
     if path is None:
-        raise SgError(f"{text} is not an indexed file. `sg-ide status` lists what was skipped.")
+        raise SgError(f"{text} is not an indexed file.", "`sg-ide status` lists what was skipped.")
     return _symbols_report([symbol for symbol in index.symbols_in(path) if symbol.kind != "block"])
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sg_ide.index.store import Index
-from sg_ide.navigation.manifests import declared_entry_points, test_commands
 from sg_ide.quoting import single_line
-from sg_ide.retrieval.reports import areas_of
+from sg_ide.retrieval.build_files import declared_entry_points, test_commands
+from sg_ide.retrieval.overview import areas_of
 
 MAX_ROWS = 12
 MAX_AREAS = 20

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.index.matching import best_matches, telling_words
 from sg_ide.index.schema import POSITION_BITS
 from sg_ide.index.source import digest_of
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of
-from sg_ide.memory.matching import best_matches, telling_words
 from sg_ide.memory.notes import Note, find_note, read_notes, restamp_note, write_note
 from sg_ide.retrieval.targets import one_symbol, resolve_target
 
@@ -101,7 +101,7 @@ def confirm_note(index: Index, note_id: str, target_text: str = "") -> PlacedNot
     note = find_note(index.root, note_id)
     symbol = _named_symbol(index, target_text) if target_text else place_note(index, note).symbol
     if symbol is None:
-        raise SgError(f"{note.target} is gone. Remove the note, or confirm it with the symbol's new name.")
+        raise SgError(f"{note.target} is gone.", "Remove the note, or confirm it with the symbol's new name.")
     return PlacedNote(
         restamp_note(index.root, note, symbol.target, _stamp_of(index, symbol)), symbol, CURRENT
     )
@@ -120,7 +120,7 @@ def place_note(index: Index, note: Note) -> PlacedNote:
 def _named_symbol(index: Index, target_text: str) -> Symbol:
     symbol = one_symbol(index, target_text)
     if symbol.kind == "block":
-        raise SgError(f"{target_text} has no name that a note could follow. Choose a function or a class.")
+        raise SgError(f"{target_text} has no name that a note could follow.", "Choose a function or a class.")
     return symbol
 
 

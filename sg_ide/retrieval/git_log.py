@@ -11,7 +11,7 @@ from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.masking import mask_secrets
 from sg_ide.plurals import counted
-from sg_ide.retrieval.reports import Report
+from sg_ide.reports.code import Report
 
 MAX_COMMITS = 500
 SEARCHED_COMMITS = 20_000

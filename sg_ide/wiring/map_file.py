@@ -26,8 +26,8 @@ def plan_map(root: str, markdown: str) -> MapChange:
     mark, text = before[: before.startswith("\ufeff")], before.removeprefix("\ufeff")
     if any(_was_edited(text[start:end]) for start, end in find_blocks(text)):
         raise SgError(
-            f"The marked block in {MAP_PATH} was edited by hand, so it is not overwritten. "
-            "Move your text outside the markers, delete the block, and run `sg-ide map` again."
+            f"The marked block in {MAP_PATH} was edited by hand, so it is not overwritten.",
+            "Move your text outside the markers, delete the block, and run `sg-ide map` again.",
         )
     body = f"{_STAMP.format(digest=_digest(markdown))}\n\n{markdown}"
     return MapChange(before, mark + put_block(text or "# Map\n", body))

@@ -1,16 +1,19 @@
 """The answers to `search`, `get`, `expand` and `overview`, as data and as text."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.quoting import fence
 from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
-from sg_ide.retrieval.search import Results
+from sg_ide.retrieval.notebook import Notebook
+from sg_ide.retrieval.overview import read_overview
+from sg_ide.retrieval.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
+from sg_ide.retrieval.search import Results, Searcher, search
 from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
@@ -19,26 +22,12 @@ MAX_LINKS = 12
 MAX_TESTS = 3
 MAX_DETAILED_SYMBOLS = 3
 MAX_OUTLINE_LINES = 150
-MAX_AREAS = 15
 DEFAULT_EXPAND_TOKENS = 8_000
-
-NO_MATCH = "Nothing matches. Try a name or words that the code itself would use."
-WEAK_MATCH = "Weak match: little of the query was found, so treat these as guesses."
 
 
 class Report(NamedTuple):
     data: dict[str, Any]
     text: str
-
-
-class Remarks(NamedTuple):
-    """What is known of a symbol beyond its code, such as notes: fields for its row, and lines to show."""
-
-    data: dict[str, Any]
-    lines: list[str]
-
-
-Remarker = Callable[[Symbol], Remarks]
 
 
 def no_remarks(_symbol: Symbol) -> Remarks:
@@ -60,6 +49,26 @@ def symbol_data(symbol: Symbol) -> dict[str, Any]:
 
 def symbol_line(symbol: Symbol) -> str:
     return f"{symbol.location}  {symbol.qualified}"
+
+
+def search_answer(
+    index: Index,
+    query: str,
+    limit: int = 10,
+    budget: int | None = None,
+    *,
+    searcher: Searcher = search,
+    summaries: Summaries | None = None,
+) -> Report:
+    if not query.strip():
+        raise SgError("The query is empty.")
+    notebook = Notebook(index)
+    results = with_noted_symbols(searcher(index, query, limit), notebook, query, limit)
+    return results_report(index, results, budget, remarks_from(notebook, summaries))
+
+
+def get_answer(index: Index, target: str, *, summaries: Summaries | None = None) -> Report:
+    return get_report(index, target, remarks_from(Notebook(index), summaries))
 
 
 def results_report(
@@ -176,14 +185,14 @@ def _spans(target: Target, text: str) -> list[tuple[str, str | None, int, int | 
         return [(target.path, None, *target.lines) if target.lines else (target.path, None, 1, None)]
     symbols = preferred(target.symbols)
     if len({symbol.target for symbol in symbols}) > MAX_DETAILED_SYMBOLS:
-        raise SgError(f"{text} has {len(symbols)} definitions. Choose one:\n{candidate_lines(symbols)}")
+        raise SgError(f"{text} has {len(symbols)} definitions.", f"Choose one:\n{candidate_lines(symbols)}")
     return [(symbol.path, symbol.qualified, symbol.start_line, symbol.end_line) for symbol in symbols]
 
 
 def _source(index: Index, path: str, name: str | None, start: int, end: int | None, room: int) -> Report:
     lines = index.lines(path)
     if lines is None:
-        raise SgError(f"{path} changed while it was being read. Try again.")
+        raise SgError(f"{path} changed while it was being read.", "Try again.")
     if start > len(lines):
         raise SgError(f"{path} has only {counted(len(lines), 'line')}.")
     wanted_end = min(end or len(lines), len(lines))
@@ -203,38 +212,11 @@ def _source(index: Index, path: str, name: str | None, start: int, end: int | No
 
 
 def overview_report(index: Index, limit: int = 20) -> Report:
-    files = index.db.execute("SELECT path, language, role FROM files").fetchall()
-    symbol_count = index.db.execute("SELECT count(*) FROM symbols").fetchone()[0]
-    languages = Counter(language for _, language, role in files if role in ("source", "test"))
-    areas = areas_of([path for path, _, role in files if role == "source"], MAX_AREAS)
-    central = central_symbols(index, limit)
-    lines = [f"{counted(len(files), 'file')}, {counted(symbol_count, 'symbol')}"]
-    lines += [f"Code: {', '.join(f'{name} {count:,}' for name, count in languages.most_common())}"] * bool(
-        languages
-    )
-    lines += _section("Areas (source files)", [f"{area}/  {count:,}" for area, count in areas], MAX_AREAS)
-    lines += _section("Central symbols", list(map(symbol_line, central)), limit)
+    overview, central = read_overview(index), central_symbols(index, limit)
+    lines = overview_lines(overview) + _section("Central symbols", list(map(symbol_line, central)), limit)
     data = {
-        "files": len(files),
-        "symbols": symbol_count,
-        "languages": dict(languages.most_common()),
-        "areas": [{"path": area, "files": count} for area, count in areas],
+        **overview._asdict(),
+        "areas": [{"path": area, "files": count} for area, count in overview.areas],
         "central": list(map(symbol_data, central)),
     }
     return Report(data, "\n".join(lines))
-
-
-def areas_of(paths: list[str], limit: int) -> list[tuple[str, int]]:
-    """The largest folders with their file counts, looking inside any that holds over 40% of the files."""
-    counts: Counter[str] = Counter()
-    for path in paths:
-        folders = path.split("/")[:-1]
-        counts.update("/".join(folders[:depth]) for depth in range(1, len(folders) + 1))
-    areas: Counter[str] = Counter()
-    for path in paths:
-        folders = path.split("/")[:-1]
-        depth = 1
-        while depth < len(folders) and counts["/".join(folders[:depth])] > 0.4 * len(paths):
-            depth += 1
-        areas["/".join(folders[:depth]) or "."] += 1
-    return sorted(sorted(areas.items(), key=lambda area: (-area[1], area[0]))[:limit])

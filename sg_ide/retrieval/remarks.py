@@ -1,42 +1,30 @@
-"""`search` and `get` with the team's notes: what the command line, the server and the API all call."""
+"""What notes and summaries add to a search and to a symbol."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from sg_ide.errors import SgError
-from sg_ide.index.store import Index, Symbol
-from sg_ide.navigation.notebook import Notebook
-from sg_ide.retrieval import reports
-from sg_ide.retrieval.reports import Remarks, Report
-from sg_ide.retrieval.search import Hit, Results, Searcher, search
+from sg_ide.index.store import Symbol
+from sg_ide.retrieval.notebook import Notebook
+from sg_ide.retrieval.search import Hit, Results
 
 MAX_FOUND_BY_NOTES = 2
 MAX_NOTES_SHOWN = 3
 NOTE_REASON = "a note on it matches"
 NOTE_CONFIDENCE = 0.5
 
+
+class Remarks(NamedTuple):
+    """What is known of a symbol beyond its code, such as notes: fields for its row, and lines to show."""
+
+    data: dict[str, Any]
+    lines: list[str]
+
+
+Remarker = Callable[[Symbol], Remarks]
+
+
 Summaries = Callable[[Symbol], str | None]
 """A symbol's stored one-line summary, if it has one."""
-
-
-def search_answer(
-    index: Index,
-    query: str,
-    limit: int = 10,
-    budget: int | None = None,
-    *,
-    searcher: Searcher = search,
-    summaries: Summaries | None = None,
-) -> Report:
-    if not query.strip():
-        raise SgError("The query is empty.")
-    notebook = Notebook(index)
-    results = with_noted_symbols(searcher(index, query, limit), notebook, query, limit)
-    return reports.results_report(index, results, budget, remarks_from(notebook, summaries))
-
-
-def get_answer(index: Index, target: str, *, summaries: Summaries | None = None) -> Report:
-    return reports.get_report(index, target, remarks_from(Notebook(index), summaries))
 
 
 def with_noted_symbols(results: Results, notebook: Notebook, query: str, limit: int) -> Results:

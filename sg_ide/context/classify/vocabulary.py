@@ -5,7 +5,7 @@ from functools import cache
 from itertools import repeat
 from typing import NamedTuple
 
-from sg_ide.runtime.classify.prose import is_unspaced
+from sg_ide.context.classify.prose import is_unspaced
 
 UNKNOWN = "unknown"
 _FIRST_NON_LATIN = "\u0370"

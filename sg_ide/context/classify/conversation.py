@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from sg_ide.runtime.classify.grammar import QUESTIONS, VERBS, Reading
-from sg_ide.runtime.classify.prose import CODE, TEST_CODE, Prose
-from sg_ide.runtime.classify.vocabulary import UNKNOWN, Term
+from sg_ide.context.classify.grammar import QUESTIONS, VERBS, Reading
+from sg_ide.context.classify.prose import CODE, TEST_CODE, Prose
+from sg_ide.context.classify.vocabulary import UNKNOWN, Term
 
 _CODE_NOUNS = frozenset(("thing", "part", "parts", "code", "cosmetic", "other"))
 _SUBJECTS = _CODE_NOUNS | {UNKNOWN, "tech", "structure", "migration", "wide", "changes"}

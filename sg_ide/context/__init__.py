@@ -1,0 +1,1 @@
+"""What to give for a task. It serves the hook, `why`, `route`, `run` and the API."""

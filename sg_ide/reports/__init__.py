@@ -1,0 +1,1 @@
+"""Typed results, with their text and JSON forms."""
