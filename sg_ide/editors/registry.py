@@ -5,22 +5,18 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from sg_ide.editors import (
-    antigravity,
-    claude_code,
-    cline,
-    codex,
-    continue_dev,
-    copilot,
-    cursor,
-    gemini,
-    opencode,
-    roo,
-    windsurf,
-    zed,
-)
+from sg_ide.editors import continue_dev, roo, zed
+from sg_ide.editors.antigravity import files as antigravity
+from sg_ide.editors.claude_code import files as claude_code
+from sg_ide.editors.cline import files as cline
+from sg_ide.editors.codex import files as codex
+from sg_ide.editors.copilot import files as copilot
+from sg_ide.editors.cursor import files as cursor
 from sg_ide.editors.editor import Editor
+from sg_ide.editors.gemini import files as gemini
 from sg_ide.editors.machine import Machine
+from sg_ide.editors.opencode import files as opencode
+from sg_ide.editors.windsurf import files as windsurf
 from sg_ide.errors import SgError
 
 EDITORS = (

@@ -86,7 +86,7 @@ def _injection(root: str, event: Event, settings: Settings, recall: Recall, dead
 
 def _session_rules(root: str) -> list[Item]:
     """Paragraph by paragraph, so that long team rules lose their end and not everything."""
-    from sg_ide.editors.session_rules import session_rules
+    from sg_ide.editors.codex.session_rules import session_rules
 
     try:
         text = mask_secrets(session_rules(root))

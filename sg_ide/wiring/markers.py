@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sg_ide.editors.session_rules import BEGIN, END
+from sg_ide.editors.rules_text import BEGIN, END
 from sg_ide.wiring.text import (
     cut_paragraph,
     insert_paragraph,

@@ -8,7 +8,7 @@ from pathlib import Path
 from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import Block, Entry, Servers
-from sg_ide.editors.session_rules import rules_text
+from sg_ide.editors.rules_text import rules_text
 from sg_ide.errors import SgError
 from sg_ide.wiring import edits
 from sg_ide.wiring.ledger import Ledger

@@ -2,8 +2,8 @@
 
 import pytest
 
+from sg_ide.editors.codex.session_rules import session_rules
 from sg_ide.editors.registry import EDITORS, editor_named
-from sg_ide.editors.session_rules import session_rules
 from sg_ide.wiring.rules_blocks import hidden_rules
 from tests.wiring.support import BEGIN, END, files_in, snapshot
 

@@ -1,5 +1,3 @@
-"""Windsurf is now Devin Desktop. Its earlier agent, Cascade, is wired too where it is installed."""
-
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules

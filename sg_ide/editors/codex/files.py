@@ -1,10 +1,10 @@
 from pathlib import Path
 from typing import Any
 
+from sg_ide.editors.codex.session_rules import CUT_BYTES
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import Block, Entry, Hooks, Servers
 from sg_ide.editors.machine import Machine
-from sg_ide.editors.session_rules import CODEX_CUT_BYTES
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import REFERENCE, Spec, literal_dialect
 
@@ -24,7 +24,7 @@ def _entries(site: Site) -> list[Entry]:
     return [
         Servers(folder / "config.toml", ("mcp_servers",), own, site.team, SETTINGS),
         Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, rejects=("comments", "BOM")),
-        *([Block(folder / "AGENTS.md", cut=CODEX_CUT_BYTES)] if site.scope == "user" else []),
+        *([Block(folder / "AGENTS.md", cut=CUT_BYTES)] if site.scope == "user" else []),
     ]
 
 
@@ -59,7 +59,7 @@ EDITOR = Editor(
         append_to=("AGENTS.md",),
         create="AGENTS.md",
         override="AGENTS.override.md",
-        cut=CODEX_CUT_BYTES,
+        cut=CUT_BYTES,
     ),
     dialect=_dialect,
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",

@@ -1,8 +1,6 @@
-"""GitHub Copilot, in VS Code and as a CLI."""
-
 from pathlib import Path
 
-from sg_ide.editors import claude_code
+from sg_ide.editors.claude_code import files as claude_code
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import Block, Entry, Hooks, Servers
 from sg_ide.editors.machine import Machine

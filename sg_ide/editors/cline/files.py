@@ -1,5 +1,3 @@
-"""Cline's editor extension runs scripts named after events; its CLI injects only through a plugin."""
-
 from collections.abc import Iterator
 from pathlib import Path
 
