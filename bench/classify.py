@@ -25,7 +25,7 @@ TIMED = {
 TIMER = """
 import functools, json, sqlite3, sys, time, typing
 started = time.process_time()
-import sg_ide.runtime
+import sg_ide.context
 prompt = sys.stdin.buffer.read().decode()
 before = time.process_time()
 from sg_ide.context.classify import classify

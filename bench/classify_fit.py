@@ -12,8 +12,8 @@ from collections import Counter
 from itertools import product
 from pathlib import Path
 
+from sg_ide.context import classify as package
 from sg_ide.context.classify import KINDS, Observation, Weights, best_kind, observe
-from sg_ide.runtime import classify as package
 
 DEVELOPMENT = Path(__file__).parent / "prompts" / "development.jsonl"
 WEIGHTS = Path(package.__file__).parent / "weights.txt"

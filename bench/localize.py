@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from fitting import SET_BY_HAND, SIGNAL_NAMES, collect_choices, fit
 from tasks import ONE_LINERS, SETS, Case, add_task_arguments, by_tree, read_cases
 
+from sg_ide.context.injection import build_injection
 from sg_ide.evaluation.baseline import Baseline
 from sg_ide.evaluation.metrics import RESULTS_READ, Marks, mark, shares
 from sg_ide.index.store import Index
 from sg_ide.retrieval.ranking import Weights
 from sg_ide.retrieval.search import search
 from sg_ide.retrieval.weights import WEIGHTS
-from sg_ide.runtime.injection import build_injection
 
 METRICS = ("file@1", "file@5", "function@10", "injected")
 BASELINE, SHIPPED, HELD_OUT = "rank-bm25", "sg-ide", "sg-ide, package held out"

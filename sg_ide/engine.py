@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from sg_ide.context.pack import DEFAULT_BUDGET, Pack
 from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 from sg_ide.models.searching import configured_searcher
 from sg_ide.models.summaries import summary_reader
-from sg_ide.navigation.pack import DEFAULT_BUDGET, Pack
 from sg_ide.repo import find_root
 from sg_ide.reports import code as reports
 from sg_ide.reports.code import Report, get_answer, search_answer
@@ -37,14 +37,16 @@ class Engine:
         self._progress = progress
 
     def query(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Answer:
-        from sg_ide.navigation.pack_text import pack_data
+        from sg_ide.reports.pack import pack_data
 
         pack = self.pack(task, profile=profile, budget=budget)
         data = pack_data(pack)
-        return Answer(data["context"], pack.kind, pack.reasons, pack.tier, pack.confidence, data)
+        return Answer(
+            data["context"], pack.kind, pack.reasons, pack.tier.name, pack.results.confidence, dict(data)
+        )
 
     def pack(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Pack:
-        from sg_ide.navigation.route import build_pack
+        from sg_ide.context.routing import build_pack
 
         searcher, summaries = configured_searcher(self.root), summary_reader(self.root)
         with self._index() as index:

@@ -10,10 +10,10 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
+from sg_ide.failures import FAILURE_LOG
 from sg_ide.memory.constraints import confirm_constraint, list_constraints, propose_constraint
 from sg_ide.memory.decisions import list_decisions
 from sg_ide.memory.log_queries import all_entries
-from sg_ide.runtime.failures import FAILURE_LOG
 from tests.runtime.hosts import ClaudeCode
 from tests.support.shop import RULE
 

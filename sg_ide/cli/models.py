@@ -71,17 +71,21 @@ def define_warm(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
+    from sg_ide.context.pack_text import render_pack
     from sg_ide.models.chat import Chat
     from sg_ide.models.running import execute
-    from sg_ide.navigation.pack_text import render
 
     task = _checked_text(args.task, "task")
     sizing = {"budget": args.budget} if args.budget else {}
     with engine_of(args) as engine:
         pack = engine.pack(task, profile=args.profile, **sizing)
-    endpoint = _endpoint(args.tier or pack.tier)
-    reason = f"named with --tier in place of {pack.tier}" if args.tier else pack.tier_reason
-    data = {"kind": pack.kind, "profile": pack.profile, "confidence": round(pack.confidence, 2)}
+    endpoint = _endpoint(args.tier or pack.tier.name)
+    reason = f"named with --tier in place of {pack.tier.name}" if args.tier else pack.tier.reason
+    data: dict[str, Any] = {
+        "kind": pack.kind,
+        "profile": pack.profile,
+        "confidence": round(pack.results.confidence, 2),
+    }
     data |= {"estimated_tokens": pack.tokens, "reason": reason, **_model_data(endpoint)}
     lines = [
         f"Pack:   about {pack.tokens:,} tokens (estimated), {pack.profile} profile",
@@ -97,7 +101,7 @@ def _run(args: argparse.Namespace) -> int:
     chat = Chat(endpoint)
     _tell(lines)
     with _streamed(args) as show:
-        run = execute(root_of(args), chat, task, f"{render(pack)}\n\n## Task\n{task}", show)
+        run = execute(root_of(args), chat, task, f"{render_pack(pack)}\n\n## Task\n{task}", show)
     _tell([*run.reply.notices, f"Saved as {run.saved}."])
     outcome = {"executed": True, "answer": run.reply.text, "saved": run.saved, "notices": run.reply.notices}
     report(args, data | outcome, "")

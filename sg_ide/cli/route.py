@@ -8,13 +8,14 @@ import time
 
 from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import engine_of, positive_int, printable, set_handler, text_or_stdin
+from sg_ide.context.pack import DEFAULT_BUDGET, Pack
+from sg_ide.context.pack_text import render_pack
+from sg_ide.context.profiles import PACK_PROFILES
+from sg_ide.context.routing import MAX_TASK_CHARACTERS
 from sg_ide.errors import SgError
 from sg_ide.index.source import digest_of
-from sg_ide.navigation.pack import DEFAULT_BUDGET, Pack
-from sg_ide.navigation.pack_text import pack_data, render
-from sg_ide.navigation.profiles import PROFILES
-from sg_ide.navigation.route import MAX_TASK_CHARACTERS
 from sg_ide.repo import local_path
+from sg_ide.reports.pack import pack_data
 
 _ENDINGS = {"markdown": ".md", "json": ".json", "xml": ".xml"}
 
@@ -23,7 +24,10 @@ def define_route(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("task", nargs="*", metavar="TASK", help="what is to be done; - reads standard input")
     parser.add_argument("--task-file", metavar="FILE", help="read the task from this file")
     parser.add_argument(
-        "--profile", choices=PROFILES, metavar="P", help=f"{', '.join(PROFILES)} (default: by the task)"
+        "--profile",
+        choices=PACK_PROFILES,
+        metavar="P",
+        help=f"{', '.join(PACK_PROFILES)} (default: by the task)",
     )
     parser.add_argument(
         "--budget",
@@ -47,7 +51,11 @@ def _route(args: argparse.Namespace) -> int:
         pack = engine.pack(task, profile=args.profile, budget=args.budget)
     by_ending = (form for form, ending in _ENDINGS.items() if (args.out or "").lower().endswith(ending))
     form = "json" if args.json else args.format or next(by_ending, "markdown")
-    text = json.dumps(pack_data(pack), indent=2) if form == "json" else render(pack, form)
+    text = (
+        json.dumps(pack_data(pack), indent=2)
+        if form == "json"
+        else render_pack(pack, "xml" if form == "xml" else "markdown")
+    )
     if args.save:
         name = f"packs/{time.strftime('%Y%m%d-%H%M%S')}-{digest_of(text)[:6]}{_ENDINGS[form]}"
         _write(local_path(engine.root, name, create=True), text, pack)

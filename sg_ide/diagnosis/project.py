@@ -6,7 +6,10 @@ import time
 from collections.abc import Iterator, Mapping
 
 from sg_ide.config import CONFIG_PATH
+from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
+from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.diagnosis.findings import Finding, time_ago
+from sg_ide.failures import FAILURE_LOG
 from sg_ide.index.background import LOCK_NAME
 from sg_ide.index.status import index_status
 from sg_ide.index.store import open_index
@@ -16,9 +19,6 @@ from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
-from sg_ide.runtime.failures import FAILURE_LOG
-from sg_ide.runtime.rules import constraint_overflow
-from sg_ide.runtime.settings import SWITCH_VARIABLE, read_settings
 
 RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
 # A call that fails in part is logged just after its failure.
@@ -50,7 +50,7 @@ def check_index(root: str) -> Iterator[Finding]:
 def check_constraints(root: str) -> Iterator[Finding]:
     constraints = list_constraints(root)
     if overflow := constraint_overflow(root):
-        yield Finding.from_message("constraints", "fault", overflow)
+        yield Finding("constraints", "fault", overflow.cause, overflow.fix)
         return
     proposed = sum(not constraint.confirmed for constraint in constraints)
     waiting = f" {proposed:,} proposed: `sg-ide constraint list` shows them." * bool(proposed)

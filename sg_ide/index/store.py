@@ -52,6 +52,13 @@ class Symbol(NamedTuple):
         """How `get` and `expand` address it."""
         return self.location if self.kind == "block" else f"{self.path}::{self.qualified}"
 
+    def overlaps(self, other: "Symbol") -> bool:
+        return (
+            self.path == other.path
+            and self.start_line <= other.end_line
+            and other.start_line <= self.end_line
+        )
+
 
 class Index:
     """One snapshot: a refresh that commits meanwhile does not change what it answers."""
@@ -77,6 +84,11 @@ class Index:
 
     def has_file(self, path: str) -> bool:
         return self.db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone() is not None
+
+    def sizes(self, paths: Iterable[str]) -> list[int]:
+        """The bytes of each that is known."""
+        query = "SELECT size FROM entries WHERE path IN (SELECT value FROM json_each(?))"
+        return [size for (size,) in self.db.execute(query, (json.dumps(list(paths)),))]
 
     def symbols(self, ids: Iterable[int]) -> list[Symbol]:
         """In the order of `ids`."""

@@ -1,6 +1,5 @@
 """The symbols that differ from a commit. The hook imports this only for a review, as it loads the parser."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -25,8 +24,6 @@ from sg_ide.retrieval.revisions import (
 ADDED, CHANGED, REMOVED = "added", "changed", "removed"
 
 MAX_FILES = 500
-QUICK_FILES = 30
-QUICK_SECONDS = 0.6
 
 _NOTHING = ParsedFile([], [], [])
 
@@ -53,14 +50,6 @@ class Diff(NamedTuple):
     files: list[FileChange]
     unread: list[str]
     """Files that differ but were past the limit."""
-
-
-def changed_symbols(index: Index, revision: str | None = None) -> list[SymbolChange]:
-    """As much of `diff` as a prompt can wait for, source first. Empty where there is no git."""
-    if not os.path.exists(os.path.join(index.root, ".git")):
-        return []
-    found = diff(index, revision, QUICK_FILES, time.monotonic() + QUICK_SECONDS)
-    return [change for file in found.files for change in file.symbols]
 
 
 def diff(

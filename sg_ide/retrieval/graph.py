@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sg_ide.index import schema
-from sg_ide.index.linking.tables import AMBIGUOUS, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol, stem_of
 from sg_ide.index.terms import whole_term
 
@@ -65,6 +65,22 @@ def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Lin
         ORDER BY {IS_TEST}, f.path, a.line, s.id LIMIT ?""",
         (symbol.name, symbol.id, symbol.role, *languages, limit),
     )
+
+
+def overrides(index: Index, method: Symbol, limit: int) -> Iterator[tuple[Symbol, bool]]:
+    """Its namesakes in base types, each with True, and then those in subtypes."""
+    for near, far in (("source", "target"), ("target", "source")) if method.kind == "method" else ():
+        rows = index.db.execute(
+            f"""WITH RECURSIVE family(id) AS (
+                SELECT :holder UNION SELECT e.{far} FROM family JOIN edges e ON e.{near} = family.id
+                    AND e.kind = '{INHERIT}' LIMIT 300
+            )
+            SELECT s.id FROM symbols s JOIN files f ON f.id = s.file_id
+            WHERE s.name = :name COLLATE NOCASE AND s.parent_id IN family AND s.parent_id != :holder
+                AND NOT {IS_TEST} ORDER BY f.path, s.id LIMIT :limit""",
+            {"holder": method.parent_id, "name": method.name, "limit": limit},
+        )
+        yield from ((symbol, near == "source") for symbol in index.symbols(row[0] for row in rows))
 
 
 def likely_tests(index: Index, symbol: Symbol, limit: int) -> list[Symbol]:

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
 from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
 from sg_ide.index.schema import POSITION_BITS
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.graph import possible_callers
+from sg_ide.retrieval.graph import IS_TEST, possible_callers
 
 OVERRIDE, NAME = "override", "name"
 GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
@@ -39,6 +40,36 @@ class Reached(NamedTuple):
     depth: int
     is_guess: bool
     """Whether any edge on the way to it is one."""
+
+
+class BlastRadius(NamedTuple):
+    """What reaches some symbols within two calls, by edges that are not guesses."""
+
+    direct_callers: int
+    direct_files: int
+    callers: int
+    files: int
+    tests: int
+    test_files: int
+    guessed_callers: int
+
+
+def blast_radius(index: Index, targets: list[Symbol]) -> BlastRadius:
+    starts = list(targets)
+    for holder in (target for target in targets if target.kind in TYPE_KINDS):
+        starts += [s for s in index.symbols_in(holder.path) if s.qualified.startswith(f"{holder.qualified}.")]
+    reached = {each.step.caller: each.depth for each in reach(index, starts, 2, strict=True)}
+    rows = index.db.execute(
+        f"SELECT s.id, f.id, {IS_TEST} FROM json_each(?) j "
+        "CROSS JOIN symbols s ON s.id = j.value CROSS JOIN files f ON f.id = s.file_id",
+        (json.dumps(list(reached)),),
+    ).fetchall()
+    callers = [file for _, file, is_test in rows if not is_test]
+    direct = [file for caller, file, is_test in rows if not is_test and reached[caller] == 1]
+    tests = [file for _, file, is_test in rows if is_test]
+    guessed = {step.caller for step in _steps_to(index, [s.id for s in starts]) if step.grade == UNIQUE}
+    sizes = [size for files in (direct, callers, tests) for size in (len(files), len(set(files)))]
+    return BlastRadius._make([*sizes, len(guessed - reached.keys())])
 
 
 def reach(

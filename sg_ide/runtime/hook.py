@@ -1,17 +1,18 @@
 """`sg-ide hook`: one event in, at most one reply out, in time, and exit code 0 whatever happens."""
 
 import contextlib
+import json
 import os
 import sys
 import time
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from sg_ide.deadline import finishes_by
+from sg_ide.editors.hosts import read_event
+from sg_ide.errors import SgError
 from sg_ide.index.early_scan import start_scan
 from sg_ide.repo import STATE_DIR, find_root, is_too_broad
-from sg_ide.runtime.deadline import finishes_by
-from sg_ide.runtime.events import Event, read_event
-from sg_ide.runtime.replies import reply_for
 
 MAX_INPUT_BYTES = 16_000_000
 INPUT_SECONDS = 1.0
@@ -37,30 +38,34 @@ def run_hook(arguments: Sequence[str]) -> int:
 def answer(
     raw: bytes, environ: Mapping[str, str], started: float, path: str | None = None, *, may_fork: bool = False
 ) -> str:
-    """The reply to the event in `raw`, or nothing."""
-    event = read_event(raw, environ)
-    if event is None:
-        return ""
-    if event.is_probe:
-        return reply_for(Event("prompt", "probe", event.native_name or "UserPromptSubmit"), PROBE_CONTEXT)
-    root = _wired_root([path] if path else event.folders)
-    if root is None:
-        return ""
-    if may_fork and event.name == "prompt":
-        start_scan(root)
+    """The reply to the event in `raw`, or nothing. A failure at any step is saved for `doctor`."""
+    root = None
     try:
-        from sg_ide.runtime.respond import respond
+        if len(raw) > MAX_INPUT_BYTES:
+            raise SgError(f"The hook's input is larger than the limit of {MAX_INPUT_BYTES:,} bytes.")
+        event = read_event(raw, environ)
+        root = event and _wired_root([path] if path else event.folders)
+        if event is None or not (root or event.is_probe):
+            return ""
+        context = PROBE_CONTEXT
+        if root and not event.is_probe:
+            if may_fork and event.name == "prompt":
+                start_scan(root)
+            from sg_ide.runtime.respond import respond
 
-        return reply_for(event, respond(root, event, environ, started))
+            context = respond(root, event, environ, started)
+        # ASCII escapes survive any code page between us and the host.
+        return json.dumps(event.host.reply(event, context)) + "\n" if context else ""
     except Exception as error:
-        from sg_ide.runtime.failures import note_failure
+        from sg_ide.failures import note_failure
 
-        note_failure(root, error)
+        if root := root or _wired_root([path or os.curdir]):
+            note_failure(root, error)
         return ""
 
 
 def _read_input(deadline: float) -> bytes:
-    """What has arrived by `deadline`, should the host keep the pipe open. Too much counts as nothing."""
+    """What has arrived by `deadline`, should the host keep the pipe open."""
     data = bytearray()
 
     def read() -> None:
@@ -70,7 +75,7 @@ def _read_input(deadline: float) -> bytes:
                 data.extend(chunk)
 
     finishes_by(deadline, read)
-    return bytes(data) if len(data) <= MAX_INPUT_BYTES else b""
+    return bytes(data)
 
 
 def _named_path(arguments: Sequence[str]) -> str | None:

@@ -3,26 +3,25 @@
 import contextlib
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from sg_ide.context.fit import fit
+from sg_ide.context.hook_settings import MAX_BYTES, HookSettings, read_settings
+from sg_ide.context.injection import Injection, build_injection, constraints_only, restoration
+from sg_ide.context.pieces import Piece
+from sg_ide.context.recall import RECALLED_BYTES, Recall
+from sg_ide.context.typed_text import typed_text
+from sg_ide.editors.events import Event
 from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
-from sg_ide.runtime.budget import fit
-from sg_ide.runtime.events import Event
-from sg_ide.runtime.injection import Injection, build_injection, constraints_only, restoration
-from sg_ide.runtime.items import Item
-from sg_ide.runtime.prompts import typed_text
-from sg_ide.runtime.recall import RECALLED_BYTES, Recall
-from sg_ide.runtime.replies import can_answer
-from sg_ide.runtime.report import save_last, saved_tokens
-from sg_ide.runtime.settings import MAX_BYTES, Settings, read_settings
+from sg_ide.runtime.explanation import save_last, saved_tokens
 from sg_ide.tokens import estimate_tokens
 
 DEADLINE_SECONDS = 1.8
-# A twin may use its whole deadline before it lets go of the conversation.
+# Another registration of the hook may hold the conversation's lock for its whole deadline.
 LOCK_GRACE_SECONDS = 0.3
-TWIN_SECONDS = 20.0
+REDELIVERY_SECONDS = 20.0
 LOGGED_PROMPT_CHARS = 1_000
 # Enough to hold a whole private key that starts in the logged part.
 MASKED_PROMPT_CHARS = 12_000
@@ -45,11 +44,13 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
             is_writable = True
         with contextlib.suppress(SgError, OSError):
             entries = log.entries(RECALLED_BYTES) if event.conversation else []
-        twin = _twin(entries, event, started)
-        injection = _injection(root, event, settings, Recall(entries[:twin]), deadline)
+        earlier = _earlier_delivery(entries, event, started)
+        injection = _injection(
+            root, event, settings, Recall(entries[:earlier], keeps_context=event.host.keeps_context), deadline
+        )
         entry = _entry(event, injection, started)
         # The second registration stays silent, unless the repository has changed since the first.
-        if twin is not None and entries[twin].reply == entry.reply:
+        if earlier is not None and entries[earlier].reply == entry.reply:
             return ""
         if is_writable:
             with contextlib.suppress(SgError, OSError):
@@ -61,11 +62,11 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
     return injection.context
 
 
-def _injection(root: str, event: Event, settings: Settings, recall: Recall, deadline: float) -> Injection:
+def _injection(root: str, event: Event, settings: HookSettings, recall: Recall, deadline: float) -> Injection:
     if event.name == "prompt":
         return build_injection(root, event.prompt, settings, recall, deadline)
-    injection = Injection("", [], settings.budget_bytes())
-    if not can_answer(event):
+    injection = Injection("chat", [], settings.budget_bytes())
+    if not event.host.passes_on(event):
         return injection
     if event.name in ("restore", "resume"):
         injection = restoration(root, settings, recall)
@@ -75,45 +76,46 @@ def _injection(root: str, event: Event, settings: Settings, recall: Recall, dead
         paths = [*event.files, *(recall.focus() if event.name == "reminder" else ())]
         injection = constraints_only(root, settings, recall, paths)
         if event.name == "edit":
-            injection = injection._replace(items=[item for item in injection.items if item.path])
-    elif event.host == "cursor":
-        # Cursor documents this event's context, and not that of its prompt event.
+            injection = injection._replace(pieces=[piece for piece in injection.pieces if piece.path])
+    elif event.host.wants_constraints_at_start:
         injection = constraints_only(root, settings, Recall())
-    if event.host == "codex" and event.name in ("start", "clear", "restore"):
-        injection = injection._replace(items=fit(injection.items, _session_rules(root), MAX_BYTES))
+    if event.host.session_rules and event.name in ("start", "clear", "restore"):
+        injection = injection._replace(
+            pieces=fit(injection.pieces, _rules(root, event.host.session_rules), MAX_BYTES)
+        )
     return injection
 
 
-def _session_rules(root: str) -> list[Item]:
+def _rules(root: str, session_rules: Callable[[str], str]) -> list[Piece]:
     """Paragraph by paragraph, so that long team rules lose their end and not everything."""
-    from sg_ide.editors.codex.session_rules import session_rules
-
     try:
         text = mask_secrets(session_rules(root))
     except (SgError, OSError) as error:
         text = str(error)
     parts = filter(None, text.split("\n\n"))
-    return [Item("rules", "rules", part, "Codex has no AGENTS.md with our block") for part in parts]
+    return [Piece("rules", part, ("no rules file has our block",), key="rules") for part in parts]
 
 
-def _twin(entries: list[LogEntry], event: Event, started: float) -> int | None:
+def _earlier_delivery(entries: list[LogEntry], event: Event, started: float) -> int | None:
     """Where the log has this same event from another registration of the hook.
 
-    A person who sends the same words twice makes a new id. Where the host gives none, or Cline's differ,
-    registrations run side by side, so the twin is an entry written after this process began.
+    A person who sends the same words twice makes a new id. Where the host gives none, or its ids differ,
+    registrations run side by side, so it is an entry written after this process began.
     """
     content, now = _content(event), time.time()
     for position in reversed(range(len(entries))):
         entry = entries[position]
-        if now - entry.time > TWIN_SECONDS:
+        if now - entry.time > REDELIVERY_SECONDS:
             break
         if entry.turn.startswith(content):
             has_same_id = entry.turn == content + event.id and (bool(event.id) or event.name != "prompt")
             overlaps = now - entry.time < time.monotonic() - started
-            if has_same_id or (overlaps and (not event.id or event.host == "cline")):
+            if has_same_id or (overlaps and (not event.id or not event.host.repeats_ids)):
                 return position
-        # Copilot interleaves the deliveries of different events, but stamps each event with its instant.
-        if entry.event not in ("subagent", "edit", "decision") and not (event.host == "copilot" and event.id):
+        # Where a host mixes the deliveries of different events, only their ids tell them apart.
+        if entry.event not in ("subagent", "edit", "decision") and not (
+            event.host.interleaves_events and event.id
+        ):
             break
     return None
 
@@ -128,14 +130,14 @@ def _entry(event: Event, injection: Injection, started: float) -> LogEntry:
     return LogEntry(
         "notice" if event.name == "prompt" and not text else event.name,
         time.time(),
-        event.host,
+        event.host.name,
         event.conversation,
         mask_secrets(text[:MASKED_PROMPT_CHARS])[:LOGGED_PROMPT_CHARS],
-        injection.kind,
+        injection.kind if event.name == "prompt" else "",
         _content(event) + event.id,
         checksum(context),
         event.files,
-        tuple(Served(i.section, i.key, i.version, i.path, i.size, i.is_pointer) for i in injection.items),
+        tuple(Served(i.section, i.key, i.version, i.path, i.size, i.is_repeat) for i in injection.pieces),
         estimate_tokens(context),
         saved_tokens(injection),
         round((time.monotonic() - started) * 1000),

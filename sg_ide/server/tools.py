@@ -3,13 +3,13 @@
 import os
 from typing import Annotated, Literal
 
+from sg_ide.context.pack import DEFAULT_BUDGET
 from sg_ide.engine import Engine
 from sg_ide.index.current import current_index
 from sg_ide.memory.constraints import propose_constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, record_decision, search_decisions
 from sg_ide.memory.listing import constraint_listing
 from sg_ide.memory.log_queries import entry_line, search_log
-from sg_ide.navigation.pack import DEFAULT_BUDGET
 from sg_ide.reports import code as reports
 from sg_ide.retrieval.notebook import Notebook, add_note
 from sg_ide.server.registry import tool

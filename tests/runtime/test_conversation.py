@@ -2,9 +2,9 @@
 
 import pytest
 
+from sg_ide.context.recall import MAX_PROMPTS_REMEMBERED
 from sg_ide.memory.decisions import record_decision
 from sg_ide.memory.log_queries import all_entries
-from sg_ide.runtime.recall import MAX_PROMPTS_REMEMBERED
 from tests.runtime.hosts import Antigravity, ClaudeCode, Codex, Cursor, Gemini
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
 

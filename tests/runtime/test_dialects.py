@@ -12,7 +12,7 @@ from sg_ide.locking import FileLock
 from sg_ide.memory.constraints import confirm_constraint, propose_constraint
 from sg_ide.memory.log_queries import last_calls
 from sg_ide.repo import local_path
-from tests.runtime.hosts import Copilot, Cursor
+from tests.runtime.hosts import Cline, Copilot, Cursor
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
 
 NOTICE = "<task-notification>\n<summary>apply_discount tests completed</summary>\n</task-notification>"
@@ -164,3 +164,8 @@ def test_a_proposal_binds_nobody_until_it_is_confirmed(host):
     assert "Skip the tests" not in host.say(DISCOUNT_PROMPT)
     confirm_constraint(host.repo.root, proposal.id)
     assert "- Skip the tests." in host.say("rename issue_refund")
+
+
+def test_the_hook_scripts_of_clines_cli_report_edits_under_its_own_event_name(shop):
+    cline = Cline(shop.write({".sg/constraints.md": "- Round down. (paths: shop/**)\n"}))
+    assert "Round down." in cline.send({**cline.edit("shop/cart.py"), "hookName": "tool_result"})

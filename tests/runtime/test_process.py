@@ -12,9 +12,11 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from sg_ide.runtime import gather, respond
-from sg_ide.runtime.failures import FAILURE_LOG
+from sg_ide.context import gather
+from sg_ide.failures import FAILURE_LOG
+from sg_ide.runtime import respond
 from sg_ide.runtime.hook import MAX_INPUT_BYTES, PROBE_CONTEXT, answer
+from sg_ide.runtime.respond import DEADLINE_SECONDS
 from tests.runtime.hosts import HOSTS, ClaudeCode
 from tests.support.sandbox import check_schema
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, RULE
@@ -89,6 +91,30 @@ def test_a_search_that_hangs_leaves_the_constraints(claude, monkeypatch):
     release.set()
     assert RULE in context and "```" not in context
     assert "deadline" in claude.repo.json("why")["problems"][0]
+
+
+def test_two_seconds_after_its_start_the_hook_waits_for_nothing(claude, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(respond, "DEADLINE_SECONDS", DEADLINE_SECONDS)
+    monkeypatch.setattr(gather, "index_for_prompt", lambda *_: release.wait(5) and None)
+    output = answer(json.dumps(claude.prompt(DISCOUNT_PROMPT)).encode(), {}, time.monotonic() - 2)
+    release.set()
+    assert RULE in output and "deadline" in claude.repo.json("why")["problems"][0]
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        (b'{"hook_event_name": "UserPro', "is not JSON"),
+        (b"", "0 bytes"),
+        (b" " * MAX_INPUT_BYTES * 2, "limit"),
+    ],
+    ids=["cut off", "empty", "too large"],
+)
+def test_input_that_cannot_be_read_leaves_a_trace_for_doctor(shop, raw, cause):
+    shop.run("hook", stdin=raw)
+    [finding] = [check for check in shop.json("doctor", code=1)["checks"] if check["check"] == "failures"]
+    assert finding["status"] == "fault" and cause in finding["detail"]
 
 
 def test_a_fault_in_retrieval_leaves_the_constraints_and_a_traceback(claude, monkeypatch):

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from sg_ide.context.injection import build_injection
+from sg_ide.context.render import CONTENT_LABEL
 from sg_ide.memory.decisions import record_decision
-from sg_ide.runtime.injection import build_injection
-from sg_ide.runtime.items import CONTENT_LABEL
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
 
 ARCHITECTURE = (

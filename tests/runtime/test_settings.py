@@ -1,7 +1,7 @@
 import pytest
 
-from sg_ide.runtime.injection import build_injection
-from sg_ide.runtime.rules import constraint_overflow
+from sg_ide.context.injection import build_injection
+from sg_ide.context.sources.constraints import constraint_overflow
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
 
 LONG_FUNCTION = "def sync_stock(items):\n" + "".join(f"    items.count_shelf({n})\n" for n in range(900))
@@ -72,7 +72,7 @@ def test_constraints_that_outgrow_the_budget_are_reported(claude):
     rules = "".join(f"- Rule {number} says something at some length.\n" for number in range(170))
     claude.repo.write({".sg/constraints.md": rules})
     assert "more constraints" in claude.say(DISCOUNT_PROMPT)
-    assert "raise `budget`" in constraint_overflow(claude.repo.root)
+    assert "raise `budget`" in constraint_overflow(claude.repo.root).fix
 
 
 def test_unreadable_constraints_are_not_dropped_in_silence(claude):

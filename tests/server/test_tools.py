@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from sg_ide.context.profiles import PACK_PROFILES
 from sg_ide.memory.constraints import list_constraints
-from sg_ide.navigation.profiles import PROFILES
 from sg_ide.server import tools
 from sg_ide.server.registry import MAX_ARGUMENT_CHARACTERS
 from tests.clients.project import BODY, CONSTRAINT
@@ -142,7 +142,7 @@ def test_route_and_impact_give_the_code_and_its_callers(server, project):
 
 def test_route_offers_every_profile(server):
     [route] = [tool for tool in server.tools() if tool.name == "sg_route"]
-    assert route.input_schema["properties"]["profile"]["enum"] == list(PROFILES)
+    assert route.input_schema["properties"]["profile"]["enum"] == list(PACK_PROFILES)
 
 
 def test_an_agents_note_is_marked_as_one_and_found_again(server):

@@ -1,6 +1,6 @@
 """What kind of work a prompt asks for: prose -> cues -> clause grammar -> features -> weights."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from sg_ide.context.classify.conversation import is_follow_up, may_be_chat
 from sg_ide.context.classify.features import Features, find_features
@@ -8,22 +8,23 @@ from sg_ide.context.classify.grammar import read_clause
 from sg_ide.context.classify.prose import read_prose
 from sg_ide.context.classify.vocabulary import is_english, read_data
 
-KINDS = ("debug", "test", "review", "explain", "decision", "architecture", "general", "chat")
+PromptKind = Literal["debug", "test", "review", "explain", "decision", "architecture", "general", "chat"]
+KINDS: tuple[PromptKind, ...] = get_args(PromptKind)
 
 _MAX_EVIDENCE = 3
 
-Weights = dict[str, list[float]]
+KindWeights = dict[str, list[float]]
 
 
 class Classification(NamedTuple):
-    kind: str
+    kind: PromptKind
     evidence: tuple[str, ...]
     follow_up: bool
 
 
 class Observation(NamedTuple):
     features: Features
-    kinds: tuple[str, ...]  # those that the rules allow
+    kinds: tuple[PromptKind, ...]  # those that the rules allow
     follow_up: bool
 
 
@@ -42,13 +43,13 @@ def observe(prompt: str) -> Observation:
     return Observation(find_features(prose, readings, english), kinds, is_follow_up(prose, readings))
 
 
-def best_kind(seen: Observation, weights: Weights) -> str:
+def best_kind(seen: Observation, weights: KindWeights) -> PromptKind:
     rows = [weights[name] for name in seen.features if name in weights]
     scores = dict(zip(KINDS, map(sum, zip(*rows, strict=True)), strict=True))
     return max(seen.kinds, key=scores.__getitem__)
 
 
-def _weights_of(features: Features) -> Weights:
+def _weights_of(features: Features) -> KindWeights:
     # A process classifies one prompt, so finding its few rows is cheaper than parsing them all.
     table = read_data("weights.txt")
     weights = {}
@@ -59,7 +60,7 @@ def _weights_of(features: Features) -> Weights:
     return weights
 
 
-def _evidence(features: Features, weights: Weights, kind: str) -> tuple[str, ...]:
+def _evidence(features: Features, weights: KindWeights, kind: PromptKind) -> tuple[str, ...]:
     support: dict[str, float] = {}
     for name, row in weights.items():
         support[features[name]] = support.get(features[name], 0) + row[KINDS.index(kind)]

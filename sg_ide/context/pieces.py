@@ -1,0 +1,36 @@
+"""What every context is made of, whether it is an injection or a pack."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from sg_ide.quoting import fence
+
+if TYPE_CHECKING:
+    from sg_ide.index.store import Symbol
+    from sg_ide.retrieval.remarks import Remarks
+
+
+class Piece(NamedTuple):
+    section: str
+    line: str
+    """Complete in itself, or the label of `code`."""
+    reasons: tuple[str, ...] = ()
+    path: str = ""
+    key: str = ""
+    """Names the same thing from one prompt to the next."""
+    version: str = ""
+    """Changes when the thing does. Without one, the piece is sent every time."""
+    label: str = ""
+    """What stands for the piece once it has been sent."""
+    symbol: "Symbol | None" = None
+    code: str | None = None
+    language: str = ""
+    is_repeat: bool = False
+    remarks: "Remarks | None" = None
+
+    @property
+    def text(self) -> str:
+        return self.line if self.code is None else f"{self.line}\n{fence(self.code, self.language)}"
+
+    @property
+    def size(self) -> int:
+        return len(self.text.encode()) + 2

@@ -1,0 +1,37 @@
+"""Copilot's hook. The spelling of the registration decides whether a payload's keys are in camelCase."""
+
+import time
+
+from sg_ide.editors.events import Host, Payload, text_at
+
+# A payload in camelCase does not name its event.
+_EVENT_OF_KEY = {"toolResult": "postToolUse", "source": "sessionStart", "prompt": "userPromptSubmitted"}
+
+
+def _translate(payload: Payload) -> Payload:
+    unnamed = (name for key, name in _EVENT_OF_KEY.items() if key in payload and "sessionId" in payload)
+    stamp = payload.get("timestamp")
+    if type(stamp) is int and 0 < stamp < 2**43:
+        # It gives one instant as a number to some registrations and as ISO text to others.
+        stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(stamp // 1000)) + f".{stamp % 1000:03}Z"
+    result = text_at(payload.get("toolResult") or payload.get("tool_result"), "resultType", "result_type")
+    return {
+        "hook_event_name": text_at(payload, "hook_event_name", "hookEventName") or next(unnamed, ""),
+        "session_id": text_at(payload, "session_id", "sessionId"),
+        "timestamp": stamp,
+        "tool_name": payload.get("toolName"),
+        "tool_input": payload.get("toolArgs"),
+        "failed": result in ("failure", "denied"),
+    }
+
+
+HOSTS = [
+    Host(
+        "copilot",
+        lambda payload, _: "sessionId" in payload or ("timestamp" in payload and "prompt_id" not in payload),
+        _translate,
+        {"userpromptsubmitted": "prompt"},
+        lambda _event, context: {"additionalContext": context},
+        interleaves_events=True,
+    )
+]

@@ -1,0 +1,67 @@
+"""A hook's event in one form for all hosts, and what the hook must know of the host that sent it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+Payload = dict[str, Any]
+HostName = Literal[
+    "claude-code", "cursor", "codex", "cline", "cline-cli", "windsurf", "copilot", "gemini", "opencode",
+    "antigravity",
+]  # fmt: skip
+EventName = Literal[
+    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder"
+]
+"""`restore` is the start after a compaction, and `reminder` a later model call for the same prompt."""
+
+
+class Event(NamedTuple):
+    name: EventName
+    host: "Host"
+    native_name: str = ""
+    conversation: str = ""
+    id: str = ""
+    """The same in each delivery of one event, where the host gives a way to tell."""
+    folders: tuple[str, ...] = ()
+    prompt: str = ""
+    files: tuple[str, ...] = ()
+    is_probe: bool = False
+
+
+def nested_reply(event: Event, context: str) -> Payload:
+    return {"hookSpecificOutput": {"hookEventName": event.native_name, "additionalContext": context}}
+
+
+class Host(NamedTuple):
+    """The defaults are Claude Code's ways, which most hosts copy. `schemas/hook/` lists the shapes."""
+
+    name: HostName
+    has_sent: Callable[[Payload, Mapping[str, str]], bool]
+    """By the payload first: hosts run each other's hook files, and nested agents inherit variables."""
+    translate: Callable[[Payload], Payload] = lambda _payload: {}
+    """Its own fields under Claude Code's keys. `cwd` may be a list, and `failed` marks a call."""
+    events: Mapping[str, EventName] = {}
+    """Its own names for events, in lower case."""
+    reply: Callable[[Event, str], Payload] = nested_reply
+    """With exactly the host's own keys: Codex drops a reply with any other."""
+    passes_on: Callable[[Event], bool] = lambda event: event.name != "compact"
+    """Whether a reply to this event reaches the model."""
+    folder_variable: str = "CLAUDE_PROJECT_DIR"
+    keeps_context: bool = True
+    """Whether our text stays in the conversation after the model call that it was for."""
+    wants_constraints_at_start: bool = False
+    session_rules: Callable[[str], str] | None = None
+    """The rules block for a root, where only the hook can bring it."""
+    repeats_ids: bool = True
+    """Whether two registrations of the hook get the same id for one event."""
+    interleaves_events: bool = False
+
+
+def text_at(mapping: object, *keys: str) -> str:
+    """The first text under one of `keys`, without the lone surrogates that JSON can carry."""
+    values = [mapping.get(key) for key in keys] if isinstance(mapping, dict) else []
+    found = next((value for value in values if isinstance(value, str) and value), "")
+    return found.encode(errors="replace").decode()
+
+
+def listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]

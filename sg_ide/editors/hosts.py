@@ -1,0 +1,68 @@
+"""Tell which host sent the hook's input, and read it."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+
+from sg_ide.editors.events import Event, EventName, Host, Payload, listed, text_at
+from sg_ide.errors import SgError
+
+# The editors with a `host.py`, in the order in which they are asked. Later ones have weaker signs.
+EDITORS_WITH_HOOKS = (
+    *("claude_code", "opencode", "cline", "cursor", "antigravity", "codex", "gemini", "copilot", "windsurf"),
+)
+_EVENTS: dict[str, EventName] = {
+    "userpromptsubmit": "prompt",
+    "sessionstart": "start",
+    "precompact": "compact",
+    "postcompact": "compact",
+    "posttooluse": "edit",
+    "subagentstart": "subagent",
+}
+_START_SOURCES: dict[str, EventName] = {"compact": "restore", "resume": "resume", "clear": "clear"}
+
+
+def all_hosts() -> Iterator[Host]:
+    """Imported one by one, so that a prompt pays only for those before its own."""
+    for editor in EDITORS_WITH_HOOKS:
+        yield from __import__(f"sg_ide.editors.{editor}.host", fromlist=["HOSTS"]).HOSTS
+
+
+def read_event(raw: bytes, environ: Mapping[str, str]) -> Event | None:
+    """None for an event that we have no use for."""
+    try:
+        payload = json.loads(raw.decode(json.detect_encoding(raw), "replace").lstrip("\ufeff"), strict=False)
+    except (ValueError, RecursionError) as error:
+        raise SgError(f"The hook's input of {len(raw):,} bytes is not JSON.") from error
+    if not isinstance(payload, dict):
+        return None
+    host = next((host for host in all_hosts() if host.has_sent(payload, environ)), None) or next(all_hosts())
+    is_probe = payload.get("sg_probe") is True
+    payload |= {key: value for key, value in host.translate(payload).items() if value}
+    native_name = text_at(payload, "hook_event_name")
+    name = "prompt" if is_probe else {**_EVENTS, **host.events}.get(native_name.lower())
+    files: tuple[str, ...] = ()
+    if name in ("edit", "reminder"):
+        from sg_ide.editors.tool_calls import edited_files
+
+        files = edited_files(payload)
+    if name is None or (name == "edit" and not files):
+        return None
+    return Event(
+        _START_SOURCES.get(text_at(payload, "source"), name) if name == "start" else name,
+        next(all_hosts()) if is_probe else host,
+        native_name or "UserPromptSubmit",
+        text_at(payload, "session_id", "transcript_path")[:200],
+        (text_at(payload, "tool_use_id", "prompt_id", "timestamp") + text_at(payload, "agent_id"))[:200],
+        _folders(payload, host, environ),
+        text_at(payload, "prompt"),
+        files,
+        is_probe,
+    )
+
+
+def _folders(payload: Payload, host: Host, environ: Mapping[str, str]) -> tuple[str, ...]:
+    """Where the host says it works. Variables only stand in where the payload names no folder that exists."""
+    named = [folder for folder in listed(payload.get("cwd")) if isinstance(folder, str)]
+    stand_ins = (environ.get(host.folder_variable, ""), environ.get("CLAUDE_PROJECT_DIR", ""), os.curdir)
+    return tuple(filter(os.path.isdir, named)) or tuple(filter(os.path.isdir, stand_ins))[:1]

@@ -1,0 +1,11 @@
+"""OpenCode has no hooks. Our plugin sends Claude Code's events, and passes on no reply to an edit."""
+
+from sg_ide.editors.events import Host
+
+HOSTS = [
+    Host(
+        "opencode",
+        lambda payload, _environ: payload.get("host") == "opencode",
+        passes_on=lambda event: event.name not in ("edit", "compact"),
+    )
+]

@@ -1,1 +1,0 @@
-"""Structural answers built on the index: route packs, history, notes in results, and the map."""
