@@ -1,12 +1,11 @@
 """`wire` and `unwire`."""
 
 import argparse
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from sg_ide.cli.common import set_handler
-
-if TYPE_CHECKING:
-    from sg_ide.editors.editor import Editor
+from sg_ide.errors import SgError
+from sg_ide.policy.names import EDITOR_NAMES, EditorName, editor_name
 
 
 def define_wire(parser: argparse.ArgumentParser) -> None:
@@ -44,8 +43,7 @@ def _add_common_options(parser: argparse.ArgumentParser, default: str) -> None:
         type=_editors,
         default=[],
         metavar="NAME",
-        help="claude-code, cursor, codex, cline, windsurf, zed, copilot, gemini, opencode, antigravity, roo, "
-        f"continue or all; repeatable (default: {default})",
+        help=f"{', '.join(EDITOR_NAMES)} or all; repeatable (default: {default})",
     )
     parser.add_argument(
         "--skip", action="extend", type=_editors, default=[], metavar="NAME", help="leave an editor as it is"
@@ -57,12 +55,9 @@ def _add_common_options(parser: argparse.ArgumentParser, default: str) -> None:
     )
 
 
-def _editors(text: str) -> list["Editor"]:
-    from sg_ide.editors.registry import EDITORS, editor_named
-    from sg_ide.errors import SgError
-
+def _editors(text: str) -> Iterable[EditorName]:
     try:
-        return list(EDITORS) if text.lower() == "all" else [editor_named(name) for name in text.split(",")]
+        return EDITOR_NAMES if text.lower() == "all" else [editor_name(name) for name in text.split(",")]
     except SgError as error:
         raise argparse.ArgumentTypeError(str(error)) from error
 

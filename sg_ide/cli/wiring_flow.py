@@ -3,63 +3,71 @@
 import argparse
 import os
 import shutil
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from sg_ide.cli import wiring_prompts as prompts
-from sg_ide.cli.common import report, root_of
-from sg_ide.cli.wiring_checks import build_index, try_out
-from sg_ide.cli.wiring_output import Screen, plan_data
+from sg_ide.cli.common import progress_bar, report, root_of
+from sg_ide.cli.wiring_screen import Screen
 from sg_ide.config import CONFIG_PATH
+from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
-from sg_ide.editors.registry import EDITORS, detect, in_order, installed_evidence, names_of
+from sg_ide.editors.registry import EDITORS, detect, editor_named, in_order, installed_evidence
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
+from sg_ide.plurals import counted
+from sg_ide.policy.load import load_policy
+from sg_ide.policy.names import EDITOR_NAMES
 from sg_ide.repo import STATE_DIR, require_project
+from sg_ide.reports import wiring_text as text
+from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, plan_data
 from sg_ide.wiring import transaction
-from sg_ide.wiring.plan import Plan, Request
+from sg_ide.wiring.plan import Plan, WiringRequest
 from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
-from sg_ide.wiring.policy import load_policy
-
-Evidence = dict[Editor, str]
 
 
 def wire(args: argparse.Namespace) -> int:
     screen = Screen(quiet=args.json)
     request = _begin(args, screen, args.scope, writes=not (args.dry_run or args.check))
-    request, evidence = _choose(args, replace(request, tracked_only=args.check and args.scope == "project"))
+    request, chosen = _choose(args, replace(request, tracked_only=args.check and args.scope == "project"))
     plan = plan_wire(request)
+    data = plan_data(plan, chosen, {}, applied=False)
     if args.check:
-        drifted = bool(plan.changes or plan.faults)
-        screen.check_result(plan)
-        report(args, {**plan_data(plan, evidence), "applied": False, "ok": not drifted}, "")
-        return int(drifted)
-    screen.editors(evidence)
+        screen.diff(plan.diff())
+        screen.show(text.check_rows(plan))
+        data["ok"] &= not plan.changes
+        report(args, data, "")
+        return int(not data["ok"])
+    screen.show(text.editor_rows(chosen))
     if not plan.setups:
-        screen.notes(plan)
-        reasons = "".join(
-            f"\n{note.editor.title}: {note.text}" for note in plan.notes if note.editor and args.json
-        )
-        raise SgError(f"No editor is left to wire at {args.scope} scope.{reasons}")
+        screen.show(text.note_rows(plan))
+        reasons = [f"\n{note.editor.title}: {note.text}" for note in plan.notes if note.editor and args.json]
+        raise SgError(f"No editor is left to wire at {args.scope} scope.{''.join(reasons)}")
     applied = _carry_out(args, screen, plan, lambda: plan_wire(request))
     if applied is None:
-        report(args, {**plan_data(plan, evidence), "applied": False, "ok": not plan.faults}, "")
+        report(args, data, "")
         return 0 if args.dry_run else 1
-    index = None if args.no_index or args.scope == "user" else build_index(request.root, screen)
-    results = {} if args.no_probe else try_out(applied, screen)
-    screen.closing_lines(applied, results)
-    data = plan_data(applied, evidence, results)
-    report(args, {**data, "applied": True, "ok": not applied.faults, "index": index}, "")
-    return int(bool(applied.faults))
+    # At user scope the folder that we happen to be in stays untouched.
+    root = None if args.scope == "user" else str(request.root)
+    index = _build_index(root, screen) if root and not args.no_index else None
+    with screen.waiting("Starting the server and the hook"):
+        results = probe_setups(
+            [] if args.no_probe else applied.setups, root, request.machine.editor_environment()
+        )
+    screen.show(text.closing_rows(applied, results))
+    done: WireData = {**plan_data(applied, chosen, results, applied=True), "index": index}
+    report(args, done, "")
+    return int(not done["ok"])
 
 
 def unwire(args: argparse.Namespace) -> int:
     screen = Screen(quiet=args.json)
     scopes: list[Scope] = [args.scope] if args.scope else ["project", "local"]
     request = _begin(args, screen, scopes[0], writes=not args.dry_run)
-    request = replace(request, editors=tuple(in_order(args.agent)) or EDITORS, whole=not args.agent)
+    request = replace(request, editors=tuple(_named(args.agent)) or EDITORS, whole=not args.agent)
     wiring = wired_editors(request)
     wired = in_order(editor for scope in scopes for editor in wiring[scope])
     doomed = _purged_folder(request, wiring, scopes) if args.purge else None
@@ -67,34 +75,35 @@ def unwire(args: argparse.Namespace) -> int:
     applied = _carry_out(args, screen, plan, lambda: plan_unwire(request, scopes), doomed)
     if applied and doomed:
         os.unlink(doomed) if doomed.is_symlink() else shutil.rmtree(doomed)
-    chosen = [editor for editor in in_order(args.agent) or wired if editor not in request.skipped]
+    chosen = [editor for editor in _named(args.agent) or wired if editor not in request.skipped]
     if applied:
-        screen.unwired(applied, [editor for editor in chosen if editor in wired], purged=bool(doomed))
-    data = plan_data(applied or plan, dict.fromkeys(chosen, ""))
-    report(args, {**data, "applied": applied is not None, "ok": True, "purge": doomed is not None}, "")
+        screen.show(text.unwired_rows(applied, [editor for editor in chosen if editor in wired]))
+    common = plan_data(applied or plan, dict.fromkeys(chosen, ""), {}, applied=applied is not None)
+    data: UnwireData = {**common, "ok": True, "purge": doomed is not None}
+    report(args, data, "")
     return 0 if applied or args.dry_run else 1
 
 
-def _begin(args: argparse.Namespace, screen: Screen, scope: Scope, *, writes: bool) -> Request:
+def _begin(args: argparse.Namespace, screen: Screen, scope: Scope, *, writes: bool) -> WiringRequest:
     root = root_of(args)
     if scope != "user":
         require_project(root)
-    request = Request(
-        Path(root), Machine.current(), scope, skipped=tuple(args.skip), follow_links=args.follow_links
+    request = WiringRequest(
+        Path(root), Machine.current(), scope, skipped=tuple(_named(args.skip)), follow_links=args.follow_links
     )
     if writes and transaction.recover(request):
         screen.line("An earlier run was interrupted. What it had changed was undone.\n")
     return request
 
 
-def _choose(args: argparse.Namespace, request: Request) -> tuple[Request, Evidence]:
+def _choose(args: argparse.Namespace, request: WiringRequest) -> tuple[WiringRequest, ChosenEditors]:
     """The editors that were named, else those of the policy, else those that the user picks or has."""
     machine, scope = request.machine, request.scope
     policy = load_policy(request.root) if scope == "project" else None
     if args.agent:
-        evidence = {editor: installed_evidence(editor, machine) or "" for editor in in_order(args.agent)}
+        evidence = {editor: installed_evidence(editor, machine) or "" for editor in _named(args.agent)}
     elif policy and (policy.editors or (args.check and policy.lists_editors)):
-        evidence = dict.fromkeys(policy.editors, f"listed in {CONFIG_PATH}")
+        evidence = dict.fromkeys(_named(policy.editors), f"listed in {CONFIG_PATH}")
         request = replace(request, whole=True, only_if_installed=True)
     else:
         evidence = dict.fromkeys(wired_editors(request)[scope], "already wired")
@@ -107,7 +116,8 @@ def _choose(args: argparse.Namespace, request: Request) -> tuple[Request, Eviden
             evidence = prompts.pick_editors(evidence) if _may_ask(args) else evidence
             if not evidence:
                 raise SgError(
-                    "No editor was found or chosen.", f"Name one with --agent NAME: {names_of(EDITORS)}."
+                    "No editor was found or chosen.",
+                    f"Name one with --agent NAME: {', '.join(EDITOR_NAMES)}.",
                 )
     chosen = tuple(editor for editor in in_order(evidence) if editor not in request.skipped)
     return replace(request, editors=chosen), {editor: evidence[editor] for editor in chosen}
@@ -123,7 +133,7 @@ def _carry_out(
     """Show the plan and apply it. Returns what was applied, or None after a dry run or a no."""
 
     def shown(plan: Plan) -> Plan:
-        screen.plan(plan, doomed)
+        screen.show(text.plan_rows(plan, doomed))
         return plan
 
     if args.yes and not args.dry_run and plan.changes:
@@ -131,7 +141,7 @@ def _carry_out(
         return transaction.apply(plan, lambda: shown(replan()))
     shown(plan)
     if args.dry_run:
-        screen.diff(plan)
+        screen.diff(plan.diff())
         screen.line("This was a dry run, so nothing was written.")
         return None
     if not args.yes and (plan.changes or doomed):
@@ -139,13 +149,29 @@ def _carry_out(
             raise SgError(
                 "There is no terminal to ask in.", "Pass --yes to go ahead, or --dry-run to see the diffs."
             )
-        if not prompts.confirm(lambda: screen.diff(plan)):
+        if not prompts.confirm(lambda: screen.diff(plan.diff())):
             screen.line("Nothing was written.")
             return None
     return transaction.apply(plan) if plan.changes else plan
 
 
-def _purged_folder(request: Request, wiring: dict[Scope, list[Editor]], scopes: list[Scope]) -> Path | None:
+def _build_index(root: str, screen: Screen) -> IndexSizeData | None:
+    from sg_ide.index.refresh import refresh
+
+    try:
+        with progress_bar("Indexing") as progress:
+            done = refresh(root, progress=progress)
+    except (SgError, sqlite3.Error) as error:
+        # The wiring stands without it, so the user should still learn what is left to approve.
+        screen.line(f"The index could not be built: {error}\n", "yellow")
+        return None
+    screen.line(f"Indexed {counted(done.files, 'file')} with {counted(done.symbols, 'symbol')}.\n")
+    return {"files": done.files, "symbols": done.symbols}
+
+
+def _purged_folder(
+    request: WiringRequest, wiring: dict[Scope, list[Editor]], scopes: list[Scope]
+) -> Path | None:
     if request.scope == "user":
         raise SgError("--purge deletes a repository's .sg/ folder, so it does not go with --scope user.")
     leaving = set(request.editors) - set(request.skipped)
@@ -153,9 +179,14 @@ def _purged_folder(request: Request, wiring: dict[Scope, list[Editor]], scopes: 
         each for scope in wiring for each in wiring[scope] if scope not in scopes or each not in leaving
     ]
     if staying:
-        raise SgError(f"--purge deletes .sg/, which these would still need: {names_of(in_order(staying))}.")
+        names = ", ".join(editor.name for editor in in_order(staying))
+        raise SgError(f"--purge deletes .sg/, which these would still need: {names}.")
     folder = request.root / STATE_DIR
     return folder if os.path.lexists(folder) else None
+
+
+def _named(names: Iterable[str]) -> list[Editor]:
+    return in_order(map(editor_named, names))
 
 
 def _may_ask(args: argparse.Namespace) -> bool:

@@ -1,43 +1,35 @@
 """Run every check. One that cannot run is a fault of its own, and the others go on."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.diagnosis import project
 from sg_ide.diagnosis.editors import check_editors
-from sg_ide.diagnosis.findings import EditorFindings, Finding, Status
+from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
+from sg_ide.editors.registry import editor_named, in_order
+from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
+from sg_ide.findings import Finding
 from sg_ide.memory.log_queries import last_calls
+from sg_ide.policy.load import PolicyError, load_policy
 from sg_ide.repo import is_too_broad
-from sg_ide.wiring.policy import load_policy
-from sg_ide.wiring.status import EditorStatus, editor_status, wiring_here
+from sg_ide.reports.doctor import DoctorData, doctor_data
+from sg_ide.wiring.plan import WiringRequest
+from sg_ide.wiring.planner import wired_editors
+
+_NOT_CHECKED = "Not checked until that is corrected."
 
 
-@dataclass(frozen=True)
-class Diagnosis:
-    editors: list[EditorFindings]
-    shared: list[Finding]
-
-    def count(self, status: Status) -> int:
-        findings = [*(finding for editor in self.editors for finding in editor.findings), *self.shared]
-        return sum(finding.status == status for finding in findings)
-
-
-def diagnose(root: str, machine: Machine) -> Diagnosis:
+def diagnose(root: str, machine: Machine) -> DoctorData:
     """Changes nothing, and starts no command that the repository names."""
     path, calls = Path(root), {}
     try:
-        statuses = [editor_status(path, machine, *wired) for wired in wiring_here(path, machine)]
-        shared = list(_check_policy(path, statuses))
+        wired = wiring_here(path, machine)
+        shared = list(_check_policy(path, wired))
     except (SgError, OSError) as error:
-        statuses = []
-        shared = [
-            *_faults("config", error),
-            Finding("wiring", "info", "Not checked until that is corrected."),
-        ]
+        wired, shared = [], [*_faults("config", error), Finding("wiring", "info", _NOT_CHECKED)]
     if not is_too_broad(root):
         try:
             calls = last_calls(root)
@@ -48,32 +40,40 @@ def diagnose(root: str, machine: Machine) -> Diagnosis:
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
     shared += project.check_models(machine.env)
-    return Diagnosis(check_editors(path, machine, statuses, calls), list(_each_fault_once(shared)))
+    return doctor_data(root, list(check_editors(path, machine, wired, calls)), _each_fault_once(shared))
+
+
+def wiring_here(root: Path, machine: Machine) -> list[tuple[Editor, Scope]]:
+    """Each editor that is wired, or that the policy lists, with its scope. A broken policy is an error."""
+    wiring = wired_editors(WiringRequest(root, machine, "user"))
+    if not is_too_broad(str(root)):
+        wiring = wired_editors(WiringRequest(root, machine)) | wiring
+        wiring["project"] = in_order([*wiring["project"], *map(editor_named, load_policy(root).editors)])
+    return [(editor, scope) for scope, editors in wiring.items() for editor in editors]
 
 
 def _each_fault_once(findings: Iterable[Finding]) -> Iterator[Finding]:
     """A broken config also stops the checks that read it."""
     reported = set()
     for finding in findings:
-        is_repeat = finding.status == "fault" and finding.detail in reported
-        yield Finding(finding.check, "info", "Not checked until that is corrected.") if is_repeat else finding
+        is_repeat = finding.severity == "fault" and finding.detail in reported
+        yield Finding(finding.check, "info", _NOT_CHECKED) if is_repeat else finding
         reported.add(finding.detail)
 
 
-def _check_policy(root: Path, statuses: Sequence[EditorStatus]) -> Iterator[Finding]:
-    if not statuses:
+def _check_policy(root: Path, wired: Sequence[tuple[Editor, Scope]]) -> Iterator[Finding]:
+    if not wired:
         yield Finding("wiring", "fault", "No editor is wired here.", "Run `sg-ide wire` in your project.")
     if is_too_broad(str(root)):
         return
     policy = load_policy(root)
     if (root / CONFIG_PATH).exists():
         yield Finding("config", "ok", f"{CONFIG_PATH} is valid.")
-    for editor in (status.editor for status in statuses if status.scope == "project"):
-        if policy.lists_editors and editor not in policy.editors:
+    for editor, scope in wired:
+        if scope == "project" and policy.lists_editors and editor.name not in policy.editors:
             detail = f"{editor.title} is wired but not listed in {CONFIG_PATH}, so `sg-ide wire` unwires it."
-            yield Finding(
-                "config", "warning", detail, f"To keep it, run `sg-ide wire --agent {editor.name}`."
-            )
+            fix = f"To keep it, run `sg-ide wire --agent {editor.name}`."
+            yield Finding("config", "warning", detail, fix)
 
 
 def _attempt(name: str, check: Iterable[Finding]) -> list[Finding]:
@@ -83,5 +83,8 @@ def _attempt(name: str, check: Iterable[Finding]) -> list[Finding]:
         return _faults(name, error)
 
 
-def _faults(name: str, error: Exception) -> list[Finding]:
-    return [Finding.from_message(name, "fault", line) for line in str(error).splitlines()]
+def _faults(name: str, error: SgError | OSError) -> list[Finding]:
+    if isinstance(error, OSError):
+        error = SgError(str(error))
+    problems = error.problems if isinstance(error, PolicyError) else [error]
+    return [Finding(name, each.severity, each.cause, each.fix) for each in problems]

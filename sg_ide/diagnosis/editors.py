@@ -1,21 +1,29 @@
 """Check each wired editor: its files, the commands in them, its approvals and its calls so far."""
 
-import contextlib
 import os
-import tempfile
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from sg_ide.diagnosis.approvals import check_approvals
-from sg_ide.diagnosis.findings import EditorFindings, Finding, time_ago
-from sg_ide.diagnosis.probe import Command, ProbeResult, probe_commands
+from sg_ide.diagnosis.probe import probe_setups
+from sg_ide.editors.approvals import EditorSettings
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.entries import Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import installed_evidence
+from sg_ide.editors.site import Scope, Site
+from sg_ide.errors import SgError
+from sg_ide.findings import Finding
+from sg_ide.policy.servers import SERVER_NAME
 from sg_ide.repo import is_too_broad
+from sg_ide.reports.doctor import EditorChecksData, editor_checks, time_ago
+from sg_ide.reports.wiring import ProbeResult
+from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.launcher import path_note
-from sg_ide.wiring.plan import Note
-from sg_ide.wiring.status import EditorStatus
+from sg_ide.wiring.plan import CommandLine, Setup, WiringRequest
+from sg_ide.wiring.planner import plan_wire
+from sg_ide.wiring.rules_blocks import hidden_rules
+from sg_ide.wiring.text import MalformedError
 
 _REINSTALL = "Reinstall sg-ide, for example with `uv tool install --reinstall`, and run `sg-ide wire` again."
 _CHANGE_WORDS = {
@@ -23,66 +31,60 @@ _CHANGE_WORDS = {
     "update": "has entries of ours that are missing, outdated or repeated",
     "delete": "is left over",
 }
-# The hook logs Cline's CLI apart from its extension.
-_OTHER_HOSTS = {"cline": "cline-cli"}
 
 
 def check_editors(
-    root: Path, machine: Machine, statuses: Sequence[EditorStatus], calls: Mapping[str, float]
-) -> list[EditorFindings]:
-    """`calls` says when each host last called the hook."""
-    probes = _probe(root, machine, statuses)
-    checked = []
-    for status in statuses:
-        editor, setup = status.editor, status.setup
-        last_call = max(calls.get(host, 0.0) for host in (editor.name, _OTHER_HOSTS.get(editor.name, "")))
-        findings = list(_files(status))
-        if setup:
+    root: Path, machine: Machine, wired: Sequence[tuple[Editor, Scope]], calls: Mapping[str, float]
+) -> Iterator[EditorChecksData]:
+    """`calls` says when each client last called the hook."""
+    checked = [_check_files(root, machine, editor, scope) for editor, scope in wired]
+    probes = _probe(root, machine, [setup for _, setups in checked for setup in setups])
+    for (editor, scope), (findings, setups) in zip(wired, checked, strict=True):
+        last_call = max(calls.get(name, 0.0) for name in (editor.name, *editor.other_clients))
+        for setup in setups:
             findings += [probes[command] for command in (setup.server, setup.hook) if command]
-            findings.append(_last_call(status, machine, last_call))
-            findings += check_approvals(root, machine, status, has_called=bool(last_call))
-        checked.append(EditorFindings(editor, status.scope, [*findings, *_hidden_rules(status)]))
-    return checked
+            findings.append(_last_call(setup, machine, last_call))
+            findings += _approvals(Site(root, machine, scope), setup, has_called=bool(last_call))
+        for name, by in [] if scope == "user" else hidden_rules(editor, root):
+            detail = f"It does not load {name}, because {by} outranks it."
+            findings.append(
+                Finding("rules", "warning", detail, f"Move what it should read from {name} into {by}.")
+            )
+        yield editor_checks(editor, scope, findings)
 
 
-def _files(status: EditorStatus) -> Iterator[Finding]:
-    scope = "" if status.scope == "project" else f" --scope {status.scope}"
-    wire = f"`sg-ide wire --agent {status.editor.name}{scope}`"
-    if status.refusal:
-        yield Finding("config", "fault", status.refusal, f"Correct the file, then run {wire}.")
-        return
-    problems = [_problem(note) for note in status.notes if note.editor]
-    yield from problems or [Finding("config", "ok", "Its files parse.")]
-    for change in status.changes:
+def _check_files(
+    root: Path, machine: Machine, editor: Editor, scope: Scope
+) -> tuple[list[Finding], list[Setup]]:
+    """What `wire` would say and change for this editor alone, and the commands that it would write."""
+    wire = f"`sg-ide wire --agent {editor.name}{'' if scope == 'project' else f' --scope {scope}'}`"
+    try:
+        plan = plan_wire(WiringRequest(root, machine, scope, (editor,), only_if_installed=scope == "project"))
+    except SgError as error:
+        return [Finding("config", "fault", error.cause, f"Correct the file, then run {wire}.")], []
+    findings = [Finding("config", note.severity, note.cause, note.fix) for note in plan.notes if note.editor]
+    findings = findings or [Finding("config", "ok", "Its files parse.")]
+    changes = [change for change in plan.changes if editor in change.editors or change.kind == "link"]
+    for change in changes:
         problem = "is not executable" if change.before == change.after else _CHANGE_WORDS[change.action]
-        yield Finding("entries", "fault", f"{change.name} {problem}.", f"Run {wire}.")
-    if not status.changes and not any(note.fault for note in status.notes):
-        yield Finding("entries", "ok", "Ours are current, and each is there once.")
+        findings.append(Finding("entries", "fault", f"{change.name} {problem}.", f"Run {wire}."))
+    if not changes and not plan.failures:
+        findings.append(Finding("entries", "ok", "Ours are current, and each is there once."))
+    return findings, plan.setups
 
 
-def _problem(note: Note) -> Finding:
-    # `wire` only remarks on a file that the editor will not load, but nothing in it arrives.
-    is_fault = note.fault or note.text.startswith("It ignores ")
-    return Finding.from_message("config", "fault" if is_fault else "warning", note.text)
-
-
-def _probe(root: Path, machine: Machine, statuses: Sequence[EditorStatus]) -> dict[Command, Finding]:
-    setups = [status.setup for status in statuses if status.setup]
-    servers = {setup.server for setup in setups if setup.server}
-    hooks = {setup.hook for setup in setups if setup.hook}
-    with contextlib.ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory()) if is_too_broad(str(root)) else str(root)
-        results = probe_commands(servers, hooks, folder, machine.editor_environment())
-        failed = {command for command, result in results.items() if not result.ok}
-        from_here = probe_commands(servers & failed, hooks & failed, folder, _shell_environment(machine))
+def _probe(root: Path, machine: Machine, setups: list[Setup]) -> dict[CommandLine, Finding]:
+    folder = None if is_too_broad(str(root)) else str(root)
+    results = probe_setups(setups, folder, machine.editor_environment())
+    failing = [
+        setup for setup in setups if any(each and not results[each].ok for each in (setup.server, setup.hook))
+    ]
+    shell = {**machine.env, "PATH": os.pathsep.join(map(str, machine.search_path()))}
+    from_here, servers = probe_setups(failing, folder, shell), {setup.server for setup in setups}
     return {
         command: _judge("server" if command in servers else "hook", result, from_here.get(command), machine)
         for command, result in results.items()
     }
-
-
-def _shell_environment(machine: Machine) -> dict[str, str]:
-    return {**machine.env, "PATH": os.pathsep.join(map(str, machine.search_path()))}
 
 
 def _judge(check: str, result: ProbeResult, from_here: ProbeResult | None, machine: Machine) -> Finding:
@@ -90,23 +92,40 @@ def _judge(check: str, result: ProbeResult, from_here: ProbeResult | None, machi
     if result.ok:
         return Finding(check, "ok", detail)
     note = path_note(machine)
-    fix = note.text.partition(". ")[2] if note else _REINSTALL
+    fix = note.fix if note else _REINSTALL
     if from_here and from_here.ok:
         detail = f"It works only for an editor that is started from this shell. Elsewhere, {result.detail}."
         return Finding(check, "warning", detail, fix if check == "server" else "Run `sg-ide wire`.")
     return Finding(check, "fault", detail, fix)
 
 
-def _last_call(status: EditorStatus, machine: Machine, last_call: float) -> Finding:
+def _last_call(setup: Setup, machine: Machine, last_call: float) -> Finding:
     if last_call:
-        return Finding("calls", "ok", f"It last called the hook {time_ago(time.time() - last_call)}.")
-    if not (status.setup and status.setup.injects):
-        return Finding("calls", "info", status.editor.limit or "It has no hook.")
-    absent = "" if installed_evidence(status.editor, machine) else ", and was not found on this machine"
+        return Finding("calls", "ok", f"It last called the hook {time_ago(last_call)}.")
+    if not setup.hook:
+        return Finding("calls", "info", setup.editor.limit or "It has no hook.")
+    absent = "" if installed_evidence(setup.editor, machine) else ", and was not found on this machine"
     return Finding("calls", "info", f"It has not called the hook here yet{absent}.")
 
 
-def _hidden_rules(status: EditorStatus) -> Iterator[Finding]:
-    for name, by in status.hidden:
-        detail = f"It does not load {name}, because {by} outranks it."
-        yield Finding("rules", "warning", detail, f"Move what it should read from {name} into {by}.")
+def _approvals(site: Site, setup: Setup, *, has_called: bool) -> list[Finding]:
+    """Settings are read under the same limits and link rules as when we wire them."""
+    editor, drafts = setup.editor, Drafts(WiringRequest(site.root, site.machine))
+
+    def value(path: Path, keys: tuple[str, ...]) -> Any:
+        try:
+            return (draft := drafts.peek(path)) and draft.parsed_as(path).get(keys)
+        except MalformedError:
+            return None
+
+    settings = EditorSettings(site, editor.entries, value, setup.approval)
+    findings = [
+        settings.switched_off("The server", entry.path, f"`{key}`")
+        for entry in settings.wanted(Servers, site.scope)
+        for key, off in (("disabled", True), ("enabled", False))
+        if value(entry.path, (*entry.keys, SERVER_NAME, key)) is off
+    ]
+    findings += editor.read_approvals(settings) if editor.read_approvals else []
+    if findings or has_called:
+        return findings
+    return [Finding("approval", "info", f"Not checked. If you have not yet: {setup.approval}")]

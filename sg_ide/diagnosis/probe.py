@@ -10,29 +10,27 @@ import sys
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TextIO
+from contextlib import nullcontext
+from typing import TextIO
+
+from sg_ide.reports.wiring import ProbeResult, ProbeResults
+from sg_ide.wiring.plan import Setup
 
 TIMEOUT_SECONDS = 30.0
 REQUIRED_TOOL = "sg_search"
 
 Environment = Mapping[str, str]
-Command = str | tuple[str, ...]
 
 
-class ProbeResult(NamedTuple):
-    ok: bool
-    detail: str
-
-
-def probe_commands(
-    servers: Collection[tuple[str, ...]], hooks: Collection[Command], root: str, env: Environment
-) -> dict[Command, ProbeResult]:
-    """Start them side by side, with the one variable expanded that some editors expand."""
-    with ThreadPoolExecutor() as pool:
-        running = {hook: pool.submit(probe_hook, hook, root, env) for hook in hooks}
-        for argv in servers:
-            expanded = [root if word == "${workspaceFolder}" else word for word in argv]
-            running[argv] = pool.submit(probe_server, expanded, root, env)
+def probe_setups(setups: Collection[Setup], root: str | None, env: Environment) -> ProbeResults:
+    """Start each distinct command once, side by side: in `root`, or else in an empty folder."""
+    with nullcontext(root) if root else tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+        hooks = {setup.hook for setup in setups if setup.hook}
+        running = {hook: pool.submit(probe_hook, hook, folder, env) for hook in hooks}
+        for argv in {setup.server for setup in setups if setup.server}:
+            # The one variable that some editors expand.
+            expanded = [folder if word == "${workspaceFolder}" else word for word in argv]
+            running[argv] = pool.submit(probe_server, expanded, folder, env)
         return {command: future.result() for command, future in running.items()}
 
 

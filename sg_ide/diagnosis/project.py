@@ -1,24 +1,23 @@
 """Check what every editor shares: the index, the team's files, the hook's health and the optional models."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Iterator, Mapping
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
 from sg_ide.context.sources.constraints import constraint_overflow
-from sg_ide.diagnosis.findings import Finding, time_ago
 from sg_ide.failures import FAILURE_LOG
+from sg_ide.findings import Finding
 from sg_ide.index.background import LOCK_NAME
-from sg_ide.index.status import index_status
-from sg_ide.index.store import open_index
+from sg_ide.index.status import index_status, is_damaged
 from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
+from sg_ide.reports.doctor import time_ago
 
 RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
 # A call that fails in part is logged just after its failure.
@@ -34,7 +33,7 @@ def check_index(root: str) -> Iterator[Finding]:
         is_served = os.path.isdir(os.path.join(root, STATE_DIR))
         effect = "the first prompts get no code" if is_served else "the hook leaves this folder alone"
         yield Finding("index", "warning", f"There is none yet, so {effect}.", "Run `sg-ide index`.")
-    elif status.state == "unreadable" or _is_damaged(root):
+    elif status.state == "unreadable" or is_damaged(root):
         yield Finding(
             "index", "fault", "It is damaged, or of another release.", "Run `sg-ide index --force`."
         )
@@ -50,7 +49,7 @@ def check_index(root: str) -> Iterator[Finding]:
 def check_constraints(root: str) -> Iterator[Finding]:
     constraints = list_constraints(root)
     if overflow := constraint_overflow(root):
-        yield Finding("constraints", "fault", overflow.cause, overflow.fix)
+        yield Finding("constraints", overflow.severity, overflow.cause, overflow.fix)
         return
     proposed = sum(not constraint.confirmed for constraint in constraints)
     waiting = f" {proposed:,} proposed: `sg-ide constraint list` shows them." * bool(proposed)
@@ -69,13 +68,12 @@ def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
 def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
     path = local_path(root, FAILURE_LOG)
     failed_at = os.path.getmtime(path) if os.path.isfile(path) else 0.0
-    age = time.time() - failed_at
-    if age > RECENT_FAILURE_SECONDS:
+    if time.time() - failed_at > RECENT_FAILURE_SECONDS:
         yield Finding("failures", "ok", "The hook has not failed in the last week.")
         return
     with open(path, encoding="utf-8", errors="replace") as file:
         cause = file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
-    detail = f"The hook failed {time_ago(age)} ({cause})"
+    detail = f"The hook failed {time_ago(failed_at)} ({cause})"
     fix = f"{LOCAL_DIR}/{FAILURE_LOG} has the traceback. Delete it once `sg-ide why PROMPT` works."
     if max(calls.values(), default=0.0) > failed_at + SAME_CALL_SECONDS:
         yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
@@ -98,17 +96,3 @@ def _is_being_built(root: str) -> bool:
             return False
     except LockBusyError:
         return True
-
-
-def _is_damaged(root: str) -> bool:
-    """`status` reads only a few tables, and so misses damage in the others."""
-    index = open_index(root)
-    if index is None:
-        return True
-    with index:
-        try:
-            verdicts = [verdict for (verdict,) in index.db.execute("PRAGMA quick_check")]
-        except sqlite3.DatabaseError:
-            return True
-    # SQLite 3.44 cannot check a full-text table without write access, and says so.
-    return any(verdict != "ok" and "readonly" not in verdict for verdict in verdicts)

@@ -1,14 +1,14 @@
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".continue", site.machine.home / ".continue")
     return [
         Servers(folder / "mcpServers" / "sg-ide.json", ("mcpServers",), site.server(), site.team),
-        *([Block(folder / "rules" / "sg-ide.md")] if site.scope == "user" else []),
+        *([RulesBlock(folder / "rules" / "sg-ide.md")] if site.scope == "user" else []),
     ]
 
 

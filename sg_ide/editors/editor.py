@@ -4,10 +4,13 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sg_ide.editors.entries import Entry
+from sg_ide.editors.approvals import EditorSettings
+from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import Dialect
+from sg_ide.findings import Finding
+from sg_ide.policy.names import EditorName
 
 
 @dataclass(frozen=True)
@@ -34,21 +37,24 @@ class Rules:
 
 @dataclass(frozen=True, eq=False)
 class Editor:
-    name: str
+    name: EditorName
     title: str
     # Signs of the editor: commands, paths on the machine, and paths in a repository.
     programs: tuple[str, ...]
     traces: Callable[[Machine], Iterable[Path]]
     project_traces: tuple[str, ...]
     # Everything but the repository's rules block, whose place depends on the other editors.
-    entries: Callable[[Site], list[Entry]]
+    entries: Callable[[Site], list[ConfigEntry]]
     rules: Rules
     # None where the editor has no project-level servers.
     dialect: Dialect | None
     # The approval or restart that is still the user's, in a repository and at user scope.
     approval: str
-    user_approval: str
-    aliases: tuple[str, ...] = ()
+    user_approval: str = "Restart it."
+    # Reads the editor's own records of what the user has approved. It finds nothing where it cannot tell.
+    read_approvals: Callable[[EditorSettings], list[Finding]] | None = None
+    # Further names under which the hook logs this editor's calls.
+    other_clients: tuple[str, ...] = ()
     has_user_scope: bool = True
     # What the editor cannot do.
     limit: str = ""

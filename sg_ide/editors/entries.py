@@ -3,14 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-SERVER_NAME = "sg"
-SCRIPT_MARK = "sg-ide:managed"
+OWNED_MARK = "sg-ide:managed"
 
 
 @dataclass(frozen=True)
-class Entry:
+class ConfigEntry:
+    # Stored in the records of files outside the repository, so it never changes.
+    kind: ClassVar[str]
+    # What the plan says that the file holds.
+    purpose = ""
+
     path: Path
     # In the repository, but particular to this machine, so git is told to ignore the file.
     private: bool = field(default=False, kw_only=True)
@@ -25,9 +29,10 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Servers(Entry):
+class Servers(ConfigEntry):
     """Our MCP server and the team's, in the table at `keys`."""
 
+    kind, purpose = "servers", "MCP server"
     keys: tuple[str, ...]
     own: Mapping[str, Any]
     team: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -36,9 +41,10 @@ class Servers(Entry):
 
 
 @dataclass(frozen=True)
-class Hooks(Entry):
+class Hooks(ConfigEntry):
     """One handler on each of `events` (name: matcher), in the table at `keys`."""
 
+    kind, purpose = "hooks", "hooks"
     keys: tuple[str, ...]
     events: Mapping[str, str | None]
     handler: Mapping[str, Any]
@@ -49,9 +55,10 @@ class Hooks(Entry):
 
 
 @dataclass(frozen=True)
-class Block(Entry):
+class RulesBlock(ConfigEntry):
     """The marked rules in a Markdown file."""
 
+    kind, purpose = "block", "rules"
     text: str = ""
     # Starts the file if we create it.
     front_matter: str = ""
@@ -60,8 +67,13 @@ class Block(Entry):
 
 
 @dataclass(frozen=True)
-class Script(Entry):
-    """A whole file of ours, known by `SCRIPT_MARK`."""
+class OwnedFile(ConfigEntry):
+    """A whole file of ours. Its text has `OWNED_MARK` in a comment."""
 
-    text: str
+    kind = "script"
+    text: str = ""
+    purpose: str = "file that has left the policy"
     executable: bool = False
+    # A file whose path comes from the policy is recorded, so that it is found once it has left, and its mark
+    # gains a digest. A hook script needs neither: its editor always knows where it may be.
+    from_policy: bool = True

@@ -1,6 +1,5 @@
 """Every editor that we can wire, and how to tell which of them are in use."""
 
-import difflib
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,7 +16,7 @@ from sg_ide.editors.gemini import files as gemini
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.opencode import files as opencode
 from sg_ide.editors.windsurf import files as windsurf
-from sg_ide.errors import SgError
+from sg_ide.policy.names import editor_name
 
 EDITORS = (
     claude_code.EDITOR,
@@ -33,29 +32,16 @@ EDITORS = (
     roo.EDITOR,
     continue_dev.EDITOR,
 )
-_BY_NAME = {name: editor for editor in EDITORS for name in (editor.name, *editor.aliases)}
+_BY_NAME = {editor.name: editor for editor in EDITORS}
 
 
-def editor_named(name: str) -> Editor:
-    spelling = name.strip().lower().replace("_", "-").replace(" ", "-")
-    if spelling not in _BY_NAME:
-        hint = suggestion(spelling, _BY_NAME)
-        raise SgError(f"There is no editor named {name!r}.{hint} The editors are: {names_of(EDITORS)}.")
-    return _BY_NAME[spelling]
+def editor_named(text: str) -> Editor:
+    return _BY_NAME[editor_name(text)]
 
 
 def in_order(editors: Iterable[Editor]) -> list[Editor]:
     """`editors`, each once, in the order of the registry."""
     return sorted(set(editors), key=EDITORS.index)
-
-
-def names_of(editors: Iterable[Editor]) -> str:
-    return ", ".join(editor.name for editor in editors)
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(word.lower(), list(known), n=1)
-    return f" Did you mean {close[0]!r}?" if close else ""
 
 
 def installed_evidence(editor: Editor, machine: Machine) -> str | None:

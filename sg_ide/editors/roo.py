@@ -25,7 +25,6 @@ EDITOR = Editor(
     ),
     dialect=JsonDialect("${env:%s}", http={"type": "streamable-http"}),
     approval="Reload the window.",
-    user_approval="",
     has_user_scope=False,
     limit="It has no hooks, so the rules send the agent to the tools.",
 )

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sg_ide.assets import read_asset
-from sg_ide.editors import commands
-from sg_ide.editors.entries import SCRIPT_MARK, Script
+from sg_ide.editors import command_lines
+from sg_ide.editors.entries import OWNED_MARK, OwnedFile
 from sg_ide.editors.machine import PROGRAM, Machine
 
 Scope = Literal["project", "local", "user"]
-SCOPES: tuple[Scope, ...] = ("project", "local", "user")
 
 HOOK_TIMEOUT_SECONDS = 10
 
@@ -42,19 +41,22 @@ class Site:
         # Elsewhere than on Windows, a link in ~/.local/bin lets the portable hook find the script.
         linkable = not machine.windows and len(machine.command) == 1
         if self.scope == "project" or linkable:
-            command = commands.PORTABLE_HOOK
+            command = command_lines.PORTABLE_HOOK
         elif machine.windows and powershell:
-            command = commands.powershell_hook(machine.command)
+            command = command_lines.powershell_hook(machine.command)
         else:
-            command = commands.posix_hook(machine.command)
+            command = command_lines.posix_hook(machine.command)
         return {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
 
-    def script(self, path: Path, asset: str, *, private: bool = False, wanted: bool = True) -> Script:
+    def script(self, path: Path, asset: str, *, private: bool = False, wanted: bool = True) -> OwnedFile:
         text = read_asset(f"hooks/{asset}")
         shared = self.scope == "project" and not private and not path.is_absolute()
         if not shared and len(self.machine.command) == 1:
-            text = commands.with_program(text, path.suffix, self.machine.command[0])
-        return Script(path, text, executable=asset.endswith(".sh"), private=private, wanted=wanted)
+            text = command_lines.with_program(text, path.suffix, self.machine.command[0])
+        is_shell = asset.endswith(".sh")
+        return OwnedFile(
+            path, text, "hook script", is_shell, from_policy=False, private=private, wanted=wanted
+        )
 
     def is_taken(self, path: Path) -> bool:
         """Whether someone else's script is at `path`."""
@@ -62,4 +64,4 @@ class Site:
         if full_path.is_symlink() or not full_path.is_file():
             return os.path.lexists(full_path)
         with full_path.open("rb") as file:
-            return SCRIPT_MARK.encode() not in file.read(1000)
+            return OWNED_MARK.encode() not in file.read(1000)

@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+from sg_ide.policy.servers import REFERENCE, Spec
 
-Spec = Mapping[str, Any]
 Dialect = Callable[[Spec], dict[str, Any]]
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
@@ -28,11 +28,11 @@ def _config_dir(machine: Machine) -> Path:
     return flatpak if flatpak.is_dir() and not native.is_dir() else native
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".zed", _config_dir(site.machine))
     return [
         Servers(folder / "settings.json", ("context_servers",), site.server(), site.team),
-        *([Block(folder / "AGENTS.md")] if site.scope == "user" else []),
+        *([RulesBlock(folder / "AGENTS.md")] if site.scope == "user" else []),
     ]
 
 

@@ -40,6 +40,20 @@ def index_status(root: str) -> IndexStatus:
     return IndexStatus("unreadable" if exists else "missing", 0, 0, {}, [], [])
 
 
+def is_damaged(root: str) -> bool:
+    """`index_status` reads only a few tables, and so misses damage in the others."""
+    index = open_index(root)
+    if index is None:
+        return True
+    with index:
+        try:
+            verdicts = [verdict for (verdict,) in index.db.execute("PRAGMA quick_check")]
+        except sqlite3.DatabaseError:
+            return True
+    # SQLite 3.44 cannot check a full-text table without write access, and says so.
+    return any(verdict != "ok" and "readonly" not in verdict for verdict in verdicts)
+
+
 def _status_of(index: Index) -> IndexStatus:
     db = index.db
     survey = Survey(index.root, db).around(changed_paths(index.root, watched_stamps(db)))

@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from sg_ide.wiring.document import Document, Keys
-from sg_ide.wiring.jsonc_parser import Item, Node, load_strict, parse
+from sg_ide.wiring.jsonc_parser import JsonItem, Node, load_strict, parse
 from sg_ide.wiring.text import (
     MalformedError,
     cut_lines,
@@ -109,7 +109,7 @@ class JsonDocument(Document):
         return node
 
 
-def _item(node: Node, key: str | int) -> Item | None:
+def _item(node: Node, key: str | int) -> JsonItem | None:
     return next((item for item in reversed(node.items) if item.key == key), None)
 
 
@@ -143,7 +143,7 @@ def _add_item(text: str, parent: Node, key: str | int, value: Any, style: _Style
     return f"{text[: last.node.end]},{text[last.node.end : at]}{piece}{text[at:]}"
 
 
-def _cut_item(text: str, parent: Node, item: Item) -> str:
+def _cut_item(text: str, parent: Node, item: JsonItem) -> str:
     start, end = item.gap.start, item.node.end
     index = parent.items.index(item)
     if item.comma is not None:
@@ -199,6 +199,6 @@ def _indent_at(text: str, offset: int) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _own_line_indent(text: str, item: Item) -> str | None:
+def _own_line_indent(text: str, item: JsonItem) -> str | None:
     """The indent of an item that starts its line, else None."""
     return _indent_at(text, item.start) if _spans_lines(text[item.gap.start : item.start]) else None

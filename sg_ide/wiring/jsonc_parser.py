@@ -29,7 +29,7 @@ _NO_GAP = Gap(0, False)
 
 
 @dataclass(slots=True)
-class Item:
+class JsonItem:
     """A member of an object or an element of an array."""
 
     key: str | int
@@ -44,7 +44,7 @@ class Node:
     start: int
     end: int
     value: Any
-    items: list[Item] = field(default_factory=list)
+    items: list[JsonItem] = field(default_factory=list)
     closing_gap: Gap = _NO_GAP
 
 
@@ -100,14 +100,14 @@ class _Parser:
         if depth > MAX_DEPTH:
             raise MalformedError(f"nests deeper than {MAX_DEPTH} levels at {position(self.text, start)}")
         self.offset += 1
-        items: list[Item] = []
+        items: list[JsonItem] = []
         gap = self.skip()
         while not self._take(closer):
             if items and items[-1].comma is None:
                 self.fail(f"',' or '{closer}'")
             item_start = self.offset
             key = self._key() if closer == "}" else len(items)
-            items.append(Item(key, gap, item_start, self.value(depth)))
+            items.append(JsonItem(key, gap, item_start, self.value(depth)))
             gap = self.skip()
             if self._take(","):
                 items[-1].comma = self.offset - 1

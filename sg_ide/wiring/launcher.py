@@ -4,30 +4,30 @@ import os
 import shlex
 from pathlib import Path
 
-from sg_ide.editors.commands import hook_finds_program
+from sg_ide.editors.command_lines import hook_finds_program
 from sg_ide.editors.machine import PROGRAM, Machine
-from sg_ide.wiring.ledger import Ledger
-from sg_ide.wiring.plan import Change, Note
+from sg_ide.wiring.plan import Change, PlanNote
+from sg_ide.wiring.record_store import RecordStore
 
 
-def plan_link(machine: Machine, ledger: Ledger) -> Change | None:
+def plan_link(machine: Machine, store: RecordStore) -> Change | None:
     link = machine.user_bin / PROGRAM
-    is_ours = link.is_symlink() and bool(ledger.user.holders.get(str(link)))
+    is_ours = link.is_symlink() and bool(store.user.holders.get(str(link)))
     is_needed = not machine.windows and len(machine.command) == 1 and not hook_finds_program(machine)
     if not is_ours and (not is_needed or os.path.lexists(link)):
         return None
-    ledger.hold(str(link))
+    store.hold(str(link))
     return _change(machine, link, os.fsencode(machine.command[0])) if is_needed else None
 
 
-def plan_unlink(machine: Machine, ledger: Ledger) -> Change | None:
+def plan_unlink(machine: Machine, store: RecordStore) -> Change | None:
     link = machine.user_bin / PROGRAM
-    if not ledger.holds(str(link)) or ledger.release(str(link)):
+    if not store.holds(str(link)) or store.release(str(link)):
         return None
     return _change(machine, link, None) if link.is_symlink() else None
 
 
-def path_note(machine: Machine) -> Note | None:
+def path_note(machine: Machine) -> PlanNote | None:
     """What the user must do where an editor would not find the portable `sg-ide serve`."""
     folders = machine.editor_environment()["PATH"].split(";" if machine.windows else ":")
     if len(machine.command) > 1:
@@ -42,12 +42,12 @@ def path_note(machine: Machine) -> Note | None:
     will_be_linked = len(machine.command) == 1 and not machine.windows and str(machine.user_bin) in folders
     if will_be_linked or machine.find_program(PROGRAM, filter(None, folders)):
         return None
-    return Note(
-        f"Editors that are not started from this shell will not find `{PROGRAM}` on their PATH. {fix}"
+    return PlanNote(
+        f"Editors that are not started from this shell will not find `{PROGRAM}` on their PATH.", fix
     )
 
 
 def _change(machine: Machine, link: Path, target: bytes | None) -> Change:
     before = os.fsencode(os.readlink(link)) if link.is_symlink() else None
-    holds = (f"link to {machine.shorten(Path(os.fsdecode(target or before or b'')))}",)
+    holds = [f"link to {machine.shorten(Path(os.fsdecode(target or before or b'')))}"]
     return Change(link, machine.shorten(link), before, target, "link", holds, outside=True)

@@ -6,34 +6,38 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Block, Entry, Hooks
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
-from sg_ide.wiring import edits
-from sg_ide.wiring.ledger import Ledger
-from sg_ide.wiring.plan import Note
-from sg_ide.wiring.policy import Policy
+from sg_ide.policy.load import Policy
+from sg_ide.wiring.drafts import Drafts
+from sg_ide.wiring.kinds import KINDS
+from sg_ide.wiring.plan import PlanNote
+from sg_ide.wiring.record_store import RecordStore
 from sg_ide.wiring.rules_blocks import Placement
 from sg_ide.wiring.text import MalformedError
-from sg_ide.wiring.workspace import Workspace
 
-Layout = dict[Editor, list[Entry]]
+Layout = dict[Editor, list[ConfigEntry]]
 Wiring = dict[Scope, list[Editor]]
 
 
-class Surveyor:
-    def __init__(self, workspace: Workspace, ledger: Ledger, policy: Policy) -> None:
-        self._workspace, self._ledger, self._policy = workspace, ledger, policy
+class Layouts:
+    def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy) -> None:
+        self._drafts, self._store, self._policy = drafts, store, policy
 
-    def entries(self, editor: Editor, scope: Scope) -> list[Entry]:
+    def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
         if scope == "user" and not editor.has_user_scope:
             return []
-        workspace = self._workspace
+        drafts = self._drafts
         team = self.team_servers(editor)[0] if scope == "project" else {}
-        site = Site(workspace.root, workspace.machine, scope, team)
+        site = Site(drafts.root, drafts.machine, scope, team)
         entries = editor.entries(site)
+        if drafts.request.scope != "user":
+            current = {drafts.resolve(entry.path) for entry in entries}
+            recorded = self._store.files_written_for(editor.name, scope)
+            entries += [each for each in recorded if drafts.resolve(each.path) not in current]
         if scope == "local":
             return [replace(entry, private=True) for entry in entries]
         if scope == "project" and site.machine.windows and editor.powershell_hooks:
@@ -42,12 +46,12 @@ class Surveyor:
             ]
         return entries
 
-    def layouts(self, wiring: Wiring) -> dict[Scope, Layout]:
+    def wanted(self, wiring: Wiring) -> dict[Scope, Layout]:
         layouts = {scope: self._layout(editors, scope) for scope, editors in wiring.items()}
         # The project's block serves an editor that is wired at both scopes.
         for editor in set(wiring.get("local", ())) & set(wiring.get("project", ())):
             entries = layouts["local"][editor]
-            layouts["local"][editor] = [each for each in entries if not isinstance(each, Block)]
+            layouts["local"][editor] = [each for each in entries if not isinstance(each, RulesBlock)]
         return layouts
 
     def shared_file(
@@ -57,13 +61,11 @@ class Surveyor:
         entries = (entry for other in at_project for entry in self.entries(other, "project"))
         shared = {entry.path for entry in entries if entry.tracked and entry.wanted}
         for entry in self.entries(editor, "local"):
-            if entry.wanted and (
-                entry.path in shared or (or_tracked and self._workspace.is_shared(entry.path))
-            ):
+            if entry.wanted and (entry.path in shared or (or_tracked and self._drafts.is_shared(entry.path))):
                 return entry.path
         return None
 
-    def team_servers(self, editor: Editor) -> tuple[dict[str, Any], list[Note]]:
+    def team_servers(self, editor: Editor) -> tuple[dict[str, Any], list[PlanNote]]:
         """The policy's servers in `editor`'s form, and a note for each that it cannot express."""
         rendered, notes = {}, []
         for name, spec in self._policy.servers.items():
@@ -72,20 +74,22 @@ class Surveyor:
                     raise InexpressibleError("has no servers per repository")
                 rendered[name] = editor.dialect(spec)
             except InexpressibleError as error:
-                notes.append(Note(f'It {error}, so it does not get the team\'s server "{name}".', editor))
+                notes.append(
+                    PlanNote(f'It {error}, so it does not get the team\'s server "{name}".', editor=editor)
+                )
         return rendered, notes
 
     def wired(self, scope: Scope) -> list[Editor]:
         if scope == "local":
-            return [editor for editor in EDITORS if editor.name in self._ledger.local.editors]
+            return [editor for editor in EDITORS if editor.name in self._store.local.editors]
         local = self.wired("local") if scope == "project" else []
         marks = {editor: list(self._marks(editor, scope)) for editor in EDITORS}
-        slot = self._workspace.slot
+        slot = self._drafts.slot
         slots = [slot(entry) for entries in marks.values() for entry in entries]
         return [
             editor
             for editor, entries in marks.items()
-            if (listed := scope == "project" and editor in self._policy.editors) or editor not in local
+            if (listed := scope == "project" and editor.name in self._policy.editors) or editor not in local
             # A file that editors share, such as .mcp.json, does not say whose it is.
             if any(self._is_present(entry) for entry in entries if listed or slots.count(slot(entry)) == 1)
         ]
@@ -94,22 +98,21 @@ class Surveyor:
         """The entries that `editors` want when they are wired together."""
         layout = {editor: [each for each in self.entries(editor, scope) if each.wanted] for editor in editors}
         if scope != "user":
-            placement = Placement(self._workspace, self._ledger, editors, private=scope == "local")
+            placement = Placement(self._drafts, self._store, editors, private=scope == "local")
             for editor, blocks in placement.blocks.items():
                 layout[editor] += blocks
         return layout
 
-    def _marks(self, editor: Editor, scope: Scope) -> Iterator[Entry]:
+    def _marks(self, editor: Editor, scope: Scope) -> Iterator[ConfigEntry]:
         """The entries that only wiring at `scope` writes."""
-        at_project = self.entries(editor, "project")
         if scope == "project":
-            return (entry for entry in at_project if entry.tracked)
-        shared: set[Path] = {entry.path for entry in at_project}
+            return (entry for entry in self.entries(editor, scope) if entry.tracked)
+        shared = {entry.path for entry in self.entries(editor, "project")}
         return (entry for entry in self.entries(editor, scope) if entry.path not in shared)
 
-    def _is_present(self, entry: Entry) -> bool:
-        draft = self._workspace.peek(entry.path)
+    def _is_present(self, entry: ConfigEntry) -> bool:
+        draft = self._drafts.peek(entry.path)
         try:
-            return draft is not None and edits.is_present(entry, draft)
+            return draft is not None and KINDS[type(entry)].is_present(entry, draft)
         except MalformedError:
             return True

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sg_ide.locking import FileLock
 from sg_ide.repo import local_path
-from sg_ide.wiring.journal import missing_folders, remove_if_empty
+from sg_ide.wiring.rollback import missing_folders, remove_if_empty
 
 LOCK_NAME = "wire.lock"
 WAIT_SECONDS = 60
@@ -56,7 +56,7 @@ def _seal(path: Path) -> str:
 
 
 def _clear(path: Path, new_folders: list[Path]) -> None:
-    # A journal that could not be rolled back needs its seal. Windows cannot delete an open file.
+    # A rollback log that could not be rolled back needs its seal. Windows cannot delete an open file.
     if not path.with_suffix(".journal").exists():
         with contextlib.suppress(PermissionError):
             path.unlink()

@@ -9,12 +9,15 @@ from typing import Literal, NamedTuple
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
+from sg_ide.errors import Severity
 
-Kind = Literal["file", "executable", "link"]
+Action = Literal["create", "update", "delete"]
+# A command for a POSIX shell, or the words of one that runs without it.
+CommandLine = str | tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Request:
+class WiringRequest:
     root: Path
     machine: Machine
     scope: Scope = "project"
@@ -29,17 +32,17 @@ class Request:
     follow_links: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Change:
     """One file's content before and after; None where it does not exist. A link's content is its target."""
 
     path: Path
     name: str
     before: bytes | None
-    after: bytes | None
-    kind: Kind = "file"
-    holds: tuple[str, ...] = ()
-    editors: tuple[Editor, ...] = ()
+    after: bytes | None = None
+    kind: Literal["file", "executable", "link"] = "file"
+    holds: list[str] = field(default_factory=list)
+    editors: list[Editor] = field(default_factory=list)
     outside: bool = False
     private: bool = False
     # The link in the repository through which a file outside it is reached.
@@ -47,7 +50,7 @@ class Change:
     bookkeeping: bool = False
 
     @property
-    def action(self) -> str:
+    def action(self) -> Action:
         return "create" if self.before is None else "delete" if self.after is None else "update"
 
     def diff(self) -> str:
@@ -69,11 +72,21 @@ class Change:
         )
 
 
-class Note(NamedTuple):
-    text: str
+class PlanNote(NamedTuple):
+    cause: str
+    fix: str = ""
+    severity: Severity = "warning"
     editor: Editor | None = None
-    # Something that was asked for could not be done.
-    fault: bool = False
+    # Something that was asked for could not be done, so the run fails.
+    failed: bool = False
+
+    @classmethod
+    def failure(cls, cause: str, fix: str) -> "PlanNote":
+        return cls(cause, fix, "fault", failed=True)
+
+    @property
+    def text(self) -> str:
+        return f"{self.cause} {self.fix}".rstrip()
 
 
 class Setup(NamedTuple):
@@ -81,17 +94,15 @@ class Setup(NamedTuple):
 
     editor: Editor
     server: tuple[str, ...] | None
-    # A command for a POSIX shell, or the words of one that runs without it.
-    hook: str | tuple[str, ...] | None
-    injects: bool
+    hook: CommandLine | None
     approval: str
 
 
 @dataclass
 class Plan:
-    request: Request
+    request: WiringRequest
     changes: list[Change] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    notes: list[PlanNote] = field(default_factory=list)
     setups: list[Setup] = field(default_factory=list)
     # What the team's policy has the editors run or call, by server name.
     team_commands: dict[str, str] = field(default_factory=dict)
@@ -99,8 +110,12 @@ class Plan:
     kept_folders: set[Path] = field(default_factory=set)
 
     @property
-    def faults(self) -> list[Note]:
-        return [note for note in self.notes if note.fault]
+    def failures(self) -> list[PlanNote]:
+        return [note for note in self.notes if note.failed]
+
+    @property
+    def shown_changes(self) -> list[Change]:
+        return [change for change in self.changes if change.outside or not change.bookkeeping]
 
     def diff(self) -> str:
         return "".join(change.diff() for change in self.changes)

@@ -1,41 +1,46 @@
 """Turn a request to wire or unwire into a plan. Nothing here writes."""
 
 from collections.abc import Collection
+from pathlib import Path
 
+from sg_ide.assets import read_asset
+from sg_ide.config import CONFIG_PATH
+from sg_ide.editors.command_lines import PORTABLE_HOOK
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Entry
-from sg_ide.editors.registry import EDITORS, in_order, installed_evidence
+from sg_ide.editors.entries import ConfigEntry, Hooks, OwnedFile, Servers
+from sg_ide.editors.registry import EDITORS, editor_named, in_order, installed_evidence
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
+from sg_ide.policy.load import Policy, load_policy
+from sg_ide.policy.servers import describe_server
 from sg_ide.repo import require_project
 from sg_ide.wiring import launcher
-from sg_ide.wiring.folders import keep_empty_folders
-from sg_ide.wiring.layout import Surveyor, Wiring
-from sg_ide.wiring.ledger import Ledger
-from sg_ide.wiring.plan import Change, Note, Plan, Request
-from sg_ide.wiring.policy import Policy, describe_server, load_policy, record_editors
-from sg_ide.wiring.reconciler import Reconciler
-from sg_ide.wiring.setups import setup_of
-from sg_ide.wiring.sweeper import Sweeper
-from sg_ide.wiring.workspace import Workspace
+from sg_ide.wiring.cleanup import Cleanup
+from sg_ide.wiring.drafts import Drafts
+from sg_ide.wiring.entry_writer import EntryWriter
+from sg_ide.wiring.layout import Layouts, Wiring
+from sg_ide.wiring.plan import Change, Plan, PlanNote, Setup, WiringRequest
+from sg_ide.wiring.record_store import RecordStore
+from sg_ide.wiring.text import MalformedError
+from sg_ide.wiring.toml import TomlDocument
 
 
-def plan_wire(request: Request) -> Plan:
+def plan_wire(request: WiringRequest) -> Plan:
     policy = load_policy(request.root) if request.scope == "project" else _policy_if_valid(request)
     return _Planner(request, policy).wire()
 
 
-def plan_unwire(request: Request, scopes: Collection[Scope]) -> Plan:
+def plan_unwire(request: WiringRequest, scopes: Collection[Scope]) -> Plan:
     """`scopes` are the repository's two or one of them, or else the user's alone."""
     return _Planner(request, _policy_if_valid(request)).unwire(scopes)
 
 
-def wired_editors(request: Request) -> Wiring:
+def wired_editors(request: WiringRequest) -> Wiring:
     """The editors that are wired at each scope that `request` is about."""
     return _Planner(request, _policy_if_valid(request)).before
 
 
-def _policy_if_valid(request: Request) -> Policy:
+def _policy_if_valid(request: WiringRequest) -> Policy:
     """A broken policy must not stand in the way of unwiring."""
     try:
         return Policy() if request.scope == "user" else load_policy(request.root)
@@ -44,34 +49,34 @@ def _policy_if_valid(request: Request) -> Policy:
 
 
 class _Planner:
-    def __init__(self, request: Request, policy: Policy) -> None:
+    def __init__(self, request: WiringRequest, policy: Policy) -> None:
         if request.scope != "user":
             require_project(str(request.root))
         self.request, self.policy, self.plan = request, policy, Plan(request)
-        self.workspace = Workspace(request)
-        self.ledger = Ledger(self.workspace)
-        self.surveyor = Surveyor(self.workspace, self.ledger, policy)
-        self.reconciler = Reconciler(self.workspace, self.ledger)
+        self.drafts = Drafts(request)
+        self.store = RecordStore(self.drafts)
+        self.layouts = Layouts(self.drafts, self.store, policy)
+        self.writer = EntryWriter(self.drafts, self.store)
         scopes: list[Scope] = ["user"] if request.scope == "user" else ["project", "local"]
-        self.before: Wiring = {scope: self.surveyor.wired(scope) for scope in scopes}
-        self.sweeper = Sweeper(self.workspace, self.ledger, self.surveyor, self.reconciler, self.before)
+        self.before: Wiring = {scope: self.layouts.wired(scope) for scope in scopes}
+        self.cleanup = Cleanup(self.drafts, self.store, self.layouts, self.writer, self.before)
 
     def wire(self) -> Plan:
         request, scope = self.request, self.request.scope
         chosen = [each for each in request.editors if each not in request.skipped and self._has_scope(each)]
         leaving = self._displaced_by(chosen) if scope == "project" else {scope: []}
         if scope == "project":
-            record_editors(self.workspace, chosen, ())
+            _record_editors(self.drafts, chosen, ())
             servers = self.policy.servers
             self.plan.team_commands = {name: describe_server(spec) for name, spec in servers.items()}
         after = self._without(leaving)
         after[scope] = in_order([*after[scope], *chosen])
-        layouts = self.surveyor.layouts(after)
+        layouts = self.layouts.wanted(after)
         for editor in chosen:
             self._wire_editor(editor, layouts[scope][editor])
-        self.sweeper.settle(layouts, leaving | {scope: [*leaving[scope], *chosen]})
+        self.cleanup.settle(layouts, leaving | {scope: [*leaving[scope], *chosen]})
         if chosen and not request.tracked_only:
-            self._add(launcher.plan_link(request.machine, self.ledger))
+            self._add(launcher.plan_link(request.machine, self.store))
             if scope == "project" and (note := launcher.path_note(request.machine)):
                 self.plan.notes.append(note)
         return self._finish(after)
@@ -82,11 +87,11 @@ class _Planner:
         leaving = dict.fromkeys(scopes, editors)
         after = self._without(leaving)
         if "project" in scopes and not request.whole and self.policy.editors:
-            record_editors(self.workspace, (), editors)
-        self.sweeper.settle(self.surveyor.layouts(after), leaving)
-        self.sweeper.report_unfollowed_links(leaving)
+            _record_editors(self.drafts, (), editors)
+        self.cleanup.settle(self.layouts.wanted(after), leaving)
+        self.cleanup.report_unfollowed_links(leaving)
         if not any(after.values()):
-            self._add(launcher.plan_unlink(request.machine, self.ledger))
+            self._add(launcher.plan_unlink(request.machine, self.store))
         return self._finish(after)
 
     def _displaced_by(self, chosen: list[Editor]) -> Wiring:
@@ -95,7 +100,7 @@ class _Planner:
         dropped = [each for each in EDITORS if each not in (*request.editors, *request.skipped)]
         return {
             "project": dropped if request.whole else [],
-            "local": [each for each in self.before["local"] if self.surveyor.shared_file(each, chosen)],
+            "local": [each for each in self.before["local"] if self.layouts.shared_file(each, chosen)],
         }
 
     def _without(self, leaving: Wiring) -> Wiring:
@@ -105,29 +110,29 @@ class _Planner:
         }
 
     def _has_scope(self, editor: Editor) -> bool:
-        scope, reason = self.request.scope, None
+        scope, cause, fix = self.request.scope, "", ""
         if scope == "user" and not editor.has_user_scope:
-            reason = "It has no user scope that sg-ide can write. Wire it in each repository."
+            cause, fix = "It has no user scope that sg-ide can write.", "Wire it in each repository."
         elif scope == "local" and (
-            path := self.surveyor.shared_file(editor, self.before["project"], or_tracked=True)
+            path := self.layouts.shared_file(editor, self.before["project"], or_tracked=True)
         ):
-            reason = f"It has no local scope here, because it needs {path.as_posix()}, which the team shares."
-        if reason:
-            self.plan.notes.append(Note(reason, editor))
-        return reason is None
+            cause = f"It has no local scope here, because it needs {path.as_posix()}, which the team shares."
+        if cause:
+            self.plan.notes.append(PlanNote(cause, fix, editor=editor))
+        return not cause
 
-    def _wire_editor(self, editor: Editor, entries: list[Entry]) -> None:
+    def _wire_editor(self, editor: Editor, entries: list[ConfigEntry]) -> None:
         request = self.request
         at_home = not request.only_if_installed or installed_evidence(editor, request.machine) is not None
         placed = []
         for entry in entries:
-            if not entry.tracked and (request.tracked_only or self.workspace.is_shared(entry.path)):
+            if not entry.tracked and (request.tracked_only or self.drafts.is_shared(entry.path)):
                 continue
-            if (at_home or not entry.path.is_absolute()) and self.reconciler.put(editor, entry, entries):
+            if (at_home or not entry.path.is_absolute()) and self.writer.put(editor, entry, entries):
                 placed.append(entry)
         if request.scope == "project":
-            self.plan.notes += self.surveyor.team_servers(editor)[1]
-        self.plan.setups.append(setup_of(editor, placed, request.scope))
+            self.plan.notes += self.layouts.team_servers(editor)[1]
+        self.plan.setups.append(_setup(editor, placed, request.scope))
 
     def _add(self, change: Change | None) -> None:
         if change:
@@ -137,15 +142,46 @@ class _Planner:
         plan, request = self.plan, self.request
         if not request.tracked_only:
             if "local" in after:
-                self.ledger.local.editors = [editor.name for editor in after["local"]]
-            changes = [*plan.changes, *self.workspace.changes()]
-            plan.kept_folders = keep_empty_folders(request, self.ledger, changes, in_use=any(after.values()))
-        self.ledger.save()
-        changes = [*self.workspace.changes(), *plan.changes]
+                self.store.local.editors = [editor.name for editor in after["local"]]
+            changes = [*plan.changes, *self.drafts.changes()]
+            plan.kept_folders = self.store.keep_empty_folders(changes, in_use=any(after.values()))
+        self.store.save()
+        changes = [*self.drafts.changes(), *plan.changes]
         if request.tracked_only:
             # A file that git ignores is missing from every fresh clone, which is no drift.
-            ignored = self.workspace.ignored([change.name for change in changes if not change.outside])
+            ignored = self.drafts.ignored([change.name for change in changes if not change.outside])
             changes = [change for change in changes if change.name not in ignored and not change.bookkeeping]
         plan.changes = sorted(changes, key=lambda change: (change.outside, change.private, change.name))
-        plan.notes = list(dict.fromkeys([*self.reconciler.notes, *plan.notes]))
+        plan.notes = list(dict.fromkeys([*self.writer.notes, *plan.notes]))
         return plan
+
+
+def _record_editors(drafts: Drafts, add: Collection[Editor], remove: Collection[Editor]) -> None:
+    """Change the `editors` list. Names that stay keep their spelling and their place."""
+    draft = drafts.open(Path(CONFIG_PATH))
+    try:
+        document = TomlDocument(read_asset("templates/config.toml") if draft.before is None else draft.text)
+        listed = document.get(("editors",)) or []
+        names = [name for name in listed if editor_named(name) not in remove]
+        names += [editor.name for editor in add if editor not in map(editor_named, listed)]
+        if names != listed:
+            document.put(("editors",), names)
+    except MalformedError as error:
+        raise SgError(f"{CONFIG_PATH} {error}") from error
+    if names != listed:
+        draft.text = document.text
+        draft.holds.append("team policy")
+
+
+def _setup(editor: Editor, entries: list[ConfigEntry], scope: Scope) -> Setup:
+    own = next((entry.own for entry in entries if isinstance(entry, Servers)), None)
+    server = None
+    if own:
+        server = tuple(own["command"] if isinstance(own["command"], list) else [own["command"], *own["args"]])
+    hook = next((entry.handler["command"] for entry in reversed(entries) if isinstance(entry, Hooks)), None)
+    # A script in a repository could have been edited, so what it calls stands in for it.
+    if any(isinstance(entry, OwnedFile) and not entry.from_policy for entry in entries):
+        hook = PORTABLE_HOOK
+    elif hook and hook.startswith("& "):
+        hook = ("powershell", "-NoProfile", "-Command", hook)
+    return Setup(editor, server, hook, editor.user_approval if scope == "user" else editor.approval)

@@ -1,6 +1,7 @@
 """Undo records: the few facts that the wired files themselves cannot tell.
 
-They hold no content to restore and no path to write, so forged ones can at most keep something in place.
+They hold no content to restore and no path to write. A file that they name is deleted only if its own stamp
+shows that it is ours and unedited, so forged ones can at most keep something in place.
 """
 
 import json
@@ -14,7 +15,7 @@ FILE_NAME = "wired.json"
 
 
 @dataclass
-class Memo:
+class FileRecord:
     """What one file was like before we first wrote in it."""
 
     was_empty: bool = False
@@ -25,11 +26,13 @@ class Memo:
     settings: dict[str, str] = field(default_factory=dict)
     # The team's servers as we last wrote them.
     servers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # For a whole file of ours that came from the policy, the editors that it was written for.
+    written_for: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Records:
-    files: dict[str, Memo] = field(default_factory=dict)
+    files: dict[str, FileRecord] = field(default_factory=dict)
     # Folders that were there, empty, before we put a file in them.
     folders: list[str] = field(default_factory=list)
     # The editors that are wired at local scope.
@@ -44,28 +47,25 @@ def load_records(text: str, name: str) -> Records:
     if _part(data, "version", int) > FORMAT_VERSION:
         raise SgError(f"{name} was written by a newer sg-ide.", "Upgrade, or delete that file.")
     files = {
-        path: Memo(
-            _part(memo, "was_empty", bool),
-            _part(memo, "lacked_final_newline", bool),
-            _table(memo, "hollow", str),
-            _table(memo, "settings", str),
-            _table(memo, "servers", dict),
+        path: FileRecord(
+            _part(record, "was_empty", bool),
+            _part(record, "lacked_final_newline", bool),
+            _table(record, "hollow", str),
+            _table(record, "settings", str),
+            _table(record, "servers", dict),
+            _strings(record, "written_for"),
         )
-        for path, memo in _table(data, "files", dict).items()
+        for path, record in _table(data, "files", dict).items()
     }
     holders = _table(data, "holders", list)
-    return Records(
-        files,
-        _strings(data, "folders"),
-        _strings(data, "editors"),
-        {key: _strings(holders, key) for key in holders},
-    )
+    holders = {key: _strings(holders, key) for key in holders}
+    return Records(files, _strings(data, "folders"), _strings(data, "editors"), holders)
 
 
 def dump_records(records: Records) -> str:
     """The records as JSON, or "" where there is nothing to remember."""
     data = asdict(records)
-    data["files"] = _filled({path: _filled(memo) for path, memo in data["files"].items()})
+    data["files"] = _filled({path: _filled(record) for path, record in data["files"].items()})
     data["holders"] = _filled(data["holders"])
     data = _filled(data)
     return json.dumps({"version": FORMAT_VERSION, **data}, indent=2) + "\n" if data else ""

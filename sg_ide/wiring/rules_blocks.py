@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Block
+from sg_ide.editors.entries import RulesBlock
 from sg_ide.wiring import markers
-from sg_ide.wiring.ledger import Ledger
-from sg_ide.wiring.workspace import Workspace
+from sg_ide.wiring.drafts import Drafts
+from sg_ide.wiring.record_store import RecordStore
 
 
 class HiddenRules(NamedTuple):
@@ -17,12 +17,12 @@ class HiddenRules(NamedTuple):
     by: str
 
 
-def possible_blocks(editor: Editor) -> Iterator[Block]:
+def possible_blocks(editor: Editor) -> Iterator[RulesBlock]:
     """Every place where a block for `editor` may be."""
     rules = editor.rules
-    yield Block(Path(rules.create), front_matter=rules.front_matter)
+    yield RulesBlock(Path(rules.create), front_matter=rules.front_matter)
     for name in (*rules.append_to, *filter(None, [rules.override])):
-        yield Block(Path(name))
+        yield RulesBlock(Path(name))
 
 
 def hidden_rules(editor: Editor, root: Path) -> list[HiddenRules]:
@@ -47,48 +47,50 @@ class Placement:
     """`blocks` has each editor's blocks; an editor that can be given none has an empty list."""
 
     def __init__(
-        self, workspace: Workspace, ledger: Ledger, editors: Collection[Editor], *, private: bool
+        self, drafts: Drafts, store: RecordStore, editors: Collection[Editor], *, private: bool
     ) -> None:
-        self._workspace, self._editors, self._private = workspace, editors, private
+        self._drafts, self._editors, self._private = drafts, editors, private
         self._theirs: set[str] = set()
         self._blank: set[str] = set()
         self._carriers: set[str] = set()
-        self._survey(ledger)
+        self._survey(store)
         # Those that can only use a common file go first, so that the others can share it.
         ordered = sorted(editors, key=lambda editor: "/" in editor.rules.create)
         self.blocks = {editor: list(self._place(editor)) for editor in ordered}
 
-    def _survey(self, ledger: Ledger) -> None:
+    def _survey(self, store: RecordStore) -> None:
         """A file that holds only our block is not the user's, and may go again."""
         names = {name for editor in self._editors for chain in editor.rules.chains for name in chain}
         names.update(filter(None, (editor.rules.override for editor in self._editors)))
         for name in names:
-            if not _exists(self._workspace.root, name):
+            if not _exists(self._drafts.root, name):
                 continue
-            draft = self._workspace.peek(Path(name))
+            draft = self._drafts.peek(Path(name))
             rest = markers.remove_blocks(draft.original) if draft else "unread"
-            only_ours = draft and draft.original and not (rest or draft.bom or ledger.memo(draft).was_empty)
-            if not only_ours or os.path.islink(self._workspace.root / name):
+            only_ours = (
+                draft and draft.original and not (rest or draft.bom or store.record_of(draft).was_empty)
+            )
+            if not only_ours or os.path.islink(self._drafts.root / name):
                 self._theirs.add(name)
             if not rest.strip():
                 self._blank.add(name)
 
-    def _place(self, editor: Editor) -> Iterable[Block]:
+    def _place(self, editor: Editor) -> Iterable[RulesBlock]:
         rules = editor.rules
         name = self._choose(editor)
         if name:
             self._carriers.add(name)
             front_matter = rules.front_matter if name == rules.create else ""
-            yield Block(Path(name), front_matter=front_matter, cut=rules.cut, private=self._private)
+            yield RulesBlock(Path(name), front_matter=front_matter, cut=rules.cut, private=self._private)
         if rules.override in self._theirs - self._blank and not self._private:
-            yield Block(Path(rules.override or ""), cut=rules.cut)
+            yield RulesBlock(Path(rules.override or ""), cut=rules.cut)
 
     def _choose(self, editor: Editor) -> str | None:
         rules = editor.rules
         existing = (self._theirs | self._carriers) - (self._blank if rules.skips_blank else set())
         loaded = [name for name in rules.loaded(existing) if name not in rules.unreliable]
         if self._private:
-            usable = "/" in rules.create and not self._workspace.is_tracked(Path(rules.create))
+            usable = "/" in rules.create and not self._drafts.is_tracked(Path(rules.create))
             in_the_way = (
                 set(rules.append_to) & {parent.as_posix() for parent in Path(rules.create).parents} & existing
             )

@@ -9,38 +9,34 @@ from pathlib import Path
 from sg_ide.atomic import write_atomically
 from sg_ide.errors import SgError
 from sg_ide.repo import local_path
-from sg_ide.wiring.journal import Journal, current_content, missing_folders, remove_if_empty
 from sg_ide.wiring.lock import LOCK_NAME, held, repository_state
-from sg_ide.wiring.plan import Change, Plan, Request
+from sg_ide.wiring.plan import Change, Plan, WiringRequest
+from sg_ide.wiring.rollback import RollbackLog, current_content, missing_folders, remove_if_empty
 
 
-def recover(request: Request) -> bool:
+def recover(request: WiringRequest) -> bool:
     """Undo what a killed run left half done. Returns whether there was such a run."""
-    if not was_interrupted(request):
+    if not RollbackLog(_state_folder(request), seal="").path.is_file():
         return False
-    with _exclusive(request, outside=True) as journal:
-        return journal.roll_back()
-
-
-def was_interrupted(request: Request) -> bool:
-    return Journal(_state_folder(request), seal="").path.is_file()
+    with _exclusive(request, outside=True) as log:
+        return log.roll_back()
 
 
 def apply(plan: Plan, replan: Callable[[], Plan] | None = None) -> Plan:
     """Apply `plan`, or what `replan` makes of it once other runs have ended. Returns what was applied."""
     _check_writable(plan)
-    with _exclusive(plan.request, outside=any(change.outside for change in plan.changes)) as journal:
-        journal.roll_back()
+    with _exclusive(plan.request, outside=any(change.outside for change in plan.changes)) as log:
+        log.roll_back()
         plan = replan() if replan else plan
         _check_writable(plan)
         for change in plan.changes:
             _check_unchanged(change)
-        _write_all(plan, journal)
+        _write_all(plan, log)
     return plan
 
 
 @contextlib.contextmanager
-def _exclusive(request: Request, *, outside: bool) -> Iterator[Journal]:
+def _exclusive(request: WiringRequest, *, outside: bool) -> Iterator[RollbackLog]:
     with contextlib.ExitStack() as stack:
         if request.scope != "user":
             stack.enter_context(repository_state(request.root))
@@ -48,19 +44,19 @@ def _exclusive(request: Request, *, outside: bool) -> Iterator[Journal]:
         seal = stack.enter_context(held(folder / LOCK_NAME))
         if outside and request.scope != "user":
             stack.enter_context(held(request.machine.state_dir / LOCK_NAME))
-        yield Journal(folder, seal)
+        yield RollbackLog(folder, seal)
 
 
-def _state_folder(request: Request) -> Path:
+def _state_folder(request: WiringRequest) -> Path:
     if request.scope == "user":
         return request.machine.state_dir
     return Path(local_path(str(request.root), LOCK_NAME)).parent
 
 
-def _write_all(plan: Plan, journal: Journal) -> None:
-    name = journal.path.name
+def _write_all(plan: Plan, log: RollbackLog) -> None:
+    name = log.path.name
     try:
-        journal.begin(plan.changes)
+        log.begin(plan.changes)
         for change in plan.changes:
             name = change.name
             _check_unchanged(change)
@@ -68,12 +64,12 @@ def _write_all(plan: Plan, journal: Journal) -> None:
         for change in plan.changes:
             if change.after is None:
                 _prune(change.path.parent, plan)
-        journal.end()
+        log.end()
     except OSError as error:
-        journal.roll_back()
+        log.roll_back()
         raise SgError(f"Could not write {name}: {error.strerror}.", "Every file is as it was.") from error
     except BaseException:
-        journal.roll_back()
+        log.roll_back()
         raise
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from sg_ide.cli.main import run
 from sg_ide.diagnosis import editors
-from sg_ide.diagnosis.probe import ProbeResult
+from sg_ide.reports.wiring import ProbeResult
 from tests.clients.project import FILES
 from tests.support.sandbox import check_schema
 
@@ -60,8 +60,10 @@ def probing_doctor(repo, capsys, home, monkeypatch):
 def doctor(probing_doctor, monkeypatch):
     """Spares the tests of other checks the seconds that a server takes to start."""
 
-    def all_answer(servers, hooks, _root, _env):
-        return dict.fromkeys([*servers, *hooks], ProbeResult(True, "it answers"))
+    def all_answer(setups, _root, _env):
+        return dict.fromkeys(
+            [each for setup in setups for each in (setup.server, setup.hook)], ProbeResult(True, "it answers")
+        )
 
-    monkeypatch.setattr(editors, "probe_commands", all_answer)
+    monkeypatch.setattr(editors, "probe_setups", all_answer)
     return probing_doctor

@@ -78,6 +78,42 @@ def test_file_that_does_not_parse_is_blamed_on_its_own_editor(doctor, repo):
     assert doctor.problem("config", "fault", "line ")["agent"] == "cursor"
 
 
+def test_broken_file_is_told_from_an_outdated_one(doctor, repo):
+    doctor.wire("zed", "cursor", "codex")
+    repo.write({".zed/settings.json": "{", ".cursor/hooks.json": "{}"})
+    cursor, zed = doctor.problems()
+    assert (zed["agent"], zed["check"], "line 1, column 2" in zed["detail"]) == ("zed", "config", True)
+    assert (cursor["check"], cursor["detail"].split()[0]) == ("entries", ".cursor/hooks.json")
+
+
+def test_cause_and_fix_stay_apart_whatever_the_cause_holds(doctor, repo):
+    doctor.wire("cursor")
+    repo.write({".sg/config.toml": '"a. b" = 1\n[hook]\nbudgte = 9\n'})
+    assert {each["detail"]: each["fix"].split()[0] for each in doctor.problems()} == {
+        ".sg/config.toml: unknown key 'a. b'.": "The",
+        ".sg/config.toml: unknown key 'budgte' in [hook].": "Did",
+    }
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("hooks", "status", "words"),
+    [
+        ([{}], "ok", "trusts our hooks"),
+        ([{"command": "other"}], "fault", "loads none"),
+        ([{"trustStatus": "untrusted"}], "fault", "does not trust our start hooks"),
+        ([{"enabled": False}], "fault", "switched off"),
+    ],
+)
+def test_codex_approvals_are_read_from_its_list_of_hooks(doctor, home, hooks, status, words):
+    doctor.wire("codex")
+    ours = {"eventName": "start", "command": "sg-ide hook", "enabled": True, "trustStatus": "trusted"}
+    reply = {"id": 2, "result": {"data": [{"hooks": [ours | hook for hook in hooks]}]}}
+    write_script(home / ".local" / "bin" / "codex", f"read a; read b; read c; echo '{json.dumps(reply)}'")
+    [found] = [each for each in doctor.findings() if each["check"] == "approval"]
+    assert (found["status"], words in found["detail"]) == (status, True)
+
+
 def test_file_that_the_editor_ignores_is_a_fault(doctor, repo):
     doctor.wire("codex")
     repo.write({".codex/hooks.json": "\ufeff" + repo.read(".codex/hooks.json")})

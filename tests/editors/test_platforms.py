@@ -6,7 +6,13 @@ import subprocess
 
 import pytest
 
-from sg_ide.editors.commands import PORTABLE_HOOK, posix_hook, powershell_hook, runs_our_hook, with_program
+from sg_ide.editors.command_lines import (
+    PORTABLE_HOOK,
+    posix_hook,
+    powershell_hook,
+    runs_our_hook,
+    with_program,
+)
 from sg_ide.editors.registry import detect
 from tests.clients.install import host_program
 from tests.wiring.support import files_in, machine_at, wire_on

@@ -8,14 +8,15 @@ from pathlib import Path
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
-from sg_ide.editors.entries import Block
+from sg_ide.editors.entries import RulesBlock
 from sg_ide.editors.registry import editor_named
 from sg_ide.editors.site import Site
-from sg_ide.wiring import edits, markers
+from sg_ide.wiring import markers
+from sg_ide.wiring.drafts import Draft
 from sg_ide.wiring.jsonc import JsonDocument
-from sg_ide.wiring.records import Memo
+from sg_ide.wiring.kinds import KINDS
+from sg_ide.wiring.records import FileRecord
 from sg_ide.wiring.text import MalformedError
-from sg_ide.wiring.workspace import Draft
 from tests.support.sandbox import Repo
 from tests.wiring.generators import damaged, jsonc_files, markdown_files, toml_files
 from tests.wiring.support import clone, machine_at, only_inserts, snapshot
@@ -24,30 +25,30 @@ TEAM = {"tracker": {"command": "npx", "args": ["a b"], "env": {"LEVEL": "debug"}
 SITE = Site(Path("/repo"), machine_at(Path("/home/user")), "project", TEAM)
 GEMINI, CURSOR, CODEX = (editor_named(name).entries(SITE) for name in ("gemini", "cursor", "codex"))
 JSON_ENTRIES = st.sampled_from([GEMINI, CURSOR[1:], CODEX[1:]])
-BLOCK = Block(Path("AGENTS.md"), "Our rules.")
+BLOCK = RulesBlock(Path("AGENTS.md"), "Our rules.")
 
 
-def edited(text, entries, edit, memo):
-    draft = Draft(Path("file"), "file", text.encode("utf-8", "surrogateescape"), outside=False, memo=memo)
+def edited(text, entries, edit, record):
+    draft = Draft(Path("file"), "file", text.encode("utf-8", "surrogateescape"), outside=False, record=record)
     for entry in entries:
-        edit(entry, draft)
+        getattr(KINDS[type(entry)], edit)(entry, draft)
     return draft.bom + draft.text
 
 
 def check_round_trip(text, entries):
-    memo = Memo()
-    wired = edited(text, entries, edits.put, memo)
+    record = FileRecord()
+    wired = edited(text, entries, "put", record)
     assert wired != text
     assert only_inserts(text, wired)
-    assert edited(wired, entries, edits.put, memo) == wired
-    assert edited(wired, entries, edits.take_out, memo) == text
+    assert edited(wired, entries, "put", record) == wired
+    assert edited(wired, entries, "take_out", record) == text
     return wired
 
 
 def check_damaged(text, entries):
     """Refusing is right for a damaged file; any other error, or a lost byte, is not."""
     try:
-        edited(text, entries, edits.put, Memo())
+        edited(text, entries, "put", FileRecord())
     except MalformedError:
         return
     check_round_trip(text, entries)

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
+from sg_ide.diagnosis.doctor import wiring_here
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import EDITORS, editor_named
-from sg_ide.wiring.status import editor_status, wiring_here
 from tests.support.sandbox import Repo
 from tests.wiring.support import BEGIN, files_in, snapshot
 
@@ -121,15 +121,3 @@ def test_purge_deletes_the_teams_folder_only_when_nothing_needs_it(repo, cli):
     assert (repo.path / ".sg/config.toml").exists()
     assert cli.unwire("--purge", "--json")["purge"]
     assert snapshot(repo.path, state=True) == original
-
-
-def test_status_tells_a_broken_file_from_an_outdated_one(repo, cli):
-    cli.wire("zed", "cursor", "codex")
-    repo.write({".zed/settings.json": "{", ".cursor/hooks.json": "{}"})
-    zed, cursor, codex = (
-        editor_status(repo.path, Machine.current(), editor_named(name), "project")
-        for name in ("zed", "cursor", "codex")
-    )
-    assert "line 1, column 2" in zed.refusal
-    assert [change.name for change in cursor.changes] == [".cursor/hooks.json"]
-    assert (codex.changes, codex.setup.server) == ([], ("sg-ide", "serve"))

@@ -1,19 +1,20 @@
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import SERVER_NAME, Block, Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
+from sg_ide.policy.servers import SERVER_NAME
 
 # There is no prompt event; this one fires before each call of the model.
 EVENTS = {"PreInvocation": None}
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     home = site.machine.home / ".gemini"
     folder = site.place(".agents", home / "config")
     return [
         Servers(folder / "mcp_config.json", ("mcpServers",), site.server(), site.team),
         Hooks(folder / "hooks.json", (SERVER_NAME,), EVENTS, site.handler(), grouped=False),
-        *([Block(home / "GEMINI.md")] if site.scope == "user" else []),
+        *([RulesBlock(home / "GEMINI.md")] if site.scope == "user" else []),
     ]
 
 
@@ -34,5 +35,4 @@ EDITOR = Editor(
     ),
     dialect=JsonDialect(None, url_key="serverUrl"),
     approval="Restart it; on macOS also wire it with `--scope user`, as it needs the server's full path.",
-    user_approval="Restart it.",
 )

@@ -1,7 +1,8 @@
 from pathlib import Path
 
+from sg_ide.editors.claude_code.approvals import read_approvals
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
@@ -31,7 +32,7 @@ def _state_file(machine: Machine) -> Path:
     return machine.folder("CLAUDE_CONFIG_DIR", machine.home) / ".claude.json"
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     def hooks(path: Path, *, private: bool = False) -> Hooks:
         return Hooks(path, ("hooks",), EVENTS, site.handler(), private=private, rejects=("comments",))
 
@@ -40,7 +41,7 @@ def _entries(site: Site) -> list[Entry]:
         return [
             servers(site, state_file),
             hooks(config_dir / "settings.json"),
-            Block(config_dir / "CLAUDE.md"),
+            RulesBlock(config_dir / "CLAUDE.md"),
         ]
     # Started in a subfolder, Claude Code loads the root's local settings but not its shared ones.
     local_hooks = hooks(Path(".claude/settings.local.json"), private=True)
@@ -52,7 +53,6 @@ def _entries(site: Site) -> list[Entry]:
 EDITOR = Editor(
     name="claude-code",
     title="Claude Code",
-    aliases=("claude",),
     programs=("claude",),
     traces=lambda machine: [_config_dir(machine), _state_file(machine)],
     project_traces=(".claude", "CLAUDE.md"),
@@ -66,5 +66,5 @@ EDITOR = Editor(
     ),
     dialect=DIALECT,
     approval='Start `claude`, trust the folder and approve the "sg" server.',
-    user_approval="Restart it.",
+    read_approvals=read_approvals,
 )

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Script, Servers
+from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
@@ -30,7 +30,7 @@ def _servers(site: Site) -> Iterator[Servers]:
         yield Servers(path, ("mcpServers",), site.server(absolute=True), rejects=("comments",))
 
 
-def _scripts(site: Site, event: str) -> Iterator[Script]:
+def _scripts(site: Site, event: str) -> Iterator[OwnedFile]:
     """A folder holds one script per event, so ours moves to the user's folder where that place is taken."""
     # The shell script is shared with teammates whatever this machine runs.
     for name, asset in ((event, "cline-hook.sh"), (f"{event}.ps1", "cline-hook.ps1")):
@@ -44,13 +44,13 @@ def _scripts(site: Site, event: str) -> Iterator[Script]:
             yield site.script(_documents(site.machine) / "Hooks" / name, asset)
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".cline", _home(site.machine))
     return [
         *_servers(site),
         *(script for event in EVENTS for script in _scripts(site, event)),
         site.script(folder / "plugins" / "sg.js", "cline-plugin.js"),
-        *([Block(_documents(site.machine) / "Rules" / "sg-ide.md")] if site.scope == "user" else []),
+        *([RulesBlock(_documents(site.machine) / "Rules" / "sg-ide.md")] if site.scope == "user" else []),
     ]
 
 
@@ -65,6 +65,7 @@ EDITOR = Editor(
         chains=(("AGENTS.md",), (".clinerules",)), append_to=(".clinerules",), create=".clinerules/sg-ide.md"
     ),
     dialect=None,
+    other_clients=("cline-cli",),
     approval="Start a new task; the extension injects from version 4.1.20 on.",
     user_approval="Start a new task; the extension injects from version 4.1.20 on.",
 )

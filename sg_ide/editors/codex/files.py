@@ -1,12 +1,14 @@
 from pathlib import Path
 from typing import Any
 
+from sg_ide.editors.codex.approvals import read_approvals
 from sg_ide.editors.codex.session_rules import CUT_BYTES
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
-from sg_ide.editors.team_servers import REFERENCE, Spec, literal_dialect
+from sg_ide.editors.team_servers import literal_dialect
+from sg_ide.policy.servers import REFERENCE, Spec
 
 EVENTS = {"UserPromptSubmit": None, "SessionStart": None, "PostToolUse": "apply_patch", "SubagentStart": None}
 # Codex otherwise waits about a second for a server, less than ours takes to start.
@@ -17,14 +19,14 @@ def _home(machine: Machine) -> Path:
     return machine.folder("CODEX_HOME", machine.home / ".codex")
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".codex", _home(site.machine))
     own = {**site.server(), "omit_tools_from": ["deferred"]}
     handler = site.handler(powershell=True)
     return [
         Servers(folder / "config.toml", ("mcp_servers",), own, site.team, SETTINGS),
         Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, rejects=("comments", "BOM")),
-        *([Block(folder / "AGENTS.md", cut=CUT_BYTES)] if site.scope == "user" else []),
+        *([RulesBlock(folder / "AGENTS.md", cut=CUT_BYTES)] if site.scope == "user" else []),
     ]
 
 
@@ -64,5 +66,6 @@ EDITOR = Editor(
     dialect=_dialect,
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",
     user_approval="Start `codex` and trust the hooks; `codex exec` skips them until then.",
+    read_approvals=read_approvals,
     powershell_hooks=True,
 )

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from sg_ide.editors.claude_code import files as claude_code
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
@@ -14,14 +14,14 @@ def _home(machine: Machine) -> Path:
     return machine.folder("COPILOT_HOME", machine.home / ".copilot")
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".github", _home(site.machine))
     handler = site.handler(powershell=True)
     hooks = Hooks(folder / "hooks" / "sg-ide.json", ("hooks",), EVENTS, handler, grouped=False)
     if site.scope == "user":
         own = {"type": "stdio", **site.server()}
         servers = Servers(folder / "mcp-config.json", ("mcpServers",), own, rejects=("comments",))
-        return [servers, hooks, Block(folder / "copilot-instructions.md")]
+        return [servers, hooks, RulesBlock(folder / "copilot-instructions.md")]
     # The CLI ignores .github/mcp.json once .mcp.json exists, and VS Code reads only the latter of the two.
     apart = site.has(".github/mcp.json")
     return [
@@ -46,6 +46,5 @@ EDITOR = Editor(
     ),
     dialect=claude_code.DIALECT,
     approval="Restart it and trust the folder; until then it skips the hook and the server silently.",
-    user_approval="Restart it.",
     powershell_hooks=True,
 )

@@ -1,5 +1,5 @@
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, Servers
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 
@@ -7,7 +7,7 @@ from sg_ide.editors.team_servers import JsonDialect
 EVENTS = dict.fromkeys(("beforeSubmitPrompt", "sessionStart", "afterFileEdit", "preCompact"))
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".cursor", site.machine.home / ".cursor")
     # Cursor does not start a server in the workspace.
     own = {"type": "stdio", **site.server("--path", "${workspaceFolder}")}

@@ -1,10 +1,11 @@
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import SERVER_NAME, Block, Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import HOOK_TIMEOUT_SECONDS, Site
 from sg_ide.editors.team_servers import JsonDialect
+from sg_ide.policy.servers import SERVER_NAME
 
 EVENTS = {"BeforeAgent": None, "SessionStart": None, "AfterTool": "write_file|replace"}
 
@@ -13,13 +14,13 @@ def _home(machine: Machine) -> Path:
     return machine.folder("GEMINI_CLI_HOME", machine.home) / ".gemini"
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".gemini", _home(site.machine))
     handler = {"name": SERVER_NAME, **site.handler(powershell=True), "timeout": HOOK_TIMEOUT_SECONDS * 1000}
     return [
         Servers(folder / "settings.json", ("mcpServers",), site.server(), site.team),
         Hooks(folder / "settings.json", ("hooks",), EVENTS, handler),
-        *([Block(folder / "GEMINI.md")] if site.scope == "user" else []),
+        *([RulesBlock(folder / "GEMINI.md")] if site.scope == "user" else []),
     ]
 
 

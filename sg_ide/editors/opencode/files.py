@@ -1,9 +1,10 @@
 from typing import Any
 
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
 from sg_ide.editors.site import Site
-from sg_ide.editors.team_servers import JsonDialect, Spec
+from sg_ide.editors.team_servers import JsonDialect
+from sg_ide.policy.servers import Spec
 
 RULES_FILES = ("AGENTS.md", "CLAUDE.md")
 _COMMON_FORM = JsonDialect("{env:%s}", http={"type": "remote"})
@@ -17,7 +18,7 @@ def _dialect(spec: Spec) -> dict[str, Any]:
     return {"type": "local", "command": [entry["command"], *entry["args"]], **environment}
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     config_dir = site.machine.xdg_config / "opencode"
     folder = site.place(".", config_dir)
     chosen = "opencode.jsonc" if (site.root / folder / "opencode.jsonc").is_file() else "opencode.json"
@@ -29,7 +30,7 @@ def _entries(site: Site) -> list[Entry]:
             for name in ("opencode.json", "opencode.jsonc")
         ),
         site.script(site.place(".opencode", config_dir) / "plugins" / "sg.js", "opencode-plugin.js"),
-        *([Block(user_rules, wanted=user_rules.is_file())] if site.scope == "user" else []),
+        *([RulesBlock(user_rules, wanted=user_rules.is_file())] if site.scope == "user" else []),
     ]
 
 
@@ -43,5 +44,4 @@ EDITOR = Editor(
     rules=Rules(chains=(RULES_FILES,), append_to=RULES_FILES, create="AGENTS.md"),
     dialect=_dialect,
     approval="Restart it.",
-    user_approval="Restart it.",
 )

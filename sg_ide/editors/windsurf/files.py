@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import Block, Entry, Hooks, Servers
+from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
@@ -18,7 +18,7 @@ def _cascade_dir(machine: Machine) -> Path:
     return machine.home / ".codeium" / "windsurf"
 
 
-def _entries(site: Site) -> list[Entry]:
+def _entries(site: Site) -> list[ConfigEntry]:
     config_dir, cascade_dir = _config_dir(site.machine), _cascade_dir(site.machine)
     cascade = cascade_dir.is_dir()
     cascade_server = Servers(
@@ -28,7 +28,7 @@ def _entries(site: Site) -> list[Entry]:
         return [
             Servers(config_dir / "mcp_config.json", ("mcpServers",), site.server()),
             Hooks(config_dir / "config.json", ("hooks",), EVENTS, site.handler()),
-            Block(config_dir / "AGENTS.md"),
+            RulesBlock(config_dir / "AGENTS.md"),
             cascade_server,
         ]
     name = "mcp_config.local.json" if site.scope == "local" else "mcp_config.json"
@@ -36,14 +36,13 @@ def _entries(site: Site) -> list[Entry]:
         Servers(Path(".devin", name), ("mcpServers",), site.server(), site.team),
         Hooks(Path(".devin/hooks.v1.json"), (), EVENTS, site.handler()),
         cascade_server,
-        Block(Path(".windsurf/rules/sg-ide.md"), front_matter=ALWAYS_ON, private=True, wanted=cascade),
+        RulesBlock(Path(".windsurf/rules/sg-ide.md"), front_matter=ALWAYS_ON, private=True, wanted=cascade),
     ]
 
 
 EDITOR = Editor(
     name="windsurf",
     title="Windsurf (Devin)",
-    aliases=("devin",),
     programs=("devin", "windsurf"),
     traces=lambda machine: [
         _config_dir(machine),
@@ -61,6 +60,5 @@ EDITOR = Editor(
     ),
     dialect=literal_dialect,
     approval="Restart it and trust the workspace.",
-    user_approval="Restart it.",
     limit="The older Cascade agent takes no context from a hook.",
 )

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Entry
+from sg_ide.editors.entries import ConfigEntry
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
-from sg_ide.wiring.plan import Change, Request
-from sg_ide.wiring.records import Memo
+from sg_ide.wiring.document import Document
+from sg_ide.wiring.jsonc import JsonDocument
+from sg_ide.wiring.plan import Change, WiringRequest
+from sg_ide.wiring.records import FileRecord
 from sg_ide.wiring.text import MalformedError
+from sg_ide.wiring.toml import TomlDocument
 
 MAX_FILE_BYTES = 20_000_000
 BOM = "\ufeff"
@@ -23,18 +25,10 @@ class UnfollowedLinkError(SgError):
 
 
 @dataclass
-class Draft:
-    path: Path
-    name: str
-    before: bytes | None
-    outside: bool
-    through: str | None = None
-    private: bool = False
-    executable: bool = False
-    bookkeeping: bool = False
-    memo: Memo = field(default_factory=Memo)
-    holds: list[str] = field(default_factory=list)
-    editors: list[Editor] = field(default_factory=list)
+class Draft(Change):
+    """A change that is still being worked out, in `text`."""
+
+    record: FileRecord = field(default_factory=FileRecord)
 
     def __post_init__(self) -> None:
         # Bytes that are not UTF-8 pass through unchanged.
@@ -42,39 +36,37 @@ class Draft:
         self.text = self.original = content.removeprefix(BOM)
         self.bom = content[: len(content) - len(self.text)]
 
-    def change(self) -> Change | None:
-        lacks_mode = self.executable and os.name != "nt" and not os.access(self.path, os.X_OK)
-        if self.text == self.original and not lacks_mode:
-            return None
-        after = (self.bom + self.text).encode("utf-8", "surrogateescape")
-        return Change(
-            self.path,
-            self.name,
-            self.before,
-            after if after or self.memo.was_empty else None,
-            "executable" if self.executable else "file",
-            tuple(dict.fromkeys(self.holds)),
-            tuple(dict.fromkeys(self.editors)),
-            self.outside,
-            self.private,
-            self.through,
-            self.bookkeeping,
+    @property
+    def mentions_us(self) -> bool:
+        """Asked before parsing, this keeps a broken file that holds nothing of ours from being an error."""
+        return "sg-ide" in self.text or "sg_ide" in self.text
+
+    def parsed_as(self, path: Path) -> Document:
+        """`path` is the name under which the editor reads the file."""
+        return (
+            TomlDocument(self.text) if path.suffix == ".toml" else JsonDocument(self.text, self.record.hollow)
         )
 
+    def change(self) -> Change | None:
+        lacks_mode = self.kind == "executable" and os.name != "nt" and not os.access(self.path, os.X_OK)
+        content = (self.bom + self.text).encode("utf-8", "surrogateescape")
+        self.after = content if content or self.record.was_empty else None
+        return self if self.text != self.original or lacks_mode else None
 
-class Workspace:
-    def __init__(self, request: Request) -> None:
+
+class Drafts:
+    def __init__(self, request: WiringRequest) -> None:
         self.request, self.root, self.machine = request, request.root, request.machine
-        self.drafts: dict[Path, Draft] = {}
+        self._opened: dict[Path, Draft] = {}
 
     def resolve(self, path: Path) -> Path:
         """Two names of one file resolve alike, so that it gets one block."""
         return Path(os.path.realpath(self.root / path))
 
-    def slot(self, entry: Entry) -> str:
+    def slot(self, entry: ConfigEntry) -> str:
         """Names a place in a file. Entries with one slot are one entry, whichever editors want it."""
         keys = "/".join(getattr(entry, "keys", ()))
-        return f"{self.resolve(entry.path)}#{type(entry).__name__.lower()}/{keys}"
+        return f"{self.resolve(entry.path)}#{entry.kind}/{keys}"
 
     def check_link(self, path: Path) -> bool:
         """Whether a link in the repository leads to `path`. Raises for one that is not to be followed."""
@@ -83,21 +75,22 @@ class Workspace:
         if linked and not self.request.follow_links and not self._is_safe_link(path, real):
             raise UnfollowedLinkError(
                 f"{path.as_posix()} is a link to {self.machine.shorten(real)}, outside the repository's "
-                "own files, so it was not followed. Pass --follow-links if you trust it."
+                "own files, so it was not followed.",
+                "Pass --follow-links if you trust it.",
             )
         return linked
 
     def open(self, path: Path) -> Draft:
         real, linked = self.resolve(path), self.check_link(path)
         leaves = path.is_absolute() or not real.is_relative_to(self.root)
-        if real not in self.drafts:
+        if real not in self._opened:
             inside = real.is_relative_to(self.root) and (
                 not leaves or real.is_relative_to(self.root / ".git")
             )
             name = real.relative_to(self.root).as_posix() if inside else self.machine.shorten(real)
             through = path.as_posix() if linked and leaves else None
-            self.drafts[real] = Draft(real, name, _read(real), not inside, through)
-        return self.drafts[real]
+            self._opened[real] = Draft(real, name, _read(real), outside=not inside, through=through)
+        return self._opened[real]
 
     def peek(self, path: Path) -> Draft | None:
         """The draft of a file that exists and may be read."""
@@ -107,7 +100,7 @@ class Workspace:
             return None
 
     def changes(self) -> list[Change]:
-        return [change for draft in self.drafts.values() if (change := draft.change())]
+        return [change for draft in self._opened.values() if (change := draft.change())]
 
     def is_tracked(self, path: Path) -> bool:
         return any(name.as_posix() in (self._tracked or ()) for name in (path, *path.parents))

@@ -3,52 +3,66 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sg_ide.editors.commands import runs_our_server
-from sg_ide.editors.entries import SERVER_NAME, Servers
+from sg_ide.editors.command_lines import runs_our_server
+from sg_ide.editors.entries import Servers
+from sg_ide.policy.servers import SERVER_NAME
 from sg_ide.wiring.document import Document, Keys
+from sg_ide.wiring.drafts import Draft
 from sg_ide.wiring.jsonc import JsonDocument
-from sg_ide.wiring.records import Memo
+from sg_ide.wiring.plan import PlanNote
+from sg_ide.wiring.records import FileRecord
 
 
-def has_own_server(document: Document, entry: Servers) -> bool:
+def is_present(entry: Servers, draft: Draft) -> bool:
+    return draft.mentions_us and _has_own(draft.parsed_as(entry.path), entry)
+
+
+def put(entry: Servers, draft: Draft) -> list[PlanNote]:
+    document, record = draft.parsed_as(entry.path), draft.record
+    document.require(entry.keys, dict)
+    clashes = [] if _put_own(document, entry, record) else [SERVER_NAME]
+    taken = document.get(entry.keys) or {}
+    for name, server in entry.team.items():
+        if name not in taken or name in record.servers:
+            _merge(document, (*entry.keys, name), server, record.servers.get(name, {}))
+            record.servers[name] = dict(server)
+        elif not _is_same_server(taken[name], server):
+            clashes.append(name)
+    _remove_team(document, entry, record, [name for name in record.servers if name not in entry.team])
+    draft.text = document.text
+    cause = '{} already has a server named "{}" that is not ours, so it was left alone.'
+    fix = "Rename or remove it, and run `sg-ide wire` again."
+    return [PlanNote.failure(cause.format(draft.name, name), fix) for name in clashes]
+
+
+def take_out(entry: Servers, draft: Draft) -> None:
+    if not is_present(entry, draft) and not draft.record.servers:
+        return
+    document, record = draft.parsed_as(entry.path), draft.record
+    _remove_team(document, entry, record, list(record.servers))
+    while _has_own(document, entry):
+        document.remove((*entry.keys, SERVER_NAME))
+    for name, value in entry.settings.items():
+        if document.get((name,)) == value and record.settings.get(name) != "theirs":
+            document.remove((name,))
+    document.prune(entry.keys)
+    draft.text = document.text
+
+
+def _has_own(document: Document, entry: Servers) -> bool:
     return runs_our_server(document.get((*entry.keys, SERVER_NAME)))
 
 
-def put_servers(document: Document, entry: Servers, memo: Memo) -> list[str]:
-    """Returns the names that someone else's servers have taken."""
-    document.require(entry.keys, dict)
-    clashes = [] if _put_own(document, entry, memo) else [SERVER_NAME]
-    taken = document.get(entry.keys) or {}
-    for name, server in entry.team.items():
-        if name not in taken or name in memo.servers:
-            _merge(document, (*entry.keys, name), server, memo.servers.get(name, {}))
-            memo.servers[name] = dict(server)
-        elif not _is_same_server(taken[name], server):
-            clashes.append(name)
-    _remove_team(document, entry, memo, [name for name in memo.servers if name not in entry.team])
-    return clashes
-
-
-def remove_servers(document: Document, entry: Servers, memo: Memo) -> None:
-    _remove_team(document, entry, memo, list(memo.servers))
-    while has_own_server(document, entry):
-        document.remove((*entry.keys, SERVER_NAME))
-    for name, value in entry.settings.items():
-        if document.get((name,)) == value and memo.settings.get(name) != "theirs":
-            document.remove((name,))
-    document.prune(entry.keys)
-
-
-def _put_own(document: Document, entry: Servers, memo: Memo) -> bool:
+def _put_own(document: Document, entry: Servers, record: FileRecord) -> bool:
     keys = (*entry.keys, SERVER_NAME)
     is_new = SERVER_NAME not in (document.get(entry.keys) or {})
-    if not is_new and not has_own_server(document, entry):
+    if not is_new and not _has_own(document, entry):
         return False
     for name, value in entry.settings.items():
         if name not in document.data:
             document.put((name,), value)
         elif is_new and document.data[name] == value:
-            memo.settings[name] = "theirs"
+            record.settings[name] = "theirs"
     if isinstance(document, JsonDocument) and not is_new:
         while len(copies := document.copies(keys)) > 1 and runs_our_server(copies[0]):
             document.remove_first_copy(keys)
@@ -79,9 +93,9 @@ def _merge(document: Document, keys: Keys, wanted: Any, written: Any) -> None:
             document.remove((*keys, name))
 
 
-def _remove_team(document: Document, entry: Servers, memo: Memo, names: list[str]) -> None:
+def _remove_team(document: Document, entry: Servers, record: FileRecord, names: list[str]) -> None:
     for name in reversed(names):
-        del memo.servers[name]
+        del record.servers[name]
         if document.get((*entry.keys, name)) is not None:
             document.remove((*entry.keys, name))
 

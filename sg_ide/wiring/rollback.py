@@ -15,8 +15,8 @@ from sg_ide.wiring.plan import Change
 FORMAT_VERSION = 1
 
 
-class Journal:
-    """Only a journal with the `seal` of the lock beside it is believed, which no clone can bring."""
+class RollbackLog:
+    """Only a log with the `seal` of the lock beside it is believed, which no clone can bring."""
 
     def __init__(self, folder: Path, seal: str) -> None:
         self.path, self._seal = folder / "wire.journal", seal

@@ -1,20 +1,25 @@
 """Our hook handlers in a JSON document, among other tools' handlers."""
 
-from sg_ide.editors.commands import runs_our_hook
+from collections.abc import Collection
+
+from sg_ide.editors.command_lines import runs_our_hook
 from sg_ide.editors.entries import Hooks
 from sg_ide.wiring.document import Document, Keys
-from sg_ide.wiring.records import Memo
+from sg_ide.wiring.drafts import Draft
+from sg_ide.wiring.plan import PlanNote
+from sg_ide.wiring.records import FileRecord
 
 
-def has_hooks(document: Document, entry: Hooks) -> bool:
-    return any(_our_handlers(document, (*entry.keys, event)) for event in _events(document, entry))
+def is_present(entry: Hooks, draft: Draft) -> bool:
+    return draft.mentions_us and any(_ours_by_event(draft.parsed_as(entry.path), entry).values())
 
 
-def put_hooks(document: Document, entry: Hooks, memo: Memo) -> None:
+def put(entry: Hooks, draft: Draft) -> list[PlanNote]:
     """New handlers go last and old ones change in place, because Codex keys its trust on position."""
+    document = draft.parsed_as(entry.path)
     for event in entry.events:
         document.require((*entry.keys, event), list)
-    _put_settings(document, entry, memo)
+    _put_settings(document, entry, draft.record)
     for event, matcher in entry.events.items():
         keys = (*entry.keys, event)
         if handlers := _our_handlers(document, keys):
@@ -25,33 +30,40 @@ def put_hooks(document: Document, entry: Hooks, memo: Memo) -> None:
             matching = {"matcher": matcher} if matcher else {}
             item = {**matching, "hooks": [entry.handler]} if entry.grouped else dict(entry.handler)
             document.put((*keys, len(document.get(keys) or ())), item)
-    _remove_from(document, entry, [event for event in _events(document, entry) if event not in entry.events])
+    _remove_all(document, entry, but=entry.events)
+    draft.text = document.text
+    return []
 
 
-def remove_hooks(document: Document, entry: Hooks, memo: Memo) -> None:
-    _remove_from(document, entry, _events(document, entry))
+def take_out(entry: Hooks, draft: Draft) -> None:
+    if not is_present(entry, draft):
+        return
+    document, record = draft.parsed_as(entry.path), draft.record
+    _remove_all(document, entry)
     for name, value in entry.settings.items():
-        owner = memo.settings.get(name, "theirs" if document.get(entry.keys) else "ours")
+        owner = record.settings.get(name, "theirs" if document.get(entry.keys) else "ours")
         if owner == "ours" and document.get((name,)) == value:
             document.remove((name,))
             document.prune(())
+    draft.text = document.text
 
 
-def _put_settings(document: Document, entry: Hooks, memo: Memo) -> None:
+def _put_settings(document: Document, entry: Hooks, record: FileRecord) -> None:
     """Unless noted otherwise, a setting counts as the user's wherever they have hooks of their own."""
     if_unnoted = "theirs" if document.get(entry.keys) else "ours"
-    is_new = not has_hooks(document, entry)
+    is_new = not any(_ours_by_event(document, entry).values())
     for name, value in entry.settings.items():
         owner = "theirs" if name in document.data else "ours"
         if is_new and owner != if_unnoted:
-            memo.settings[name] = owner
+            record.settings[name] = owner
         if owner == "ours":
             document.put((name,), value)
 
 
-def _events(document: Document, entry: Hooks) -> list[str]:
+def _ours_by_event(document: Document, entry: Hooks) -> dict[str, list[Keys]]:
     table = document.get(entry.keys)
-    return list(table) if isinstance(table, dict) else []
+    events = table if isinstance(table, dict) else ()
+    return {event: _our_handlers(document, (*entry.keys, event)) for event in events}
 
 
 def _our_handlers(document: Document, event: Keys) -> list[Keys]:
@@ -77,13 +89,12 @@ def _update_handler(document: Document, entry: Hooks, event: Keys, handler: Keys
         document.put((*handler[:-2], "matcher"), matcher)
 
 
-def _remove_from(document: Document, entry: Hooks, events: list[str]) -> None:
-    for name in reversed(events):
-        event = (*entry.keys, name)
-        if handlers := _our_handlers(document, event):
+def _remove_all(document: Document, entry: Hooks, *, but: Collection[str] = ()) -> None:
+    for name, handlers in reversed(_ours_by_event(document, entry).items()):
+        if handlers and name not in but:
             for handler in reversed(handlers):
-                _remove_handler(document, event, handler)
-            document.prune(event)
+                _remove_handler(document, (*entry.keys, name), handler)
+            document.prune((*entry.keys, name))
 
 
 def _remove_handler(document: Document, event: Keys, handler: Keys) -> None:

@@ -3,65 +3,70 @@
 from collections.abc import Iterator
 
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import Block, Entry, Servers
+from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.site import Scope
+from sg_ide.wiring.drafts import Drafts, UnfollowedLinkError
+from sg_ide.wiring.entry_writer import EntryWriter
 from sg_ide.wiring.git_exclude import exclude_private_files
-from sg_ide.wiring.layout import Layout, Surveyor, Wiring
-from sg_ide.wiring.ledger import USER_HOLDER, Ledger
-from sg_ide.wiring.plan import Note
-from sg_ide.wiring.reconciler import Reconciler
+from sg_ide.wiring.layout import Layout, Layouts, Wiring
+from sg_ide.wiring.plan import PlanNote
+from sg_ide.wiring.record_store import USER_HOLDER, RecordStore
 from sg_ide.wiring.rules_blocks import possible_blocks
-from sg_ide.wiring.workspace import UnfollowedLinkError, Workspace
 
-Placed = tuple[Editor, Entry]
+Placed = tuple[Editor, ConfigEntry]
 
 
-class Sweeper:
+class Cleanup:
     def __init__(
-        self, workspace: Workspace, ledger: Ledger, surveyor: Surveyor, reconciler: Reconciler, before: Wiring
+        self, drafts: Drafts, store: RecordStore, layouts: Layouts, writer: EntryWriter, before: Wiring
     ) -> None:
-        self._workspace, self._request, self._ledger = workspace, workspace.request, ledger
-        self._surveyor, self._reconciler, self._before = surveyor, reconciler, before
+        self._drafts, self._request, self._store = drafts, drafts.request, store
+        self._layouts, self._writer, self._before = layouts, writer, before
 
     def settle(self, layouts: dict[Scope, Layout], touched: Wiring) -> None:
         """Bring the files of the `touched` editors, and every rules block, in line with `layouts`."""
-        workspace, request = self._workspace, self._request
+        drafts, request = self._drafts, self._request
         wanted = _flattened(layouts)
-        earlier = _flattened(self._surveyor.layouts(self._before))
-        earlier_blocks = [(editor, entry) for editor, entry in earlier if isinstance(entry, Block)]
-        self._move_blocks(wanted, {workspace.slot(block) for _, block in earlier_blocks})
-        kept = {workspace.slot(entry) for _, entry in wanted}
-        files_in_use = {workspace.resolve(entry.path) for _, entry in wanted}
+        earlier = _flattened(self._layouts.wanted(self._before))
+        earlier_blocks = [(editor, entry) for editor, entry in earlier if isinstance(entry, RulesBlock)]
+        self._move_blocks(wanted, {drafts.slot(block) for _, block in earlier_blocks})
+        claims = {(editor, drafts.slot(entry)) for editor, entry in wanted}
+        kept = {slot for _, slot in claims}
+        files_in_use = {drafts.resolve(entry.path) for _, entry in wanted}
         for editor, entry in [*self._candidates(touched), *earlier_blocks]:
+            if not self._is_in_reach(entry):
+                continue
             if (
-                workspace.slot(entry) not in kept
-                and self._is_in_reach(entry)
-                and self._release(editor, entry)
+                isinstance(entry, OwnedFile)
+                and entry.from_policy
+                and (editor, drafts.slot(entry)) not in claims
             ):
-                last = workspace.resolve(entry.path) not in files_in_use
-                self._reconciler.take_out(editor, entry, last_in_file=last)
+                self._store.disown(editor.name, entry.path)
+            if drafts.slot(entry) not in kept and self._release(editor, entry):
+                last = drafts.resolve(entry.path) not in files_in_use
+                self._writer.take_out(editor, entry, last_in_file=last)
         if request.scope != "user" and not request.tracked_only:
             private = [entry.path for _, entry in wanted if entry.private and not entry.path.is_absolute()]
-            exclude_private_files(workspace, private)
+            exclude_private_files(drafts, private)
 
     def report_unfollowed_links(self, leaving: Wiring) -> None:
         """Entries may remain behind them, if an earlier run was told to follow them."""
-        layouts = self._surveyor.layouts(self._before)
+        layouts = self._layouts.wanted(self._before)
         for scope, editors in leaving.items():
             for editor, entry in _flattened({scope: layouts[scope]}):
                 try:
                     if editor in editors:
-                        self._workspace.check_link(entry.path)
+                        self._drafts.check_link(entry.path)
                 except UnfollowedLinkError as error:
-                    self._reconciler.notes.append(Note(str(error), editor))
+                    self._writer.notes.append(PlanNote(error.cause, error.fix, editor=editor))
 
     def _move_blocks(self, wanted: list[Placed], earlier_slots: set[str]) -> None:
         """An editor that this run is not about may lose the file in which it shared another's block."""
         handled = (*self._request.editors, *self._request.skipped)
         for editor, entry in wanted:
-            moved = isinstance(entry, Block) and self._workspace.slot(entry) not in earlier_slots
+            moved = isinstance(entry, RulesBlock) and self._drafts.slot(entry) not in earlier_slots
             if moved and editor not in handled and self._is_in_reach(entry):
-                self._reconciler.put(editor, entry, [entry])
+                self._writer.put(editor, entry, [entry])
 
     def _candidates(self, touched: Wiring) -> Iterator[Placed]:
         before = self._before
@@ -70,27 +75,27 @@ class Sweeper:
                 # Only the records tell local entries from the project's in the same files.
                 if scope == "local" and editor not in before[scope] and editor in before["project"]:
                     continue
-                yield from ((editor, entry) for entry in reversed(self._surveyor.entries(editor, scope)))
+                yield from ((editor, entry) for entry in reversed(self._layouts.entries(editor, scope)))
                 if scope == "project":
                     yield from ((editor, block) for block in possible_blocks(editor))
 
-    def _is_in_reach(self, entry: Entry) -> bool:
+    def _is_in_reach(self, entry: ConfigEntry) -> bool:
         return entry.tracked or not self._request.tracked_only
 
-    def _release(self, editor: Editor, entry: Entry) -> bool:
+    def _release(self, editor: Editor, entry: ConfigEntry) -> bool:
         """Whether `entry` may go: one outside the repository stays while anything else uses it."""
         if not entry.path.is_absolute():
             return True
-        slot, ledger = self._workspace.slot(entry), self._ledger
+        slot, store = self._drafts.slot(entry), self._store
         was_in_use = any(editor in editors for editors in self._before.values())
-        if not (was_in_use or self._request.scope == "user" or ledger.holds(slot)):
+        if not (was_in_use or self._request.scope == "user" or store.holds(slot)):
             return False
-        others = ledger.release(slot)
+        others = store.release(slot)
         if others and isinstance(entry, Servers) and entry.wanted:
             user = "your user-scope wiring" if others[0] == USER_HOLDER else others[0]
             name = self._request.machine.shorten(entry.path)
-            self._reconciler.notes.append(
-                Note(f"The server in {name} stays, because {user} uses it.", editor)
+            self._writer.notes.append(
+                PlanNote(f"The server in {name} stays, because {user} uses it.", editor=editor)
             )
         return not others
 

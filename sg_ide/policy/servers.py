@@ -1,0 +1,51 @@
+"""The team's MCP servers, as the policy states them."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sg_ide.errors import SgError
+from sg_ide.masking import mask_secrets
+
+SERVER_NAME = "sg"
+REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+_SECRET_NAME = re.compile(r"(?i)(token|secret|passw(or)?d|api[-_]?key|[-_]key|_pat|authorization|cookie)$")
+_SECRET_ARGUMENT = re.compile(r"(?i)(?:token|secret|passw(?:or)?d|api[-_]?key)[= ](?![$-]|$)")
+
+Spec = Mapping[str, Any]
+
+
+def describe_server(spec: Spec) -> str:
+    """Everything that a server entry has an editor run or send, on one line."""
+    if "url" in spec:
+        words = [spec["url"], *(f"{name}: {value}" for name, value in spec.get("headers", {}).items())]
+        line = shlex.join(words)
+    else:
+        assignments = [f"{name}={shlex.quote(value)}" for name, value in spec.get("env", {}).items()]
+        line = " ".join([*assignments, shlex.join([spec["command"], *spec.get("args", [])])])
+    # A line end or a direction mark could otherwise hide part of the command.
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
+
+
+def server_problems(servers: Mapping[str, Spec]) -> Iterator[SgError]:
+    if SERVER_NAME in servers:
+        yield SgError(f'the server name "{SERVER_NAME}" is our own.', "Choose another.")
+    for name, spec in servers.items():
+        values = {
+            f"{table}.{key}": spec[table][key] for table in ("env", "headers") for key in spec.get(table, ())
+        }
+        values |= {"url": spec.get("url", ""), "args": " ".join(spec.get("args", []))}
+        for key, value in values.items():
+            where = f"mcp_servers.{name}.{key}"
+            if "${" in REFERENCE.sub("", value):
+                yield SgError(f"{where}: write a reference to a variable as ${{NAME}}.")
+            elif _is_secret(key, value):
+                fix = "Refer to an environment variable instead, as in ${NAME}."
+                yield SgError(f"{where} looks like a secret, and this file is shared.", fix)
+
+
+def _is_secret(key: str, value: str) -> bool:
+    if _SECRET_NAME.search(key) and not REFERENCE.search(value):
+        return bool(value)
+    return mask_secrets(value) != value or bool(_SECRET_ARGUMENT.search(value))

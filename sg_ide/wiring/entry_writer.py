@@ -1,0 +1,109 @@
+"""Write entries into drafts and take them out again, keeping the undo records in step."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from sg_ide.assets import read_asset
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.rules_text import rules_text
+from sg_ide.errors import SgError
+from sg_ide.wiring.drafts import Draft, Drafts, UnfollowedLinkError
+from sg_ide.wiring.jsonc_parser import load_strict
+from sg_ide.wiring.kinds import KINDS
+from sg_ide.wiring.plan import PlanNote
+from sg_ide.wiring.record_store import RecordStore
+from sg_ide.wiring.records import FileRecord
+from sg_ide.wiring.text import MalformedError
+
+
+class EntryWriter:
+    def __init__(self, drafts: Drafts, store: RecordStore) -> None:
+        self._drafts, self._store = drafts, store
+        self._started: set[Path] = set()
+        self.notes: list[PlanNote] = []
+
+    def put(self, editor: Editor, entry: ConfigEntry, siblings: Collection[ConfigEntry]) -> bool:
+        """Whether `entry` is in place afterwards. `siblings` are the entries that may share its file."""
+        if isinstance(entry, RulesBlock):
+            entry = replace(entry, text=self._rules())
+        if entry.path.is_absolute():
+            self._store.hold(self._drafts.slot(entry))
+        try:
+            with self._refusing(editor, entry):
+                draft = self._drafts.open(entry.path)
+                if draft.path not in self._started:
+                    self._start(draft, [each for each in siblings if each.path == entry.path])
+                notes = [*KINDS[type(entry)].put(entry, draft), *_syntax_notes(entry, draft)]
+                self._note(editor, *notes)
+                is_present = KINDS[type(entry)].is_present(entry, draft)
+                if isinstance(entry, OwnedFile) and entry.from_policy and is_present:
+                    draft.record.written_for = sorted({*draft.record.written_for, editor.name})
+                draft.private = entry.private
+                self._store.remember(draft)
+                self._label(draft, editor, entry)
+                return is_present
+        except UnfollowedLinkError as error:
+            self._note(editor, PlanNote.failure(error.cause, error.fix))
+            return False
+
+    def take_out(self, editor: Editor, entry: ConfigEntry, *, last_in_file: bool) -> None:
+        draft = self._drafts.peek(entry.path)
+        if draft is None:
+            return
+        if draft.path not in self._started:
+            draft.record, draft.private = self._store.record_of(draft), entry.private
+            self._started.add(draft.path)
+        text = draft.text
+        with self._refusing(editor, entry):
+            if note := KINDS[type(entry)].take_out(entry, draft):
+                self._note(editor, note)
+        if draft.text != text:
+            self._label(draft, editor, entry)
+        if last_in_file:
+            self._store.forget(draft)
+
+    def _note(self, editor: Editor, *notes: PlanNote) -> None:
+        self.notes += [note._replace(editor=editor) for note in notes]
+
+    def _rules(self) -> str:
+        if self._drafts.request.scope == "user":
+            return read_asset("templates/rules-user.md").rstrip()
+        return rules_text(str(self._drafts.root))
+
+    def _start(self, draft: Draft, entries: list[ConfigEntry]) -> None:
+        """Records of a file that no longer holds anything of ours describe a file that is gone."""
+        self._started.add(draft.path)
+        record = self._store.record_of(draft)
+        if any(KINDS[type(entry)].is_present(entry, draft) for entry in entries):
+            draft.record = record
+        else:
+            draft.record = FileRecord(was_empty=draft.before == b"", servers=record.servers)
+
+    def _label(self, draft: Draft, editor: Editor, entry: ConfigEntry) -> None:
+        draft.holds.append(entry.purpose)
+        if isinstance(entry, Servers) and entry.team:
+            draft.holds.append("team servers")
+        draft.editors.append(editor)
+
+    @contextmanager
+    def _refusing(self, editor: Editor, entry: ConfigEntry) -> Iterator[None]:
+        try:
+            yield
+        except MalformedError as error:
+            skip = f"with `--skip {editor.name}`"
+            raise SgError(
+                f"{self._drafts.machine.shorten(entry.path)} {error}.",
+                f"Nothing was written. Fix the file, or leave {editor.title} out {skip}.",
+            ) from error
+
+
+def _syntax_notes(entry: ConfigEntry, draft: Draft) -> Iterator[PlanNote]:
+    """The entry is written all the same, but nothing in such a file arrives."""
+    ignored = f"It ignores {draft.name} as long as that"
+    if "comments" in entry.rejects and load_strict(draft.text) is None:
+        yield PlanNote(f"{ignored} has comments or trailing commas.", "Remove them.", "fault")
+    if "BOM" in entry.rejects and draft.bom:
+        yield PlanNote(f"{ignored} starts with a BOM.", "Save it as plain UTF-8.", "fault")
