@@ -11,7 +11,7 @@ def define_doctor(parser: argparse.ArgumentParser) -> None:
 
 
 def _doctor(args: argparse.Namespace) -> int:
-    from sg_ide.cli.wiring_screen import Screen
+    from sg_ide.cli.wiring_terminal import Screen
     from sg_ide.diagnosis.doctor import diagnose
     from sg_ide.editors.machine import Machine
     from sg_ide.reports.doctor import doctor_rows

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sg_ide.cli.common import set_handler
 from sg_ide.errors import SgError
-from sg_ide.policy.names import EDITOR_NAMES, EditorName, editor_name
+from sg_ide.policy.editor_names import EDITOR_NAMES, EditorName, editor_name
 
 
 def define_wire(parser: argparse.ArgumentParser) -> None:

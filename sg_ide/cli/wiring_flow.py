@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from sg_ide.cli import wiring_prompts as prompts
 from sg_ide.cli.common import progress_bar, report, root_of
-from sg_ide.cli.wiring_screen import Screen
+from sg_ide.cli.wiring_terminal import Screen, confirm, has_terminal, pick_editors
 from sg_ide.config import CONFIG_PATH
 from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
@@ -19,8 +18,8 @@ from sg_ide.editors.registry import EDITORS, detect, editor_named, in_order, ins
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.plurals import counted
+from sg_ide.policy.editor_names import EDITOR_NAMES
 from sg_ide.policy.load import load_policy
-from sg_ide.policy.names import EDITOR_NAMES
 from sg_ide.repo import STATE_DIR, require_project
 from sg_ide.reports import wiring_text as text
 from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, plan_data
@@ -113,7 +112,7 @@ def _choose(args: argparse.Namespace, request: WiringRequest) -> tuple[WiringReq
             )
         if not args.check:
             evidence |= detect(None if scope == "user" else request.root, machine)
-            evidence = prompts.pick_editors(evidence) if _may_ask(args) else evidence
+            evidence = pick_editors(evidence) if _may_ask(args) else evidence
             if not evidence:
                 raise SgError(
                     "No editor was found or chosen.",
@@ -149,7 +148,7 @@ def _carry_out(
             raise SgError(
                 "There is no terminal to ask in.", "Pass --yes to go ahead, or --dry-run to see the diffs."
             )
-        if not prompts.confirm(lambda: screen.diff(plan.diff())):
+        if not confirm(lambda: screen.diff(plan.diff())):
             screen.line("Nothing was written.")
             return None
     return transaction.apply(plan) if plan.changes else plan
@@ -190,4 +189,4 @@ def _named(names: Iterable[str]) -> list[Editor]:
 
 
 def _may_ask(args: argparse.Namespace) -> bool:
-    return not (args.yes or args.json) and prompts.has_terminal()
+    return not (args.yes or args.json) and has_terminal()

@@ -6,23 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.diagnosis.probe import probe_setups
-from sg_ide.editors.approvals import EditorSettings
 from sg_ide.editors.editor import Editor
+from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import installed_evidence
 from sg_ide.editors.site import Scope, Site
 from sg_ide.errors import SgError
 from sg_ide.findings import Finding
-from sg_ide.policy.servers import SERVER_NAME
+from sg_ide.policy.mcp_servers import SERVER_NAME
 from sg_ide.repo import is_too_broad
 from sg_ide.reports.doctor import EditorChecksData, editor_checks, time_ago
 from sg_ide.reports.wiring import ProbeResult
+from sg_ide.wiring.block_placement import hidden_rules
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.launcher import path_note
 from sg_ide.wiring.plan import CommandLine, Setup, WiringRequest
 from sg_ide.wiring.planner import plan_wire
-from sg_ide.wiring.rules_blocks import hidden_rules
 from sg_ide.wiring.text import MalformedError
 
 _REINSTALL = "Reinstall sg-ide, for example with `uv tool install --reinstall`, and run `sg-ide wire` again."

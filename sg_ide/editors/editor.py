@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sg_ide.editors.approvals import EditorSettings
+from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
-from sg_ide.editors.team_servers import Dialect
+from sg_ide.editors.team_servers import ServerDialect
 from sg_ide.findings import Finding
-from sg_ide.policy.names import EditorName
+from sg_ide.policy.editor_names import EditorName
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Editor:
     entries: Callable[[Site], list[ConfigEntry]]
     rules: Rules
     # None where the editor has no project-level servers.
-    dialect: Dialect | None
+    dialect: ServerDialect | None
     # The approval or restart that is still the user's, in a repository and at user scope.
     approval: str
     user_approval: str = "Restart it."

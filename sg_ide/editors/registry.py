@@ -16,7 +16,7 @@ from sg_ide.editors.gemini import files as gemini
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.opencode import files as opencode
 from sg_ide.editors.windsurf import files as windsurf
-from sg_ide.policy.names import editor_name
+from sg_ide.policy.editor_names import editor_name
 
 EDITORS = (
     claude_code.EDITOR,

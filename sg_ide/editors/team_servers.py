@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sg_ide.policy.servers import REFERENCE, Spec
+from sg_ide.policy.mcp_servers import REFERENCE, Spec
 
-Dialect = Callable[[Spec], dict[str, Any]]
+ServerDialect = Callable[[Spec], dict[str, Any]]
 
 
 class InexpressibleError(Exception):

@@ -9,8 +9,8 @@ from typing import Any
 from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH, FORMAT_VERSION, Config, read_config
 from sg_ide.errors import SgError
-from sg_ide.policy.names import EditorName, editor_name, suggestion
-from sg_ide.policy.servers import Spec, server_problems
+from sg_ide.policy.editor_names import EditorName, editor_name, suggestion
+from sg_ide.policy.mcp_servers import Spec, server_problems
 
 
 @dataclass(frozen=True)

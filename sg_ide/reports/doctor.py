@@ -9,7 +9,7 @@ from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
 from sg_ide.findings import Finding
 from sg_ide.plurals import counted
-from sg_ide.policy.names import EditorName
+from sg_ide.policy.editor_names import EditorName
 from sg_ide.reports.wiring_text import Row
 
 _MARKS = {"ok": ("✓", ""), "info": ("·", "dim"), "warning": ("!", "yellow"), "fault": ("✗", "red")}

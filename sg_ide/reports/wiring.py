@@ -6,7 +6,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.site import Scope
-from sg_ide.policy.names import EditorName
+from sg_ide.policy.editor_names import EditorName
 from sg_ide.wiring.plan import Action, CommandLine, Plan
 
 

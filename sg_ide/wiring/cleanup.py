@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.site import Scope
+from sg_ide.wiring.block_placement import possible_blocks
 from sg_ide.wiring.drafts import Drafts, UnfollowedLinkError
 from sg_ide.wiring.entry_writer import EntryWriter
 from sg_ide.wiring.git_exclude import exclude_private_files
 from sg_ide.wiring.layout import Layout, Layouts, Wiring
 from sg_ide.wiring.plan import PlanNote
 from sg_ide.wiring.record_store import USER_HOLDER, RecordStore
-from sg_ide.wiring.rules_blocks import possible_blocks
 
 Placed = tuple[Editor, ConfigEntry]
 
@@ -36,13 +36,10 @@ class Cleanup:
         for editor, entry in [*self._candidates(touched), *earlier_blocks]:
             if not self._is_in_reach(entry):
                 continue
-            if (
-                isinstance(entry, OwnedFile)
-                and entry.from_policy
-                and (editor, drafts.slot(entry)) not in claims
-            ):
+            slot = drafts.slot(entry)
+            if isinstance(entry, OwnedFile) and entry.from_policy and (editor, slot) not in claims:
                 self._store.disown(editor.name, entry.path)
-            if drafts.slot(entry) not in kept and self._release(editor, entry):
+            if slot not in kept and self._release(editor, entry):
                 last = drafts.resolve(entry.path) not in files_in_use
                 self._writer.take_out(editor, entry, last_in_file=last)
         if request.scope != "user" and not request.tracked_only:
@@ -94,9 +91,8 @@ class Cleanup:
         if others and isinstance(entry, Servers) and entry.wanted:
             user = "your user-scope wiring" if others[0] == USER_HOLDER else others[0]
             name = self._request.machine.shorten(entry.path)
-            self._writer.notes.append(
-                PlanNote(f"The server in {name} stays, because {user} uses it.", editor=editor)
-            )
+            cause = f"The server in {name} stays, because {user} uses it."
+            self._writer.notes.append(PlanNote(cause, editor=editor))
         return not others
 
 

@@ -37,7 +37,7 @@ class EntryWriter:
                 if draft.path not in self._started:
                     self._start(draft, [each for each in siblings if each.path == entry.path])
                 notes = [*KINDS[type(entry)].put(entry, draft), *_syntax_notes(entry, draft)]
-                self._note(editor, *notes)
+                self.notes += [note._replace(editor=editor) for note in notes]
                 is_present = KINDS[type(entry)].is_present(entry, draft)
                 if isinstance(entry, OwnedFile) and entry.from_policy and is_present:
                     draft.record.written_for = sorted({*draft.record.written_for, editor.name})
@@ -46,7 +46,7 @@ class EntryWriter:
                 self._label(draft, editor, entry)
                 return is_present
         except UnfollowedLinkError as error:
-            self._note(editor, PlanNote.failure(error.cause, error.fix))
+            self.notes.append(PlanNote(error.cause, error.fix, "fault", editor, failed=True))
             return False
 
     def take_out(self, editor: Editor, entry: ConfigEntry, *, last_in_file: bool) -> None:
@@ -59,14 +59,11 @@ class EntryWriter:
         text = draft.text
         with self._refusing(editor, entry):
             if note := KINDS[type(entry)].take_out(entry, draft):
-                self._note(editor, note)
+                self.notes.append(note._replace(editor=editor))
         if draft.text != text:
             self._label(draft, editor, entry)
         if last_in_file:
             self._store.forget(draft)
-
-    def _note(self, editor: Editor, *notes: PlanNote) -> None:
-        self.notes += [note._replace(editor=editor) for note in notes]
 
     def _rules(self) -> str:
         if self._drafts.request.scope == "user":

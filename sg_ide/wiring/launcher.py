@@ -10,21 +10,21 @@ from sg_ide.wiring.plan import Change, PlanNote
 from sg_ide.wiring.record_store import RecordStore
 
 
-def plan_link(machine: Machine, store: RecordStore) -> Change | None:
+def plan_link(machine: Machine, store: RecordStore) -> list[Change]:
     link = machine.user_bin / PROGRAM
     is_ours = link.is_symlink() and bool(store.user.holders.get(str(link)))
     is_needed = not machine.windows and len(machine.command) == 1 and not hook_finds_program(machine)
     if not is_ours and (not is_needed or os.path.lexists(link)):
-        return None
+        return []
     store.hold(str(link))
-    return _change(machine, link, os.fsencode(machine.command[0])) if is_needed else None
+    return [_change(machine, link, os.fsencode(machine.command[0]))] if is_needed else []
 
 
-def plan_unlink(machine: Machine, store: RecordStore) -> Change | None:
+def plan_unlink(machine: Machine, store: RecordStore) -> list[Change]:
     link = machine.user_bin / PROGRAM
     if not store.holds(str(link)) or store.release(str(link)):
-        return None
-    return _change(machine, link, None) if link.is_symlink() else None
+        return []
+    return [_change(machine, link, None)] if link.is_symlink() else []
 
 
 def path_note(machine: Machine) -> PlanNote | None:

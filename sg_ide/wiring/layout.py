@@ -11,11 +11,11 @@ from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
 from sg_ide.policy.load import Policy
+from sg_ide.wiring.block_placement import Placement
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.kinds import KINDS
 from sg_ide.wiring.plan import PlanNote
 from sg_ide.wiring.record_store import RecordStore
-from sg_ide.wiring.rules_blocks import Placement
 from sg_ide.wiring.text import MalformedError
 
 Layout = dict[Editor, list[ConfigEntry]]

@@ -12,14 +12,14 @@ from sg_ide.editors.registry import EDITORS, editor_named, in_order, installed_e
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.policy.load import Policy, load_policy
-from sg_ide.policy.servers import describe_server
+from sg_ide.policy.mcp_servers import describe_server
 from sg_ide.repo import require_project
 from sg_ide.wiring import launcher
 from sg_ide.wiring.cleanup import Cleanup
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.entry_writer import EntryWriter
 from sg_ide.wiring.layout import Layouts, Wiring
-from sg_ide.wiring.plan import Change, Plan, PlanNote, Setup, WiringRequest
+from sg_ide.wiring.plan import Plan, PlanNote, Setup, WiringRequest
 from sg_ide.wiring.record_store import RecordStore
 from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.toml import TomlDocument
@@ -76,7 +76,7 @@ class _Planner:
             self._wire_editor(editor, layouts[scope][editor])
         self.cleanup.settle(layouts, leaving | {scope: [*leaving[scope], *chosen]})
         if chosen and not request.tracked_only:
-            self._add(launcher.plan_link(request.machine, self.store))
+            self.plan.changes += launcher.plan_link(request.machine, self.store)
             if scope == "project" and (note := launcher.path_note(request.machine)):
                 self.plan.notes.append(note)
         return self._finish(after)
@@ -91,7 +91,7 @@ class _Planner:
         self.cleanup.settle(self.layouts.wanted(after), leaving)
         self.cleanup.report_unfollowed_links(leaving)
         if not any(after.values()):
-            self._add(launcher.plan_unlink(request.machine, self.store))
+            self.plan.changes += launcher.plan_unlink(request.machine, self.store)
         return self._finish(after)
 
     def _displaced_by(self, chosen: list[Editor]) -> Wiring:
@@ -134,10 +134,6 @@ class _Planner:
             self.plan.notes += self.layouts.team_servers(editor)[1]
         self.plan.setups.append(_setup(editor, placed, request.scope))
 
-    def _add(self, change: Change | None) -> None:
-        if change:
-            self.plan.changes.append(change)
-
     def _finish(self, after: Wiring) -> Plan:
         plan, request = self.plan, self.request
         if not request.tracked_only:
@@ -166,11 +162,10 @@ def _record_editors(drafts: Drafts, add: Collection[Editor], remove: Collection[
         names += [editor.name for editor in add if editor not in map(editor_named, listed)]
         if names != listed:
             document.put(("editors",), names)
+            draft.text = document.text
+            draft.holds.append("team policy")
     except MalformedError as error:
         raise SgError(f"{CONFIG_PATH} {error}") from error
-    if names != listed:
-        draft.text = document.text
-        draft.holds.append("team policy")
 
 
 def _setup(editor: Editor, entries: list[ConfigEntry], scope: Scope) -> Setup:

@@ -118,6 +118,8 @@ def test_file_that_the_editor_ignores_is_a_fault(doctor, repo):
     doctor.wire("codex")
     repo.write({".codex/hooks.json": "\ufeff" + repo.read(".codex/hooks.json")})
     assert "UTF-8" in doctor.problem("config", "fault", "BOM")["fix"]
+    code, out = doctor.run("wire", "--yes", "--no-probe")
+    assert (code, "✓" in out) == (0, False)
 
 
 def test_other_server_under_our_name_is_a_fault(doctor, repo):

@@ -1,5 +1,5 @@
 from sg_ide.editors.registry import EDITORS
-from sg_ide.policy.names import EDITOR_NAMES
+from sg_ide.policy.editor_names import EDITOR_NAMES
 
 
 def test_every_name_that_a_policy_may_use_has_its_editor():

@@ -4,7 +4,7 @@ import pytest
 
 from sg_ide.editors.codex.session_rules import session_rules
 from sg_ide.editors.registry import EDITORS, editor_named
-from sg_ide.wiring.rules_blocks import hidden_rules
+from sg_ide.wiring.block_placement import hidden_rules
 from tests.wiring.support import BEGIN, END, files_in, snapshot
 
 # What each editor loads, written out here apart from the code: of each list, the first file that exists.

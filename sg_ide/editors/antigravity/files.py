@@ -2,7 +2,7 @@ from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
-from sg_ide.policy.servers import SERVER_NAME
+from sg_ide.policy.mcp_servers import SERVER_NAME
 
 # There is no prompt event; this one fires before each call of the model.
 EVENTS = {"PreInvocation": None}

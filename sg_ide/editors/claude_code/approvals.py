@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from sg_ide.editors.approvals import EditorSettings
+from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import Hooks, Servers
 from sg_ide.findings import Finding
-from sg_ide.policy.servers import SERVER_NAME
+from sg_ide.policy.mcp_servers import SERVER_NAME
 
 
 def read_approvals(settings: EditorSettings) -> list[Finding]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide import __version__
-from sg_ide.editors.approvals import EditorSettings
 from sg_ide.editors.command_lines import runs_our_hook
+from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import Hooks
 from sg_ide.editors.machine import Machine
 from sg_ide.findings import Finding

@@ -8,7 +8,7 @@ from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
-from sg_ide.policy.servers import REFERENCE, Spec
+from sg_ide.policy.mcp_servers import REFERENCE, Spec
 
 EVENTS = {"UserPromptSubmit": None, "SessionStart": None, "PostToolUse": "apply_patch", "SubagentStart": None}
 # Codex otherwise waits about a second for a server, less than ours takes to start.

@@ -5,7 +5,7 @@ from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import HOOK_TIMEOUT_SECONDS, Site
 from sg_ide.editors.team_servers import JsonDialect
-from sg_ide.policy.servers import SERVER_NAME
+from sg_ide.policy.mcp_servers import SERVER_NAME
 
 EVENTS = {"BeforeAgent": None, "SessionStart": None, "AfterTool": "write_file|replace"}
 

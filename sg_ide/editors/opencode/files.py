@@ -4,7 +4,7 @@ from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
-from sg_ide.policy.servers import Spec
+from sg_ide.policy.mcp_servers import Spec
 
 RULES_FILES = ("AGENTS.md", "CLAUDE.md")
 _COMMON_FORM = JsonDialect("{env:%s}", http={"type": "remote"})

@@ -5,7 +5,7 @@ from typing import Any
 
 from sg_ide.editors.command_lines import runs_our_server
 from sg_ide.editors.entries import Servers
-from sg_ide.policy.servers import SERVER_NAME
+from sg_ide.policy.mcp_servers import SERVER_NAME
 from sg_ide.wiring.document import Document, Keys
 from sg_ide.wiring.drafts import Draft
 from sg_ide.wiring.jsonc import JsonDocument

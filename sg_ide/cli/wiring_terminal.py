@@ -1,14 +1,16 @@
-"""Print styled rows and diffs, in a terminal or a pipe."""
+"""Print styled rows and diffs, and ask the two questions of `wire`."""
 
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 
 from rich.console import Console
 from rich.text import Text
 
 from sg_ide.cli.common import printable
+from sg_ide.editors.registry import EDITORS, in_order
+from sg_ide.reports.wiring import ChosenEditors
 from sg_ide.reports.wiring_text import Row
 
 _DIFF_STYLES = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}
@@ -45,3 +47,40 @@ class Screen:
             elif not self._console.quiet:
                 # In a pipe, tabs and line ends stay as they are, so that the diff can be applied.
                 print(printable(line))
+
+
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def pick_editors(found: ChosenEditors) -> ChosenEditors:
+    """The editors that the user leaves ticked, each with its evidence. Those that were found come first."""
+    import questionary
+
+    choices = [
+        questionary.Choice(
+            [("", f"{editor.title:<18}"), ("fg:ansibrightblack", printable(found.get(editor, "")))],
+            value=editor,
+            checked=editor in found,
+        )
+        for editor in (*in_order(found), *(editor for editor in EDITORS if editor not in found))
+    ]
+    question = questionary.checkbox(
+        "Which editors should be wired?",
+        choices,
+        instruction="(space ticks, enter goes on)",
+        erase_when_done=True,
+    )
+    return {editor: found.get(editor, "") for editor in question.unsafe_ask()}
+
+
+def confirm(show_diff: Callable[[], None]) -> bool:
+    while True:
+        try:
+            answer = input("Go ahead? [Y]es, [n]o, or show the [d]iffs: ").strip().lower()
+        except EOFError:
+            return False
+        print()
+        if not answer.startswith("d"):
+            return answer in ("", "y", "yes")
+        show_diff()
