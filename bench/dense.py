@@ -12,7 +12,7 @@ from sg_ide.models.embedders import embedder_for_warming
 from sg_ide.models.endpoints import endpoint_for
 from sg_ide.models.providers import EMBEDDINGS, LOCAL
 from sg_ide.models.searching import configured_searcher
-from sg_ide.models.settings import load_settings
+from sg_ide.models.user_config import load_settings
 from sg_ide.retrieval.search import search
 
 

@@ -22,7 +22,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
     "Team memory": (
         Command("constraint", "memory", "manage the rules that go with every prompt"),
         Command("decision", "memory", "record or search what was settled"),
-        Command("note", "notes", "attach a short shared note to a symbol"),
+        Command("note", "note", "attach a short shared note to a symbol"),
         Command("log", "memory", "search or clear the local conversation log"),
     ),
     "Find code": (
@@ -34,7 +34,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command("impact", "graph", "list what a change to a symbol, file or diff can affect"),
         Command("graph", "graph", "query or export the call graph"),
         Command("history", "history", "show a path's churn, owners and the files that change with it"),
-        Command("map", "orientation", "write a short orientation to .sg/map.md"),
+        Command("map", "map", "write a short orientation to .sg/map.md"),
         Command("view", "view", "draw the repository as one offline HTML page"),
     ),
     "Index and measure": (
@@ -49,7 +49,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command("ask", "models", "answer a question from search results, with citations"),
         Command("summarize", "models", "write one-line summaries of the central symbols"),
         Command("warm", "models", "fill the embedding cache"),
-        Command("config", "settings", "set your provider, models and embeddings"),
+        Command("config", "config", "set your provider, models and embeddings"),
     ),
     "Run by editors and shells": (
         Command("hook", "integration", "answer one editor event from standard input"),

@@ -29,9 +29,9 @@ def define_completion(parser: argparse.ArgumentParser) -> None:
 
 def _serve(args: argparse.Namespace) -> int:
     from sg_ide.server.app import serve
-    from sg_ide.server.roots import find_workspace
+    from sg_ide.server.roots import find_served_roots
 
-    serve(find_workspace(args.path))
+    serve(find_served_roots(args.path))
 
 
 def _hook(_args: argparse.Namespace) -> int:

@@ -21,7 +21,7 @@ from sg_ide.cli.common import (
 from sg_ide.errors import SgError
 from sg_ide.models.endpoints import Endpoint, endpoint_for, missing_steps, require_ready
 from sg_ide.models.providers import EMBEDDINGS, TIERS
-from sg_ide.models.settings import load_settings
+from sg_ide.models.user_config import load_settings
 
 MAX_TEXT_CHARACTERS = 200_000
 MAX_BUDGET_TOKENS = 200_000

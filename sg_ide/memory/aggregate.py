@@ -15,7 +15,7 @@ from sg_ide.memory.constraints import (
 )
 from sg_ide.memory.documents import read_markdown
 from sg_ide.memory.globs import split_globs
-from sg_ide.memory.markdown import Block, blocks
+from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks
 
 PEER_CONSTRAINTS = ".skeletongraph/constraints.md"
 # Personal files such as CLAUDE.local.md are left out, because the proposals are tracked.
@@ -81,8 +81,8 @@ def _proposals(root: str, path: str, skipped: list[str]) -> Iterator[Constraint]
             skipped.append(f"{path}: {error}")
 
 
-def _outside_our_block(parts: list[Block]) -> list[Block]:
-    kept: list[Block] = []
+def _outside_our_block(parts: list[MarkdownBlock]) -> list[MarkdownBlock]:
+    kept: list[MarkdownBlock] = []
     begin = None
     for block in parts:
         kept.append(block)
@@ -94,7 +94,7 @@ def _outside_our_block(parts: list[Block]) -> list[Block]:
     return kept
 
 
-def _scope(parts: list[Block]) -> tuple[str, ...]:
+def _scope(parts: list[MarkdownBlock]) -> tuple[str, ...]:
     """The globs to which the file's front matter limits its rules."""
     front = parts[0].text if parts and parts[0].kind == "front matter" else ""
     key = _SCOPE_KEY.search(front)
@@ -104,7 +104,7 @@ def _scope(parts: list[Block]) -> tuple[str, ...]:
     return () if {"**", "**/*", "*"} & set(globs) else globs
 
 
-def _rules(parts: list[Block], only_rules: bool) -> Iterator[str]:
+def _rules(parts: list[MarkdownBlock], only_rules: bool) -> Iterator[str]:
     for block in _unwrapped(parts):
         if len(block.text.split()) < 2 and block.text.isascii():
             continue
@@ -116,9 +116,9 @@ def _rules(parts: list[Block], only_rules: bool) -> Iterator[str]:
             yield from (sentence for sentence in sentences if only_rules or _RULE_WORDS.search(sentence))
 
 
-def _unwrapped(parts: list[Block]) -> list[Block]:
+def _unwrapped(parts: list[MarkdownBlock]) -> list[MarkdownBlock]:
     """Prose lines joined where a sentence runs on. One rule on each line stays one rule each."""
-    joined: list[Block] = []
+    joined: list[MarkdownBlock] = []
     for block in parts:
         last = joined[-1] if joined else None
         adjacent = last and last.kind == block.kind == "prose" and last.end == block.start

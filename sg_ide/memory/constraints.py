@@ -15,7 +15,7 @@ from sg_ide.memory.documents import (
     write_markdown,
 )
 from sg_ide.memory.globs import split_globs
-from sg_ide.memory.markdown import Block, blocks, split_lines
+from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks, split_lines
 
 CONSTRAINTS_PATH = ".sg/constraints.md"
 CONFIRMATION = "Confirmed constraint: "
@@ -180,7 +180,7 @@ def _save(root: str, text: str, expected: list[Constraint]) -> None:
     write_markdown(root, CONSTRAINTS_PATH, text)
 
 
-def _located(text: str) -> list[tuple[Constraint, Block]]:
+def _located(text: str) -> list[tuple[Constraint, MarkdownBlock]]:
     located = [(_parse_bullet(block.text), block) for block in blocks(text) if block.kind == "bullet"]
     return [(constraint, block) for constraint, block in located if constraint.text]
 

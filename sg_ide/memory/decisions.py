@@ -14,7 +14,7 @@ from sg_ide.memory.documents import (
     write_markdown,
 )
 from sg_ide.memory.log import Conversation, LogEntry
-from sg_ide.memory.markdown import Block, blocks
+from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks
 
 DECISIONS_PATH = ".sg/decisions.md"
 HEADER = """\
@@ -38,7 +38,7 @@ class Decision(NamedTuple):
 
 
 def parse_decisions(text: str) -> list[Decision]:
-    sections: list[list[Block]] = [[]]
+    sections: list[list[MarkdownBlock]] = [[]]
     for block in blocks(text):
         if block.kind == "heading" and not _is_part_of_entry(block):
             sections.append([])
@@ -82,13 +82,13 @@ def append_decision(root: str, line: str) -> Decision:
     return decision
 
 
-def _is_part_of_entry(heading: Block) -> bool:
+def _is_part_of_entry(heading: MarkdownBlock) -> bool:
     """The subheadings of a decision record belong to the title above them."""
     parts = ("status", "context", "decision", "consequences", "rationale", "why", "alternatives")
     return heading.text.lower().rstrip(":") in parts
 
 
-def _entries(section: list[Block]) -> list[str]:
+def _entries(section: list[MarkdownBlock]) -> list[str]:
     """A heading with prose is one entry; dated bullets, and those of a bare list, stand alone."""
     title = section[0].text if section and section[0].kind == "heading" else ""
     is_list = not title or title.lower() in ("decisions", "decision log")

@@ -6,7 +6,7 @@ from sg_ide.atomic import write_atomically
 from sg_ide.errors import SgError
 from sg_ide.locking import FileLock
 from sg_ide.masking import mask_secrets
-from sg_ide.memory.markdown import blocks, split_lines
+from sg_ide.memory.markdown_blocks import blocks, split_lines
 from sg_ide.repo import MAX_DOCUMENT_BYTES, confined, local_path, read_document
 
 MAX_ENTRY_CHARS = 2_000

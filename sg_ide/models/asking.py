@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
 from sg_ide.models.chat import Chat, EmptyReplyError, OnText
-from sg_ide.models.citations import Citation, Source, check_citations
+from sg_ide.models.citations import Citation, SentSource, check_citations
 from sg_ide.models.fusion import Ranking, fuse
 from sg_ide.quoting import fence
 from sg_ide.retrieval.excerpt import excerpt
@@ -32,15 +32,15 @@ ANSWER_INSTRUCTIONS = (
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 
 
-class Answer(NamedTuple):
+class CitedAnswer(NamedTuple):
     text: str
     probes: list[str]
-    sources: list[Source]
+    sources: list[SentSource]
     citations: list[Citation]
     notices: list[str]
 
 
-def ask(index: Index, searcher: Searcher, chat: Chat, question: str, budget: int, on_text: OnText) -> Answer:
+def ask(index: Index, searcher: Searcher, chat: Chat, question: str, budget: int, on_text: OnText) -> CitedAnswer:
     probes = _probes(chat, question)
     searches = [searcher(index, query, MAX_SOURCES) for query in dict.fromkeys([question, *probes])]
     sources = _sources(index, searches, budget)
@@ -50,7 +50,7 @@ def ask(index: Index, searcher: Searcher, chat: Chat, question: str, budget: int
     notices = [*dict.fromkeys(notice for results in searches for notice in results.notices), *reply.notices]
     if not citations:
         notices.append("The answer cites no source, so nothing in it was checked.")
-    return Answer(reply.text, probes, sources, citations, notices)
+    return CitedAnswer(reply.text, probes, sources, citations, notices)
 
 
 def _probes(chat: Chat, question: str) -> list[str]:
@@ -67,17 +67,17 @@ def _probes(chat: Chat, question: str) -> list[str]:
     return list(dict.fromkeys(filter(None, queries)))[:MAX_PROBES]
 
 
-def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[Source]:
+def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[SentSource]:
     hits = fuse(Ranking(results.hits, results.confidence) for results in searches if results.confidence)
     if not hits:
         raise SgError(
             "No code matches the question, so no answer was asked for.", "Try the code's own words."
         )
     terms = {term for results in searches for term in results.terms}
-    sources: list[Source] = []
+    sources: list[SentSource] = []
     room = budget * BYTES_PER_TOKEN
     for hit in hits[:MAX_SOURCES]:
-        source = Source(f"S{len(sources) + 1}", hit.symbol, "")
+        source = SentSource(f"S{len(sources) + 1}", hit.symbol, "")
         share = min(room, budget * BYTES_PER_TOKEN // 3) - len(_shown(source).encode())
         if code := excerpt(index, hit.symbol, terms, share):
             sources.append(source._replace(code=code))
@@ -87,6 +87,6 @@ def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[Sou
     return sources
 
 
-def _shown(source: Source) -> str:
+def _shown(source: SentSource) -> str:
     symbol = source.symbol
     return f"[{source.label}] {symbol.location}  {symbol.qualified}\n{fence(source.code, symbol.language)}"

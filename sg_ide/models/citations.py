@@ -12,7 +12,7 @@ _LOCATION = re.compile(r"(?<![\w./@:+-])([\w./@+-]{1,300}\.[A-Za-z]\w{0,9}):(\d{
 _LEFT_OUT = re.compile(r"^… lines (\d{1,7})-(\d{1,7})$", re.MULTILINE)
 
 
-class Source(NamedTuple):
+class SentSource(NamedTuple):
     label: str
     symbol: Symbol
     code: str
@@ -20,11 +20,11 @@ class Source(NamedTuple):
 
 class Citation(NamedTuple):
     text: str
-    source: Source | None
+    source: SentSource | None
     """None if nothing that was sent answers to it."""
 
 
-def check_citations(answer: str, sources: Sequence[Source]) -> list[Citation]:
+def check_citations(answer: str, sources: Sequence[SentSource]) -> list[Citation]:
     """Each distinct label, such as `[S2]`, and each `path:line` outside code blocks."""
     prose = _CODE_BLOCK.sub("", answer)
     by_label = {source.label: source for source in sources}
@@ -39,7 +39,7 @@ def check_citations(answer: str, sources: Sequence[Source]) -> list[Citation]:
     return [Citation(*pair) for pair in found.items()]
 
 
-def _shows(source: Source, path: str, first: int, last: int) -> bool:
+def _shows(source: SentSource, path: str, first: int, last: int) -> bool:
     symbol = source.symbol
     if (
         not f"/{symbol.path}".endswith(f"/{path}")

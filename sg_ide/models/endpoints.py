@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.masking import MASK, mask_secrets
 from sg_ide.models.providers import CHAT_PROVIDERS, EMBEDDINGS, LOCAL, PROVIDERS, TIERS
-from sg_ide.models.settings import OFF, Settings, checked_url
+from sg_ide.models.user_config import OFF, ModelSettings, checked_url
 
 DEFAULT_TIMEOUT_SECONDS = 120
 DEFAULT_MAX_TOKENS = 16_000
@@ -48,7 +48,7 @@ class Endpoint(NamedTuple):
         return mask_secrets(text.replace(self.key.text, MASK) if is_secret else text)
 
 
-def endpoint_for(use: str, settings: Settings, environ: Mapping[str, str]) -> Endpoint:
+def endpoint_for(use: str, settings: ModelSettings, environ: Mapping[str, str]) -> Endpoint:
     values = {name: setting.value for name, setting in settings.items()}
     name = values.get(f"{use}.provider") or (values.get("provider") if use in TIERS else None)
     if name is None or name == OFF:

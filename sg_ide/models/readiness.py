@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.models.endpoints import Endpoint, endpoint_for, missing_steps
 from sg_ide.models.providers import EMBEDDINGS, TIERS
-from sg_ide.models.settings import load_settings
+from sg_ide.models.user_config import load_settings
 
 
 class Readiness(NamedTuple):

@@ -8,7 +8,7 @@ from sg_ide.index.store import Index
 from sg_ide.models.endpoints import endpoint_for, require_ready
 from sg_ide.models.fusion import Ranking, fuse
 from sg_ide.models.providers import EMBEDDINGS
-from sg_ide.models.settings import load_settings
+from sg_ide.models.user_config import load_settings
 from sg_ide.models.summaries import match_summaries, stored_summaries
 from sg_ide.plurals import counted
 from sg_ide.retrieval.search import Hit, Results, Searcher, search

@@ -23,7 +23,7 @@ INSTRUCTIONS = (
 )
 
 
-class Plan(NamedTuple):
+class SummaryPlan(NamedTuple):
     prompts: dict[str, str]
     """For each symbol that lacks a summary, by its digest."""
     cached: int
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
         return len(self.prompts) * MAX_SUMMARY_CHARACTERS // BYTES_PER_TOKEN
 
 
-def plan_summaries(index: Index, limit: int) -> Plan:
+def plan_summaries(index: Index, limit: int) -> SummaryPlan:
     stored = stored_summaries(index.root)
     symbols = central_symbols(index, limit)
     prompts = {
@@ -45,10 +45,10 @@ def plan_summaries(index: Index, limit: int) -> Plan:
         for symbol in symbols
         if symbol.digest not in stored and (code := excerpt(index, symbol, (), MAX_CODE_BYTES))
     }
-    return Plan(prompts, sum(symbol.digest in stored for symbol in symbols))
+    return SummaryPlan(prompts, sum(symbol.digest in stored for symbol in symbols))
 
 
-def write_summaries(root: str, chat: Chat, plan: Plan, progress: Callable[[int, int], None]) -> int:
+def write_summaries(root: str, chat: Chat, plan: SummaryPlan, progress: Callable[[int, int], None]) -> int:
     """Save each summary as it arrives, and return how many did. An empty reply skips its symbol."""
     written, empty_in_a_row = 0, 0
     with SUMMARIES.opened(root) as db:

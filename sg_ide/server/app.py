@@ -15,8 +15,8 @@ from mcp.server import Server
 from sg_ide import __version__
 from sg_ide.errors import SgError
 from sg_ide.server import tools  # noqa: F401 (importing it registers the tools)
-from sg_ide.server.registry import TOOLS, Tool
-from sg_ide.server.roots import Workspace
+from sg_ide.server.tool_schemas import TOOLS, Tool
+from sg_ide.server.roots import ServedRoots
 
 SERVER_NAME = "sg"
 INSTRUCTIONS = (
@@ -29,27 +29,27 @@ ROOT_INSTRUCTIONS = " Pass `root`, the project's absolute path, in every call."
 _one_call_at_a_time = threading.Lock()
 
 
-def serve(workspace: Workspace) -> NoReturn:
+def serve(roots: ServedRoots) -> NoReturn:
     """Answer on standard input and output until the client leaves."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    anyio.run(_run, build_server(workspace))
+    anyio.run(_run, build_server(roots))
     # A normal exit would wait for a build that nobody wants any more. Its workers end with this process.
     os._exit(0)
 
 
-def build_server(workspace: Workspace) -> Server[Any]:
+def build_server(roots: ServedRoots) -> Server[Any]:
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(name, tool) for name, tool in TOOLS.items()])
 
     async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         return await anyio.to_thread.run_sync(
-            _call, workspace, params.name, params.arguments or {}, abandon_on_cancel=True
+            _call, roots, params.name, params.arguments or {}, abandon_on_cancel=True
         )
 
     return Server(
         SERVER_NAME,
         version=__version__,
-        instructions=INSTRUCTIONS + ("" if workspace.default else ROOT_INSTRUCTIONS),
+        instructions=INSTRUCTIONS + ("" if roots.default else ROOT_INSTRUCTIONS),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
@@ -72,12 +72,12 @@ def _describe(name: str, tool: Tool) -> types.Tool:
     )
 
 
-def _call(workspace: Workspace, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
+def _call(roots: ServedRoots, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
     try:
         if name not in TOOLS:
             raise SgError(f"There is no tool {name}.", f"The tools are {', '.join(TOOLS)}.")
         given = TOOLS[name].checked(arguments)
-        root = workspace.root_for(given.pop("root", ""))
+        root = roots.root_for(given.pop("root", ""))
         with _one_call_at_a_time:
             return _result(TOOLS[name].answer(root, **given), failed=False)
     except (SgError, OSError) as error:

@@ -12,7 +12,7 @@ from sg_ide.repo import STATE_DIR, find_root, is_inside, is_too_broad
 _PROGRAM_FOLDERS = {"AppData", "Applications", "Program Files", "Windows", "opt", "snap", "usr"}
 
 
-class Workspace(NamedTuple):
+class ServedRoots(NamedTuple):
     default: str | None
     """The root of calls that name none."""
     confined: bool
@@ -44,20 +44,20 @@ class Workspace(NamedTuple):
         )
 
 
-def find_workspace(path: str) -> Workspace:
+def find_served_roots(path: str) -> ServedRoots:
     """What a server started with `--path PATH` serves; `.` is the working directory."""
     unexpanded = _is_unexpanded(path)
     root = find_root("." if unexpanded or not path else path)
     if _is_project(root):
-        return Workspace(root, confined=True)
+        return ServedRoots(root, confined=True)
     if unexpanded or is_too_broad(root) or is_inside(root, os.path.expanduser("~")):
-        return Workspace(None, confined=False)
+        return ServedRoots(None, confined=False)
     if path not in (".", ""):
-        return Workspace(root, confined=True)
+        return ServedRoots(root, confined=True)
     # A plain folder is a project without git, or just where the editor happened to start.
     parts = root.split(os.sep)
     belongs_to_editor = parts[-1].startswith(".") or not _PROGRAM_FOLDERS.isdisjoint(parts)
-    return Workspace(None if belongs_to_editor else root, confined=False)
+    return ServedRoots(None if belongs_to_editor else root, confined=False)
 
 
 def _is_unexpanded(path: str) -> bool:

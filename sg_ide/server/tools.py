@@ -12,14 +12,14 @@ from sg_ide.memory.listing import constraint_listing
 from sg_ide.memory.log_queries import entry_line, search_log
 from sg_ide.reports import code as reports
 from sg_ide.retrieval.notebook import Notebook, add_note
-from sg_ide.server.registry import tool
+from sg_ide.server.tool_schemas import tool
 
 MAX_RESULTS = 50
 MAX_TOKENS = 20_000
 
-Target = Annotated[str, "path::Symbol, name, file or path:10-40"]
+TargetArgument = Annotated[str, "path::Symbol, name, file or path:10-40"]
 Tokens = Annotated[int, "tokens"]
-Profile = Literal[
+ProfileArgument = Literal[
     "implementation",
     "bug_hunt",
     "code_review",
@@ -43,13 +43,13 @@ def sg_search(root: str, query: str, limit: int = 8, budget: Tokens = 1_500) -> 
 
 
 @tool(read_only=True)
-def sg_get(root: str, target: Target) -> str:
+def sg_get(root: str, target: TargetArgument) -> str:
     """A symbol's signature, doc, callers, callees and tests, or a file's outline."""
     return Engine(root).get(target).text
 
 
 @tool(read_only=True)
-def sg_expand(root: str, target: Target, budget: Tokens = reports.DEFAULT_EXPAND_TOKENS) -> str:
+def sg_expand(root: str, target: TargetArgument, budget: Tokens = reports.DEFAULT_EXPAND_TOKENS) -> str:
     """The current source of a symbol, file or line range."""
     return Engine(root).expand(target, budget=min(budget, MAX_TOKENS)).text
 
@@ -91,7 +91,7 @@ def sg_decision(root: str, text: str = "", why: str = "", query: str = "") -> st
 
 
 @tool(read_only=True)
-def sg_route(root: str, task: str, profile: Profile | None = None, budget: Tokens = DEFAULT_BUDGET) -> str:
+def sg_route(root: str, task: str, profile: ProfileArgument | None = None, budget: Tokens = DEFAULT_BUDGET) -> str:
     """One pack for a larger task: where to start, the code, call chains, tests, docs and blast radius."""
     return Engine(root).query(task, profile=profile, budget=min(budget, MAX_TOKENS)).context
 
@@ -99,7 +99,7 @@ def sg_route(root: str, task: str, profile: Profile | None = None, budget: Token
 @tool(read_only=True)
 def sg_impact(
     root: str,
-    target: Target = "",
+    target: TargetArgument = "",
     diff: Annotated[str, "git revision"] = "",
     strict: Annotated[bool, "drop guesses"] = False,
 ) -> str:

@@ -9,7 +9,7 @@ from sg_ide.index.linking.tables import CALL, INHERIT, NEW
 from sg_ide.index.store import Index
 from sg_ide.retrieval.impact import DEFAULT_DEPTH
 from sg_ide.retrieval.reach import GRADES, GUESSES, MAX_SYMBOLS_GUESSED_FOR, overridden_methods
-from sg_ide.viewer.prompts import recent_prompts
+from sg_ide.viewer.recent_prompts import recent_prompts
 
 RELATIONS = (CALL, NEW, INHERIT)
 

@@ -7,7 +7,7 @@ import pytest
 from sg_ide.errors import SgError
 from sg_ide.models.chat import Chat
 from sg_ide.models.endpoints import endpoint_for
-from sg_ide.models.settings import load_settings
+from sg_ide.models.user_config import load_settings
 from tests.models.provider import BREAK_OFF, HANG, KEY
 
 

@@ -3,7 +3,7 @@ import pytest
 from mcp import Client
 
 from sg_ide.server.app import build_server
-from sg_ide.server.roots import find_workspace
+from sg_ide.server.roots import find_served_roots
 from tests.clients.project import FILES
 
 
@@ -11,7 +11,7 @@ class Connection:
     """The SDK's client and our server in one process."""
 
     def __init__(self, path):
-        self._server = build_server(find_workspace(str(path)))
+        self._server = build_server(find_served_roots(str(path)))
 
     def tools(self):
         return self._ask(lambda client: client.list_tools()).tools

@@ -5,7 +5,7 @@ import pytest
 from sg_ide.context.profiles import PACK_PROFILES
 from sg_ide.memory.constraints import list_constraints
 from sg_ide.server import tools
-from sg_ide.server.registry import MAX_ARGUMENT_CHARACTERS
+from sg_ide.server.tool_schemas import MAX_ARGUMENT_CHARACTERS
 from tests.clients.project import BODY, CONSTRAINT
 from tests.support.sandbox import CHECKOUT
 

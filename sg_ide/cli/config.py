@@ -4,7 +4,7 @@ import argparse
 import os
 
 from sg_ide.cli.common import report, set_handler
-from sg_ide.models.settings import NAMES, load_settings, settings_path
+from sg_ide.models.user_config import NAMES, load_settings, settings_path
 
 
 def define_config(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def define_config(parser: argparse.ArgumentParser) -> None:
 
 def _config(args: argparse.Namespace) -> int:
     from sg_ide.models.readiness import readiness
-    from sg_ide.models.settings_edit import change_setting
+    from sg_ide.models.user_config_edit import change_setting
 
     given = (args.name is not None) + (args.value is not None)
     if given != ("show", "unset", "set").index(args.action):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from sg_ide.errors import SgError
 
-Answer = Callable[..., str]
+ToolFunction = Callable[..., str]
 Schema = dict[str, Any]
 
 MAX_ARGUMENT_CHARACTERS = 200_000
@@ -16,7 +16,7 @@ _JSON_TYPES = {str: "string", int: "integer", bool: "boolean"}
 
 
 class Tool(NamedTuple):
-    answer: Answer
+    answer: ToolFunction
     read_only: bool
     schema: Schema
 
@@ -40,21 +40,21 @@ class Tool(NamedTuple):
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(*, read_only: bool) -> Callable[[Answer], Answer]:
+def tool(*, read_only: bool) -> Callable[[ToolFunction], ToolFunction]:
     """Register `function(root, ...) -> str` under its own name, described by its docstring.
 
     The other parameters are `str`, `int` (from 1), `bool` or a `Literal`; each may be `| None`, or
     `Annotated` with a hint.
     """
 
-    def register(answer: Answer) -> Answer:
+    def register(answer: ToolFunction) -> ToolFunction:
         TOOLS[answer.__name__] = Tool(answer, read_only, _input_schema(answer))
         return answer
 
     return register
 
 
-def _input_schema(answer: Answer) -> Schema:
+def _input_schema(answer: ToolFunction) -> Schema:
     _root, *parameters = inspect.signature(answer).parameters.values()
     properties = {parameter.name: _property(parameter.annotation) for parameter in parameters}
     schema: Schema = {"type": "object", "properties": {**properties, "root": {"type": "string"}}}

@@ -8,7 +8,7 @@ import tomlkit
 
 from sg_ide.atomic import write_atomically
 from sg_ide.locking import FileLock
-from sg_ide.models.settings import (
+from sg_ide.models.user_config import (
     checked_name,
     checked_value,
     folded,

@@ -31,7 +31,7 @@ class Setting(NamedTuple):
     """`file`, or the environment variable's name."""
 
 
-Settings = dict[str, Setting]
+ModelSettings = dict[str, Setting]
 
 
 def settings_path() -> Path:
@@ -42,7 +42,7 @@ def variable_of(name: str) -> str:
     return f"SG_IDE_{name.upper().replace('.', '_')}"
 
 
-def load_settings(environ: Mapping[str, str]) -> Settings:
+def load_settings(environ: Mapping[str, str]) -> ModelSettings:
     """Checked values by dotted name. The environment overrides the file."""
     path = settings_path()
     settings = {name: Setting(value, "file") for name, value in _file_values(path).items()}

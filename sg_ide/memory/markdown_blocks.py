@@ -7,7 +7,7 @@ from typing import NamedTuple
 _BULLET = r"[ \t]*(?:(?:[-*+•–]|\d{1,3}[.)])\s+|[-•](?=[^\W\d]))(?:\[[ xX]\]\s+)?(?=\S)"
 
 
-class Block(NamedTuple):
+class MarkdownBlock(NamedTuple):
     kind: str
     """`heading`, `bullet`, `prose`, `code`, `comment` or `front matter`."""
     text: str
@@ -22,7 +22,7 @@ def split_lines(text: str) -> list[str]:
     return [line.decode() for line in text.encode().splitlines(keepends=True)]
 
 
-def blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[MarkdownBlock]:
     lines = [line.rstrip().lstrip("\ufeff") for line in split_lines(text)]
     never_closed: set[str] = set()
     number = 0
@@ -33,7 +33,7 @@ def blocks(text: str) -> Iterator[Block]:
         number = block.end
 
 
-def _enclosed(lines: list[str], start: int, never_closed: set[str]) -> Block | None:
+def _enclosed(lines: list[str], start: int, never_closed: set[str]) -> MarkdownBlock | None:
     """A fence, a comment or front matter. One that is never closed is plain text: it must not hide rules."""
     line = lines[start].lstrip()
     if line.startswith("<!--"):
@@ -47,7 +47,7 @@ def _enclosed(lines: list[str], start: int, never_closed: set[str]) -> Block | N
     if closer not in never_closed:
         for number in range(first, len(lines)):
             if closer in lines[number] if kind == "comment" else _closes(lines[number].strip(), closer):
-                return Block(kind, "\n".join(lines[start : number + 1]).strip(), start, number + 1)
+                return MarkdownBlock(kind, "\n".join(lines[start : number + 1]).strip(), start, number + 1)
         never_closed.add(closer)
     return None
 
@@ -56,15 +56,15 @@ def _closes(line: str, fence: str) -> bool:
     return line.startswith(fence) and not line.strip(fence[0])
 
 
-def _plain(lines: list[str], start: int) -> Block:
+def _plain(lines: list[str], start: int) -> MarkdownBlock:
     line = lines[start].strip()
     if not line.strip("-*_=# "):
-        return Block("prose", "", start, start + 1)
+        return MarkdownBlock("prose", "", start, start + 1)
     if line.startswith("#"):
-        return Block("heading", line.strip("# "), start, start + 1)
+        return MarkdownBlock("heading", line.strip("# "), start, start + 1)
     marker = re.match(_BULLET, line)
     if not marker:
-        return Block("prose", line, start, start + 1)
+        return MarkdownBlock("prose", line, start, start + 1)
     parts = [line[marker.end() :]]
     end = start + 1
     while end < len(lines) and _continues(lines[start], parts[-1], lines[end]):
@@ -73,7 +73,7 @@ def _plain(lines: list[str], start: int) -> Block:
             parts[-1] += ";"
         parts.append(lines[end][nested.end() if nested else 0 :])
         end += 1
-    return Block("bullet", " ".join(" ".join(parts).split()), start, end)
+    return MarkdownBlock("bullet", " ".join(" ".join(parts).split()), start, end)
 
 
 def _continues(first: str, previous: str, line: str) -> bool:
