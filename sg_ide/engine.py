@@ -10,8 +10,8 @@ from sg_ide.index.store import Index
 from sg_ide.models.searching import configured_searcher
 from sg_ide.models.summaries import summary_reader
 from sg_ide.repo import find_root
-from sg_ide.reports import code as reports
-from sg_ide.reports.code import Report, get_answer, search_answer
+from sg_ide.reports import Report, code
+from sg_ide.reports.impact import ImpactData, impact_report
 from sg_ide.retrieval import impact
 
 
@@ -54,22 +54,22 @@ class Engine:
                 index, task, profile=profile, budget=budget, searcher=searcher, summaries=summaries
             )
 
-    def search(self, query: str, *, limit: int = 10, budget: int | None = None) -> Report:
+    def search(self, query: str, *, limit: int = 10, budget: int | None = None) -> Report[code.SearchData]:
         searcher, summaries = configured_searcher(self.root), summary_reader(self.root)
         with self._index() as index:
-            return search_answer(index, query, limit, budget, searcher=searcher, summaries=summaries)
+            return code.search_report(index, query, limit, budget, searcher, summaries)
 
-    def get(self, target: str) -> Report:
+    def get(self, target: str) -> Report[code.GetData]:
         with self._index() as index:
-            return get_answer(index, target, summaries=summary_reader(self.root))
+            return code.get_report(index, target, summary_reader(self.root))
 
-    def expand(self, target: str, *, budget: int = reports.DEFAULT_EXPAND_TOKENS) -> Report:
+    def expand(self, target: str, *, budget: int = code.DEFAULT_EXPAND_TOKENS) -> Report[code.ExpandData]:
         with self._index() as index:
-            return reports.expand_report(index, target, budget)
+            return code.expand_report(index, target, budget)
 
-    def overview(self, *, limit: int = 20) -> Report:
+    def overview(self, *, limit: int = 20) -> Report[code.OverviewData]:
         with self._index() as index:
-            return reports.overview_report(index, limit)
+            return code.overview_report(index, limit)
 
     def impact(
         self,
@@ -79,10 +79,10 @@ class Engine:
         depth: int = impact.DEFAULT_DEPTH,
         strict: bool = False,
         limit: int = impact.DEFAULT_LIMIT,
-    ) -> Report:
+    ) -> Report[ImpactData]:
         """With neither a target nor a revision in `diff`, the subject is the work in progress."""
         with self._index() as index:
-            return impact.impact_report(index, target, diff, depth=depth, strict=strict, limit=limit)
+            return impact_report(index, target, diff, depth=depth, strict=strict, limit=limit)
 
     def _index(self) -> Index:
         return current_index(self.root, self._progress)

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +44,32 @@ def test_no_color_leaves_a_terminal_uncoloured(repo):
 def test_a_legacy_console_encoding_carries_any_source(repo):
     repo.write({"a.py": "def 挨拶():\n    return '→'\n"})
     assert "挨拶" in repo.run("expand", "a.py", env={"PYTHONIOENCODING": "cp1252"}).stdout
+
+
+@pytest.mark.parametrize("has_state", [True, False])
+@pytest.mark.parametrize("broken", ["define_status", "status_report"])
+def test_an_unexpected_error_is_one_line_and_a_masked_log(repo, home, monkeypatch, capsys, broken, has_state):
+    secret = "ghp_" + "a1" * 18
+
+    def fail(*arguments):
+        raise ValueError(f"two\nlines {secret}")
+
+    repo.write({".sg/project.md": "Hello\n"} if has_state else {})
+    monkeypatch.chdir(repo.path)
+    monkeypatch.setattr(f"sg_ide.cli.index.{broken}", fail)
+    assert run(["status"]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert line.startswith("sg-ide: Unexpected error (ValueError: two lines [masked]).")
+    log = Path(line.rpartition(" is in ")[2])
+    assert log.is_relative_to(repo.path / ".sg/local" if has_state else home)
+    assert (repo.path / ".sg").exists() == has_state
+    assert "in fail" in log.read_text(encoding="utf-8")
+    assert secret not in log.read_text(encoding="utf-8")
+
+
+def test_an_unexpected_error_says_when_its_log_cannot_be_written(repo, monkeypatch, capsys):
+    repo.write({".sg/local": "a file"})
+    monkeypatch.setattr("sg_ide.cli.index.status_report", lambda *arguments: 1 / 0)
+    assert run(["status", "--path", repo.root]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert "ZeroDivisionError" in line and "could not be written" in line

@@ -6,18 +6,22 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 from sg_ide.repo import find_root
+from sg_ide.reports import Report
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from sg_ide.engine import Engine
 
-Handler = Callable[[argparse.Namespace], int]
+AnyReport = Report[Mapping[str, object]]
+Handler = Callable[[argparse.Namespace], int | AnyReport]
+"""Gives a report, which is printed and means success, or else the exit code."""
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
@@ -29,7 +33,15 @@ def set_handler(parser: argparse.ArgumentParser, handler: Handler, *, reports: b
     )
     if reports:
         parser.add_argument("--json", action="store_true", help="print JSON")
-    parser.set_defaults(run=handler)
+    parser.set_defaults(run=handler, usage_error=parser.error)
+
+
+def add_count(parser: argparse.ArgumentParser, flag: str, default: int, meaning: str, most: int = 0) -> None:
+    """An option that takes a whole number from 1, up to `most` if that is given."""
+    described = f"{meaning} (default: {default})"
+    parser.add_argument(
+        flag, type=partial(positive_int, most=most), default=default, metavar="N", help=described
+    )
 
 
 def root_of(args: argparse.Namespace) -> str:
@@ -50,11 +62,20 @@ def engine_of(args: argparse.Namespace) -> Iterator["Engine"]:
         yield Engine(args.path, progress=progress)
 
 
-def answer_with(args: argparse.Namespace, ask: Callable[["Engine"], tuple[Mapping[str, object], str]]) -> int:
-    with engine_of(args) as engine:
-        answer = ask(engine)
-    report(args, *answer)
-    return 0
+def with_engine(ask: Callable[["Engine", argparse.Namespace], AnyReport]) -> Handler:
+    def handler(args: argparse.Namespace) -> AnyReport:
+        with engine_of(args) as engine:
+            return ask(engine, args)
+
+    return handler
+
+
+def with_index(ask: Callable[[Index, argparse.Namespace], int | AnyReport]) -> Handler:
+    def handler(args: argparse.Namespace) -> int | AnyReport:
+        with index_of(args) as index:
+            return ask(index, args)
+
+    return handler
 
 
 def report(args: argparse.Namespace, data: Mapping[str, object], text: str) -> None:
@@ -70,9 +91,11 @@ def printable(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
 
 
-def positive_int(text: str) -> int:
+def positive_int(text: str, most: int = 0) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    if 0 < most < int(text):
+        raise argparse.ArgumentTypeError(f"the limit is {most:,}")
     return int(text)
 
 

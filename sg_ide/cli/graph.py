@@ -5,15 +5,15 @@ import sys
 from collections.abc import Callable
 
 from sg_ide.atomic import write_atomically
-from sg_ide.cli.common import Handler, index_of, positive_int, report, set_handler
+from sg_ide.cli.common import AnyReport, add_count, positive_int, report, set_handler, with_index
 from sg_ide.index.store import Index
-from sg_ide.reports import graph_queries as graph_reports
-from sg_ide.reports.code import Report
-from sg_ide.retrieval import impact
+from sg_ide.reports import graph
+from sg_ide.reports.impact import impact_report
+from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT
 
 JSON_LIMIT = 1_000
 
-_SYMBOL_HELP = "path::Symbol, a bare name, or path:line"
+_SYMBOL = ("SYMBOL", "path::Symbol, a bare name, or path:line")
 _STRICT_HELP = "leave out guesses"
 
 
@@ -30,97 +30,64 @@ def define_impact(parser: argparse.ArgumentParser) -> None:
         help="compare the code on disk with REV (default: uncommitted work, or else this branch)",
     )
     parser.add_argument("--strict", action="store_true", help=_STRICT_HELP)
-    parser.add_argument(
-        "--depth",
-        type=positive_int,
-        default=impact.DEFAULT_DEPTH,
-        metavar="N",
-        help="how many calls away to look (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--limit",
-        type=positive_int,
-        metavar="N",
-        help=f"rows in each list (default: {impact.DEFAULT_LIMIT}, or {JSON_LIMIT} with --json)",
-    )
-    set_handler(parser, _impact)
+    add_count(parser, "--depth", DEFAULT_DEPTH, "how many calls away to look")
+    rows = f"rows in each list (default: {DEFAULT_LIMIT}, or {JSON_LIMIT} with --json)"
+    parser.add_argument("--limit", type=positive_int, metavar="N", help=rows)
+    set_handler(parser, with_index(_impact))
 
 
 def define_graph(parser: argparse.ArgumentParser) -> None:
     queries = parser.add_subparsers(dest="query", metavar="QUERY", required=True)
 
-    def add(name: str, summary: str, handler: Handler, *target: str) -> argparse.ArgumentParser:
+    def add(name: str, summary: str, *target: str) -> argparse.ArgumentParser:
         query = queries.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if target:
             query.add_argument("target", metavar=target[0], help=target[1])
-        set_handler(query, handler)
+        set_handler(query, with_index(_QUERIES[name]))
         return query
 
-    symbol = ("SYMBOL", _SYMBOL_HELP)
-    callers = add("callers", "list what calls, creates or extends a symbol", _callers, *symbol)
-    callees = add("callees", "list what a symbol calls, creates or extends", _callees, *symbol)
-    add("defs", "list every definition of a name", _printing(graph_reports.definitions_report), *symbol)
-    file = ("FILE", "a path from the root, or its end")
-    add("symbols-in-file", "list a file's symbols", _printing(graph_reports.file_symbols_report), *file)
-    add(
-        "exists",
-        "exit 0 if a symbol or file is indexed, and 1 if not",
-        _exists,
-        "TARGET",
-        "a symbol or a file",
-    )
-    add("stats", "count the edges by how they were resolved", _stats)
-    export = add("export", "print the whole graph", _export)
+    callers = add("callers", "list what calls, creates or extends a symbol", *_SYMBOL)
+    callees = add("callees", "list what a symbol calls, creates or extends", *_SYMBOL)
+    add("defs", "list every definition of a name", *_SYMBOL)
+    add("symbols-in-file", "list a file's symbols", "FILE", "a path from the root, or its end")
+    add("exists", "exit 0 if a symbol or file is indexed, and 1 if not", "TARGET", "a symbol or a file")
+    add("stats", "count the edges by how they were resolved")
+    export = add("export", "print the whole graph")
     export.add_argument("--format", choices=("json", "graphml"), help="default: by --out's ending, or json")
     export.add_argument("--out", metavar="FILE", help="write to this file")
     for query in (callers, callees, export):
         query.add_argument("--strict", action="store_true", help=_STRICT_HELP)
 
 
-def _impact(args: argparse.Namespace) -> int:
-    limit = args.limit or (JSON_LIMIT if args.json else impact.DEFAULT_LIMIT)
-    options = {"depth": args.depth, "strict": args.strict, "limit": limit}
-    return _print(args, lambda index: impact.impact_report(index, args.target, args.diff, **options))
+def _impact(index: Index, args: argparse.Namespace) -> AnyReport:
+    limit = args.limit or (JSON_LIMIT if args.json else DEFAULT_LIMIT)
+    return impact_report(index, args.target, args.diff, depth=args.depth, strict=args.strict, limit=limit)
 
 
-def _callers(args: argparse.Namespace) -> int:
-    return _print(args, lambda index: graph_reports.callers_report(index, args.target, strict=args.strict))
-
-
-def _callees(args: argparse.Namespace) -> int:
-    return _print(args, lambda index: graph_reports.callees_report(index, args.target, strict=args.strict))
-
-
-def _stats(args: argparse.Namespace) -> int:
-    return _print(args, graph_reports.stats_report)
-
-
-def _exists(args: argparse.Namespace) -> int:
-    with index_of(args) as index:
-        answer = graph_reports.exists_report(index, args.target)
+def _exists(index: Index, args: argparse.Namespace) -> int:
+    answer = graph.exists_report(index, args.target)
     report(args, *answer)
     return 0 if answer.data["exists"] else 1
 
 
-def _export(args: argparse.Namespace) -> int:
-    from sg_ide.retrieval.graph_export import graphml, node_link_json
+def _export(index: Index, args: argparse.Namespace) -> int | AnyReport:
+    from sg_ide.reports.export import graphml, node_link_json
 
     is_graphml = args.format == "graphml" if args.format else (args.out or "").lower().endswith(".graphml")
-    with index_of(args) as index:
-        pieces = (graphml if is_graphml else node_link_json)(index, strict=args.strict)
-        if args.out is None:
-            sys.stdout.writelines(pieces)
-        else:
-            write_atomically(args.out, "".join(pieces).encode())
-            report(args, {"written": args.out}, f"Wrote {args.out}.")
-    return 0
+    pieces = (graphml if is_graphml else node_link_json)(index, strict=args.strict)
+    if args.out is None:
+        sys.stdout.writelines(pieces)
+        return 0
+    write_atomically(args.out, "".join(pieces).encode())
+    return graph.written_report(args.out)
 
 
-def _printing(query: Callable[[Index, str], Report]) -> Handler:
-    return lambda args: _print(args, lambda index: query(index, args.target))
-
-
-def _print(args: argparse.Namespace, query: Callable[[Index], Report]) -> int:
-    with index_of(args) as index:
-        report(args, *query(index))
-    return 0
+_QUERIES: dict[str, Callable[[Index, argparse.Namespace], int | AnyReport]] = {
+    "callers": lambda index, args: graph.callers_report(index, args.target, args.strict),
+    "callees": lambda index, args: graph.callees_report(index, args.target, args.strict),
+    "defs": lambda index, args: graph.definitions_report(index, args.target),
+    "symbols-in-file": lambda index, args: graph.file_symbols_report(index, args.target),
+    "exists": _exists,
+    "stats": lambda index, args: graph.graph_stats_report(index),
+    "export": _export,
+}

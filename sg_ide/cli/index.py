@@ -2,12 +2,10 @@
 
 import argparse
 import os
-from itertools import groupby
 
-from sg_ide.cli.common import progress_bar, report, root_of, set_handler
-from sg_ide.index.refresh import RefreshReport, refresh
-from sg_ide.index.status import IndexStatus, index_status
-from sg_ide.plurals import counted
+from sg_ide.cli.common import AnyReport, progress_bar, root_of, set_handler
+from sg_ide.index.refresh import refresh
+from sg_ide.reports.index import index_report, status_report
 
 _LISTED_PATHS = 5
 
@@ -19,61 +17,23 @@ def define_index(parser: argparse.ArgumentParser) -> None:
 
 def define_status(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="list every stale and skipped path")
-    set_handler(parser, _status)
+    set_handler(parser, lambda args: status_report(root_of(args), None if args.all else _LISTED_PATHS))
 
 
 def define_watch(parser: argparse.ArgumentParser) -> None:
     set_handler(parser, _watch, reports=False)
 
 
-def _index(args: argparse.Namespace) -> int:
+def _index(args: argparse.Namespace) -> AnyReport:
     with progress_bar("Indexing") as progress:
-        result = refresh(root_of(args), args.force, progress)
-    report(args, result._asdict(), _refresh_line(result))
-    return 0
-
-
-def _refresh_line(result: RefreshReport) -> str:
-    line = f"{counted(result.files, 'file')} and {counted(result.symbols, 'symbol')} are indexed"
-    if result.parsed or result.removed:
-        line += f" ({result.parsed:,} read, {result.removed:,} removed, {result.seconds:.1f} s)"
-    return f"{line}." + (f" {result.skipped:,} skipped: `sg-ide status` says why." if result.skipped else "")
-
-
-def _status(args: argparse.Namespace) -> int:
-    root = root_of(args)
-    status = index_status(root)
-    data = {"root": root, **status._asdict(), "skipped": [skipped._asdict() for skipped in status.skipped]}
-    report(args, data, "\n".join([root, *_status_lines(status, None if args.all else _LISTED_PATHS)]))
-    return 0
-
-
-def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
-    if status.state in ("missing", "unreadable"):
-        return [f"The index is {status.state}. `sg-ide index` builds it."]
-    lines = [
-        f"The index is {status.state}: {counted(status.files, 'file')}, {counted(status.symbols, 'symbol')}."
-    ]
-    if status.languages:
-        lines.append(", ".join(f"{name} {count:,}" for name, count in status.languages.items()))
-    lines += _listing("Changed since; the next prompt or search takes them in", status.stale, limit)
-    by_reason = sorted(status.skipped, key=lambda skipped: skipped.reason)
-    for reason, group in groupby(by_reason, key=lambda skipped: skipped.reason):
-        lines += _listing(f"Skipped, {reason}", [skipped.path for skipped in group], limit)
-    return lines
-
-
-def _listing(title: str, paths: list[str], limit: int | None) -> list[str]:
-    shown = paths[:limit]
-    more = [f"and {len(paths) - len(shown):,} more (--all lists them)"] if len(shown) < len(paths) else []
-    return [f"{title}:", *(f"  {path}" for path in (*shown, *more))] if paths else []
+        return index_report(refresh(root_of(args), args.force, progress))
 
 
 def _watch(args: argparse.Namespace) -> int:
     import watchfiles
 
     root = root_of(args)
-    print(f"{_refresh_line(refresh(root))}\nWatching {root}; Ctrl-C stops.", flush=True)
+    print(f"{index_report(refresh(root)).text}\nWatching {root}; Ctrl-C stops.", flush=True)
     is_relevant = watchfiles.DefaultFilter(ignore_paths=[os.path.join(root, ".sg", "local")])
     is_caught_up = False
     # The first round takes in what changed before the watch began, so it must not wait for a change.
@@ -82,5 +42,5 @@ def _watch(args: argparse.Namespace) -> int:
             continue
         result, is_caught_up = refresh(root), True
         if result.parsed or result.removed:
-            print(_refresh_line(result), flush=True)
+            print(index_report(result).text, flush=True)
     return 0

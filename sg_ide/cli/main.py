@@ -19,13 +19,9 @@ EXIT_INTERRUPTED = 130
 
 def run(arguments: Sequence[str]) -> int:
     _use_utf8()
-    parser = build_parser([command for command in COMMANDS if _is_named(command, arguments)] or COMMANDS)
-    args = parser.parse_args(arguments)
-    if args.command is None:
-        parser.print_help()
-        return EXIT_USAGE
+    args = argparse.Namespace(path=".")
     try:
-        code: int = args.run(args)
+        code = _dispatch(arguments, args)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough; this stops Python from complaining at exit.
@@ -35,13 +31,33 @@ def run(arguments: Sequence[str]) -> int:
         print(f"sg-ide: {error}", file=sys.stderr)
         return EXIT_FAILED
     except sqlite3.DatabaseError as error:
-        print(
-            f"sg-ide: {error}. If the index is damaged, `sg-ide index --force` rebuilds it.", file=sys.stderr
-        )
+        fix = "If the index is damaged, `sg-ide index --force` rebuilds it."
+        print(f"sg-ide: {error}. {fix}", file=sys.stderr)
         return EXIT_FAILED
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
+    except Exception as error:
+        from sg_ide.crash_log import log_crash
+
+        print(f"sg-ide: {log_crash(args.path, error)}", file=sys.stderr)
+        return EXIT_FAILED
     return code
+
+
+def _dispatch(arguments: Sequence[str], args: argparse.Namespace) -> int:
+    from sg_ide.cli.common import report
+
+    words = arguments[2:] if arguments and arguments[0] == "--path" else arguments
+    named = [command for command in COMMANDS if words and words[0] in (command.name, *command.aliases)]
+    parser = build_parser(named or COMMANDS)
+    if parser.parse_args(arguments, args).command is None:
+        parser.print_help()
+        return EXIT_USAGE
+    outcome = args.run(args)
+    if isinstance(outcome, int):
+        return outcome
+    report(args, *outcome)
+    return 0
 
 
 def build_parser(commands: Collection[Command]) -> argparse.ArgumentParser:
@@ -64,10 +80,6 @@ def build_parser(commands: Collection[Command]) -> argparse.ArgumentParser:
         module = importlib.import_module(f"sg_ide.cli.{command.module}")
         getattr(module, f"define_{command.name}")(subparser)
     return parser
-
-
-def _is_named(command: Command, arguments: Sequence[str]) -> bool:
-    return bool(arguments) and arguments[0] in (command.name, *command.aliases)
 
 
 def _command_listing() -> str:

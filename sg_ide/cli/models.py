@@ -5,9 +5,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
 
 from sg_ide.cli.common import (
+    AnyReport,
+    add_count,
     engine_of,
     index_of,
     positive_int,
@@ -19,9 +21,11 @@ from sg_ide.cli.common import (
     text_or_stdin,
 )
 from sg_ide.errors import SgError
-from sg_ide.models.endpoints import Endpoint, endpoint_for, missing_steps, require_ready
+from sg_ide.models.chat import Chat
+from sg_ide.models.endpoints import Endpoint, endpoint_for, require_ready
 from sg_ide.models.providers import EMBEDDINGS, TIERS
 from sg_ide.models.user_config import load_settings
+from sg_ide.reports import models as reports
 
 MAX_TEXT_CHARACTERS = 200_000
 MAX_BUDGET_TOKENS = 200_000
@@ -35,31 +39,20 @@ def define_run(parser: argparse.ArgumentParser) -> None:
     mode.add_argument("--execute", action="store_true", help="send the pack, and stream and save the answer")
     parser.add_argument("--tier", choices=TIERS, help="use this tier in place of the one picked")
     parser.add_argument("--profile", metavar="P", help="the pack's profile, as for `route`")
-    parser.add_argument("--budget", type=_up_to(MAX_BUDGET_TOKENS), metavar="N", help="the pack's tokens")
+    tokens = partial(positive_int, most=MAX_BUDGET_TOKENS)
+    parser.add_argument("--budget", type=tokens, metavar="N", help="the pack's tokens")
     set_handler(parser, _run)
 
 
 def define_ask(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("question", nargs="+", metavar="QUESTION", help="about the code; - reads stdin")
     parser.add_argument("--tier", choices=TIERS, default="slm", help="whose model answers (default: slm)")
-    parser.add_argument(
-        "--budget",
-        type=_up_to(MAX_BUDGET_TOKENS),
-        default=3_000,
-        metavar="N",
-        help="send about N tokens of code (default: %(default)s)",
-    )
+    add_count(parser, "--budget", 3_000, "send about N tokens of code", MAX_BUDGET_TOKENS)
     set_handler(parser, _ask)
 
 
 def define_summarize(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--limit",
-        type=_up_to(MAX_SUMMARIZED_SYMBOLS),
-        default=100,
-        metavar="N",
-        help="cover the N most central symbols (default: %(default)s)",
-    )
+    add_count(parser, "--limit", 100, "cover the N most central symbols", MAX_SUMMARIZED_SYMBOLS)
     parser.add_argument("--tier", choices=TIERS, default="slm", help="whose model writes (default: slm)")
     parser.add_argument("--dry-run", action="store_true", help="show the count and the estimate, and stop")
     parser.add_argument("-y", "--yes", action="store_true", help="do not ask before starting")
@@ -70,9 +63,8 @@ def define_warm(parser: argparse.ArgumentParser) -> None:
     set_handler(parser, _warm)
 
 
-def _run(args: argparse.Namespace) -> int:
+def _run(args: argparse.Namespace) -> AnyReport:
     from sg_ide.context.pack_text import render_pack
-    from sg_ide.models.chat import Chat
     from sg_ide.models.running import execute
 
     task = _checked_text(args.task, "task")
@@ -80,125 +72,65 @@ def _run(args: argparse.Namespace) -> int:
     with engine_of(args) as engine:
         pack = engine.pack(task, profile=args.profile, **sizing)
     endpoint = _endpoint(args.tier or pack.tier.name)
-    reason = f"named with --tier in place of {pack.tier.name}" if args.tier else pack.tier.reason
-    data: dict[str, Any] = {
-        "kind": pack.kind,
-        "profile": pack.profile,
-        "confidence": round(pack.results.confidence, 2),
-    }
-    data |= {"estimated_tokens": pack.tokens, "reason": reason, **_model_data(endpoint)}
-    lines = [
-        f"Pack:   about {pack.tokens:,} tokens (estimated), {pack.profile} profile",
-        f"Tier:   {endpoint.use}",
-        f"Reason: {reason}",
-        f"Model:  {endpoint.label}",
-    ]
+    plan = reports.run_plan_report(pack, endpoint, is_named=bool(args.tier))
     if not args.execute:
-        steps = missing_steps(endpoint)
-        ending = " ".join(["Nothing was sent.", *steps, "--execute sends the pack."])
-        report(args, data | {"executed": False, "missing": steps}, "\n".join([*lines, ending]))
-        return 0
+        return reports.dry_run_report(plan, endpoint)
     chat = Chat(endpoint)
-    _tell(lines)
+    _tell([plan.text])
     with _streamed(args) as show:
         run = execute(root_of(args), chat, task, f"{render_pack(pack)}\n\n## Task\n{task}", show)
     _tell([*run.reply.notices, f"Saved as {run.saved}."])
-    outcome = {"executed": True, "answer": run.reply.text, "saved": run.saved, "notices": run.reply.notices}
-    report(args, data | outcome, "")
-    return 0
+    return reports.run_report(plan, run)
 
 
 def _ask(args: argparse.Namespace) -> int:
     from sg_ide.models.asking import ask
-    from sg_ide.models.chat import Chat
     from sg_ide.models.searching import configured_searcher
-    from sg_ide.reports.code import symbol_data, symbol_line
 
     question = _checked_text(args.question, "question")
     chat = Chat(_endpoint(args.tier))
     with index_of(args) as index, _streamed(args) as show:
         answer = ask(index, configured_searcher(index.root), chat, question, args.budget, show)
-    cited = dict.fromkeys(citation.source for citation in answer.citations if citation.source)
-    unverified = [citation.text for citation in answer.citations if not citation.source]
-    data = {
-        **_model_data(chat.endpoint),
-        "answer": answer.text,
-        "probes": answer.probes,
-        "sources": [
-            symbol_data(source.symbol) | {"label": source.label, "cited": source in cited}
-            for source in answer.sources
-        ],
-        "unverified": unverified,
-        "notices": answer.notices,
-    }
-    report(args, data, "".join(f"\n[{source.label}] {symbol_line(source.symbol)}" for source in cited))
+    shown = reports.ask_report(answer, chat.endpoint)
+    report(args, *shown)
     _tell(answer.notices)
-    if unverified:
-        raise SgError(
-            f"The answer cites what was not sent, so do not rely on it: {', '.join(unverified[:10])}"
-        )
+    if unverified := ", ".join(shown.data["unverified"][:10]):
+        raise SgError(f"The answer cites what was not sent, so do not rely on it: {unverified}")
     return 0
 
 
-def _summarize(args: argparse.Namespace) -> int:
-    from sg_ide.models.chat import Chat
+def _summarize(args: argparse.Namespace) -> int | AnyReport:
     from sg_ide.models.summarizing import plan_summaries, write_summaries
 
     endpoint = _endpoint(args.tier)
     chat = None if args.dry_run else Chat(endpoint)
     with index_of(args) as index:
         plan = plan_summaries(index, args.limit)
-    count = len(plan.prompts)
-    data = _model_data(endpoint) | {"cached": plan.cached, "planned": count, "written": 0}
-    data |= {"estimated_input_tokens": plan.input_tokens, "estimated_output_tokens": plan.output_tokens}
-    estimate = (
-        f"Symbols to summarize: {count:,} ({plan.cached:,} cached). Estimated tokens: {plan.input_tokens:,} "
-        f"in, {plan.output_tokens:,} out. Model: {endpoint.label}."
-    )
+    count, estimate = len(plan.prompts), reports.summarize_report(plan, endpoint, None)
     if chat is None or not count:
-        report(args, data, estimate)
-        return 0
-    _tell([estimate])
+        return estimate
+    _tell([estimate.text])
     if not args.yes and sys.stdin.isatty() and not _is_confirmed():
         raise SgError("Nothing was sent.")
     with progress_bar("Summarizing") as progress:
         written = write_summaries(root_of(args), chat, plan, progress)
-    report(args, data | {"written": written}, f"Summaries written: {written:,}.")
+    report(args, *reports.summarize_report(plan, endpoint, written))
     if written < count:
         raise SgError(f"Empty replies: {count - written:,}.", "The same command tries those symbols again.")
     return 0
 
 
-def _warm(args: argparse.Namespace) -> int:
+def _warm(args: argparse.Namespace) -> AnyReport:
     endpoint = require_ready(_endpoint(EMBEDDINGS))
     from sg_ide.models.dense import warm
     from sg_ide.models.embedders import embedder_for_warming
 
     with index_of(args) as index, progress_bar("Embedding") as progress:
-        warmed = warm(index, embedder_for_warming(endpoint), progress)
-    text = (
-        f"{warmed.cached + warmed.embedded:,} of {warmed.symbols:,} source symbols are embedded "
-        f"({warmed.embedded:,} new) with {endpoint.label}."
-    )
-    report(args, {"provider": endpoint.provider, "model": endpoint.model, **warmed._asdict()}, text)
-    return 0
+        return reports.warm_report(endpoint, *warm(index, embedder_for_warming(endpoint), progress))
 
 
 def _endpoint(use: str) -> Endpoint:
     return endpoint_for(use, load_settings(os.environ), os.environ)
-
-
-def _model_data(endpoint: Endpoint) -> dict[str, Any]:
-    return {"tier": endpoint.use, "provider": endpoint.provider or None, "model": endpoint.model or None}
-
-
-def _up_to(limit: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if positive_int(text) > limit:
-            raise argparse.ArgumentTypeError(f"the limit is {limit:,}")
-        return int(text)
-
-    return number
 
 
 def _checked_text(words: list[str], noun: str) -> str:

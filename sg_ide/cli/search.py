@@ -2,8 +2,16 @@
 
 import argparse
 
-from sg_ide.cli.common import answer_with, positive_int, set_handler, text_or_stdin
-from sg_ide.reports import code as reports
+from sg_ide.cli.common import (
+    AnyReport,
+    add_count,
+    engine_of,
+    positive_int,
+    set_handler,
+    text_or_stdin,
+    with_engine,
+)
+from sg_ide.reports.code import DEFAULT_EXPAND_TOKENS
 
 _TARGET_HELP = "path::Symbol, a bare name, a file, or path:10-40"
 
@@ -12,45 +20,27 @@ def define_search(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "query", nargs="+", metavar="QUERY", help="words, names or a whole issue; - reads stdin"
     )
-    parser.add_argument("--limit", type=positive_int, default=10, metavar="N", help="results (default: 10)")
+    add_count(parser, "--limit", 10, "results")
     parser.add_argument("--budget", type=positive_int, metavar="N", help="show code, in about N tokens")
     set_handler(parser, _search)
 
 
 def define_get(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help=_TARGET_HELP)
-    set_handler(parser, _get)
+    set_handler(parser, with_engine(lambda engine, args: engine.get(args.target)))
 
 
 def define_expand(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help=_TARGET_HELP)
-    parser.add_argument(
-        "--budget",
-        type=positive_int,
-        default=reports.DEFAULT_EXPAND_TOKENS,
-        metavar="N",
-        help="stop after about N tokens (default: %(default)s)",
-    )
-    set_handler(parser, _expand)
+    add_count(parser, "--budget", DEFAULT_EXPAND_TOKENS, "stop after about N tokens")
+    set_handler(parser, with_engine(lambda engine, args: engine.expand(args.target, budget=args.budget)))
 
 
 def define_overview(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--limit", type=positive_int, default=20, metavar="N", help="symbols (default: 20)")
-    set_handler(parser, _overview)
+    add_count(parser, "--limit", 20, "symbols")
+    set_handler(parser, with_engine(lambda engine, args: engine.overview(limit=args.limit)))
 
 
-def _search(args: argparse.Namespace) -> int:
-    query = text_or_stdin(args.query)
-    return answer_with(args, lambda engine: engine.search(query, limit=args.limit, budget=args.budget))
-
-
-def _get(args: argparse.Namespace) -> int:
-    return answer_with(args, lambda engine: engine.get(args.target))
-
-
-def _expand(args: argparse.Namespace) -> int:
-    return answer_with(args, lambda engine: engine.expand(args.target, budget=args.budget))
-
-
-def _overview(args: argparse.Namespace) -> int:
-    return answer_with(args, lambda engine: engine.overview(limit=args.limit))
+def _search(args: argparse.Namespace) -> AnyReport:
+    with engine_of(args) as engine:
+        return engine.search(text_or_stdin(args.query), limit=args.limit, budget=args.budget)

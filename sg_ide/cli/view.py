@@ -7,8 +7,8 @@ import sys
 from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import index_of, report, root_of, set_handler
 from sg_ide.errors import SgError
-from sg_ide.plurals import counted
 from sg_ide.repo import local_path
+from sg_ide.reports.view import view_report
 
 PAGE_NAME = "view.html"
 
@@ -30,11 +30,7 @@ def _view(args: argparse.Namespace) -> int:
         data = snapshot(index, with_prompts=not args.no_prompts)
     page = render_page(data).encode()
     write_atomically(path, page)
-    counts = {name: len(data[name]) for name in ("files", "symbols", "prompts")}
-    text = f"Wrote {path}: {counted(counts['files'], 'file')} and {counted(counts['symbols'], 'symbol')}."
-    if counts["prompts"] and args.export:
-        text += f"\nIt holds your last {counted(counts['prompts'], 'prompt')}; --no-prompts leaves them out."
-    report(args, {"written": path, "bytes": len(page), **counts}, text)
+    report(args, *view_report(path, len(page), data, is_shared=bool(args.export)))
     if args.export is None and not args.json and sys.stdout.isatty():
         _open_in_browser(path)
     return 0

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from sg_ide.quoting import fence
 
 if TYPE_CHECKING:
+    from sg_ide.context.remarks import Remarks
     from sg_ide.index.store import Symbol
-    from sg_ide.retrieval.remarks import Remarks
 
 
 class Piece(NamedTuple):

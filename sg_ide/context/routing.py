@@ -9,6 +9,7 @@ from sg_ide.context.pack import DEFAULT_BUDGET, TARGETS, Pack
 from sg_ide.context.pack_fit import fitted
 from sg_ide.context.pieces import Piece
 from sg_ide.context.profiles import PACK_PROFILE_OF_KIND, PACK_PROFILES, Profile
+from sg_ide.context.remarks import Remarker, Summaries, remarks_from, with_noted_symbols
 from sg_ide.context.sources import pieces_from
 from sg_ide.context.sources.code import line_piece
 from sg_ide.context.sources.constraints import TeamConstraints
@@ -22,7 +23,6 @@ from sg_ide.quoting import single_line
 from sg_ide.retrieval.connected import connected_targets
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.reach import BlastRadius, blast_radius
-from sg_ide.retrieval.remarks import Remarker, Summaries, remarks_from, with_noted_symbols
 from sg_ide.retrieval.search import Hit, Searcher, search
 
 MIN_BUDGET = 200

@@ -8,6 +8,7 @@ from rank_bm25 import BM25Okapi
 from sg_ide.evaluation.metrics import RESULTS_READ
 from sg_ide.index.facts import CALLABLE_KINDS
 from sg_ide.index.store import Index
+from sg_ide.retrieval.inventory import all_files
 
 _NAME = re.compile(r"[A-Za-z_]\w+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -17,8 +18,9 @@ class Baseline:
     def __init__(self, index: Index, *, whole_files: bool) -> None:
         self._keys: list[tuple[str, str]] = []
         texts = []
-        sources = "SELECT path FROM files WHERE role = 'source' AND language != 'code' ORDER BY path"
-        for (path,) in index.db.execute(sources).fetchall():
+        for path, language, role, _ in all_files(index):
+            if role != "source" or language == "code":
+                continue
             lines = index.lines(path) or []
             spans = [("", 1, len(lines))] if whole_files else _function_spans(index, path)
             for name, start, end in spans:

@@ -1,27 +1,26 @@
 """A benchmark from a repository's own history: can a commit's subject find the file that it changed?"""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TypedDict, cast
 
 from sg_ide.errors import SgError
 from sg_ide.evaluation.metrics import RESULTS_READ, Task, mark, shares
 from sg_ide.git import ask_git
 from sg_ide.index.store import Index
+from sg_ide.retrieval.inventory import all_files
 from sg_ide.retrieval.search import search
 
 MAX_COMMITS_READ = 5_000
 MIN_SUBJECT_WORDS = 3
 
-BIAS = (
-    "Both figures are optimistic: a subject is written after the change, often in the code's own words, "
-    "and is searched in today's tree, which already holds that change. The gap between them says more."
-)
+
+Shares = TypedDict("Shares", {"file@1": float, "file@5": float})
 
 
-class Comparison(NamedTuple):
+class Comparison(TypedDict):
     tasks: int
-    ranking: dict[str, float]
-    baseline: dict[str, float]
+    ranking: Shares
+    baseline: Shares
 
 
 def compare_on_commits(index: Index, limit: int, progress: Callable[[int, int], None]) -> Comparison:
@@ -41,7 +40,9 @@ def compare_on_commits(index: Index, limit: int, progress: Callable[[int, int], 
         ours.append(mark(task, [(hit.symbol.path, hit.symbol.qualified) for hit in hits]))
         theirs.append(mark(task, baseline.rank(task.query)))
         progress(done, len(tasks))
-    return Comparison(len(tasks), shares(ours), shares(theirs))
+    return Comparison(
+        tasks=len(tasks), ranking=cast(Shares, shares(ours)), baseline=cast(Shares, shares(theirs))
+    )
 
 
 def commit_tasks(index: Index) -> list[Task]:
@@ -50,7 +51,7 @@ def commit_tasks(index: Index) -> list[Task]:
     log = ask_git(index.root, "log", f"-{MAX_COMMITS_READ}", *options)
     if log is None:
         raise SgError("This needs a git repository with commits, and git on the PATH.")
-    sources = {path for (path,) in index.db.execute("SELECT path FROM files WHERE role = 'source'")}
+    sources = {path for path, _, role, _ in all_files(index) if role == "source"}
     tasks = []
     for commit in log.decode("utf-8", "replace").split("\x01")[1:]:
         subject, *paths = commit.split("\0")

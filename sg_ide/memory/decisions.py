@@ -1,5 +1,6 @@
 """What the team has settled: dated bullets, or sections written by hand, in `.sg/decisions.md`."""
 
+import os
 import re
 import time
 from typing import NamedTuple
@@ -60,14 +61,15 @@ def search_decisions(root: str, query: str, limit: int = 10) -> list[Decision]:
     return [decisions[at] for at in best_matches(query, [d.dated_text for d in decisions], limit)]
 
 
-def record_decision(root: str, text: str, why: str = "", conversation: str = "") -> Decision:
-    """Append a decision, and note it in the log, under `conversation` if the caller knows it."""
+def record_decision(root: str, text: str, why: str = "") -> Decision:
+    """Append a decision, and note it in the log."""
     line = one_line(text, "decision")
     if why.strip():
         line = f"{line}{'' if line.endswith(('.', '!', '?')) else '.'} Why: {one_line(why, 'reason')}"
     with editing(root):
         decision = append_decision(root, line)
-    log = Conversation(root, conversation)
+    # Only Claude Code tells the commands and servers that it starts which conversation they belong to.
+    log = Conversation(root, os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
     with log.locked():
         log.append(LogEntry("decision", time.time(), text=decision.text))
     return decision

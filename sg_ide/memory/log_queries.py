@@ -71,27 +71,6 @@ def search_log(root: str, query: str = "", limit: int = 20, conversation: str = 
     return [entries[at] for at in best_matches(query, texts, limit)]
 
 
-def describe_entry(entry: LogEntry) -> dict[str, object]:
-    """An entry as `log --json` shows it."""
-    return {
-        "event": entry.event,
-        "time": timestamp(entry.time) if entry.time else None,
-        "host": entry.host,
-        "conversation": entry.conversation,
-        "kind": entry.kind,
-        "text": entry.text,
-        "files": list(entry.files),
-    }
-
-
-def entry_line(entry: LogEntry) -> str:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time)) if entry.time else ""
-    what = " ".join(entry.text.split()) or ", ".join(entry.files)
-    if entry.event == "prompt" and len(what) > 160:
-        what = what[:159] + "…"
-    return f"{when:<16}  {entry.conversation[:8]:<8}  {entry.event:<8}  {what}"
-
-
 def timestamp(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 

@@ -8,7 +8,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.store import Index
 from sg_ide.models.chat import Chat, EmptyReplyError, OnText
 from sg_ide.models.citations import Citation, SentSource, check_citations
-from sg_ide.models.fusion import Ranking, fuse
+from sg_ide.models.fusion import fuse
 from sg_ide.quoting import fence
 from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.search import Results, Searcher
@@ -40,7 +40,9 @@ class CitedAnswer(NamedTuple):
     notices: list[str]
 
 
-def ask(index: Index, searcher: Searcher, chat: Chat, question: str, budget: int, on_text: OnText) -> CitedAnswer:
+def ask(
+    index: Index, searcher: Searcher, chat: Chat, question: str, budget: int, on_text: OnText
+) -> CitedAnswer:
     probes = _probes(chat, question)
     searches = [searcher(index, query, MAX_SOURCES) for query in dict.fromkeys([question, *probes])]
     sources = _sources(index, searches, budget)
@@ -68,7 +70,7 @@ def _probes(chat: Chat, question: str) -> list[str]:
 
 
 def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[SentSource]:
-    hits = fuse(Ranking(results.hits, results.confidence) for results in searches if results.confidence)
+    hits = fuse((results.hits, results.confidence) for results in searches if results.confidence)
     if not hits:
         raise SgError(
             "No code matches the question, so no answer was asked for.", "Try the code's own words."

@@ -1,17 +1,18 @@
 """Embed the source symbols, and find those nearest in meaning to a query."""
 
-import hashlib
-import json
 import sqlite3
 from collections.abc import Callable, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
-from sg_ide.models.cache import VECTORS
-from sg_ide.models.embedders import Embedder, Vectors
+from sg_ide.models.embedders import Embedder
+from sg_ide.models.local_model import Vectors
+from sg_ide.retrieval.inventory import source_symbols
+from sg_ide.retrieval.model_cache import VECTORS, delete_vectors, read_vectors
 from sg_ide.retrieval.search import Hit
 
 BATCH_SIZE = 32
@@ -22,10 +23,6 @@ MIN_SIMILARITY = 0.2
 # Part of each hash, so that a change to `_text_of` retires the old vectors.
 _TEXT_VERSION = 1
 _STORED_TYPE = np.dtype("<f2")
-_SELECT_SOURCE = """
-    SELECT s.id, f.path, s.qualified, s.digest
-    FROM symbols s JOIN files f ON f.id = s.file_id LEFT JOIN symbols p ON p.id = s.parent_id
-    WHERE f.role = 'source' AND s.kind != 'test' AND p.kind IS NOT 'test' ORDER BY s.id"""
 
 
 class Warmed(NamedTuple):
@@ -44,17 +41,13 @@ def warm(index: Index, embedder: Embedder, progress: Callable[[int, int], None])
     """Each batch is saved as it is done, so the next run resumes an interrupted one."""
     digests = _source_digests(index)
     with VECTORS.opened(index.root) as db:
-        stored = _stored_vectors(db, embedder)
+        stored = read_vectors(db, embedder.identity)
         missing = {symbol_id: digest for symbol_id, digest in digests.items() if digest not in stored}
         embedded = _fill(index, db, embedder, missing, progress)
         # Other branches' vectors are worth keeping until they outnumber this one's.
         unused = stored.keys() - digests.values()
         if len(unused) > len(digests):
-            with db:
-                db.execute(
-                    "DELETE FROM vectors WHERE model = ? AND digest IN (SELECT value FROM json_each(?))",
-                    (embedder.identity, json.dumps(list(unused))),
-                )
+            delete_vectors(db, embedder.identity, unused)
     return Warmed(len(digests), len(digests) - len(missing), embedded)
 
 
@@ -63,12 +56,12 @@ def nearest(index: Index, embedder: Embedder, query: str, limit: int) -> Nearest
     if not digests:
         return Nearest([], 0)
     with VECTORS.opened(index.root) as db:
-        stored = _stored_vectors(db, embedder)
+        stored = read_vectors(db, embedder.identity)
         missing = {symbol_id: digest for symbol_id, digest in digests.items() if digest not in stored}
         # A search never sends code to a server. With a local model it keeps up with edits.
         if embedder.is_local and 0 < len(missing) <= MAX_SYMBOLS_EMBEDDED_IN_SEARCH:
             _fill(index, db, embedder, missing, lambda done, total: None)
-            stored = _stored_vectors(db, embedder)
+            stored = read_vectors(db, embedder.identity)
     vectors = {symbol_id: stored[digest] for symbol_id, digest in digests.items() if digest in stored}
     # Fusing a small part of the code would favour whatever happened to be embedded first.
     if 2 * len(vectors) < len(digests):
@@ -78,30 +71,18 @@ def nearest(index: Index, embedder: Embedder, query: str, limit: int) -> Nearest
     text = query.strip()[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
     similarity = _similarity(list(vectors.values()), _unit_length(embedder.embed([text]))[0])
     ids = list(vectors)
-    best = [
-        row for row in np.argsort(-similarity, kind="stable")[:limit] if similarity[row] >= MIN_SIMILARITY
-    ]
-    symbols = index.symbols(ids[row] for row in best)
-    hits = [
-        Hit(symbol, float(similarity[row]), ("close in meaning",))
-        for symbol, row in zip(symbols, best, strict=True)
-    ]
+    order = np.argsort(-similarity, kind="stable")[:limit]
+    scores = {ids[row]: float(similarity[row]) for row in order if similarity[row] >= MIN_SIMILARITY}
+    hits = [Hit(symbol, scores[symbol.id], ("close in meaning",)) for symbol in index.symbols(scores)]
     return Nearest(hits, len(digests) - len(vectors))
 
 
 def _source_digests(index: Index) -> dict[int, str]:
     """For each symbol, a hash of all that its text is made from."""
     return {
-        symbol_id: hashlib.blake2b(
-            f"{_TEXT_VERSION} {path} {name} {code}".encode(), digest_size=12
-        ).hexdigest()
-        for symbol_id, path, name, code in index.db.execute(_SELECT_SOURCE)
+        symbol_id: blake2b(f"{_TEXT_VERSION} {path} {name} {code}".encode(), digest_size=12).hexdigest()
+        for symbol_id, path, name, code in source_symbols(index)
     }
-
-
-def _stored_vectors(db: sqlite3.Connection, embedder: Embedder) -> dict[str, bytes]:
-    query = "SELECT digest, vector FROM vectors WHERE model = ? AND typeof(vector) = 'blob'"
-    return dict(db.execute(query, (embedder.identity,)))
 
 
 def _fill(
@@ -120,8 +101,7 @@ def _fill(
             continue
         vectors = _unit_length(embedder.embed(list(texts.values()))).astype(_STORED_TYPE)
         rows = [(embedder.identity, digests[i], v.tobytes()) for i, v in zip(texts, vectors, strict=True)]
-        with db:
-            db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+        VECTORS.save(db, rows)
         embedded += len(rows)
     return embedded
 
@@ -144,7 +124,7 @@ def _similarity(stored: Sequence[bytes], query: Vectors) -> Vectors:
     if any(len(vector) != len(query) * _STORED_TYPE.itemsize for vector in stored):
         raise SgError(
             "The cached vectors do not fit this model.",
-            f"Delete .sg/local/{VECTORS.file_name} and warm again.",
+            f"Delete .sg/local/{VECTORS.name}.db and warm again.",
         )
     matrix = np.frombuffer(b"".join(stored), _STORED_TYPE).reshape(len(stored), len(query))
     return np.nan_to_num(matrix.astype(np.float32), posinf=0, neginf=0) @ query

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sg_ide.errors import SgError
 from sg_ide.models.clients import RETRIES, explained_failures, open_client
 from sg_ide.models.endpoints import Endpoint
+from sg_ide.models.local_model import Vectors, load_model, model_files
 from sg_ide.models.providers import LOCAL
 
 SEARCH_TIMEOUT_SECONDS = 5
 MAX_DIMENSIONS = 8_192
-
-Vectors = NDArray[np.float32]
 
 
 class Embedder(Protocol):
@@ -52,8 +50,6 @@ class EndpointEmbedder:
 def embedder_for_warming(endpoint: Endpoint) -> Embedder:
     if endpoint.provider != LOCAL:
         return EndpointEmbedder(endpoint)
-    from sg_ide.models.local_model import load_model, model_files
-
     return load_model(model_files(endpoint.model, may_download=True))
 
 
@@ -62,6 +58,4 @@ def embedder_for_search(endpoint: Endpoint) -> Embedder:
     if endpoint.provider != LOCAL:
         hurried = endpoint._replace(timeout=min(endpoint.timeout, SEARCH_TIMEOUT_SECONDS))
         return EndpointEmbedder(hurried, retries=0)
-    from sg_ide.models.local_model import load_model, model_files
-
     return load_model(model_files(endpoint.model, may_download=False))

@@ -49,7 +49,7 @@ class Endpoint(NamedTuple):
 
 
 def endpoint_for(use: str, settings: ModelSettings, environ: Mapping[str, str]) -> Endpoint:
-    values = {name: setting.value for name, setting in settings.items()}
+    values = {name: setting["value"] for name, setting in settings.items()}
     name = values.get(f"{use}.provider") or (values.get("provider") if use in TIERS else None)
     if name is None or name == OFF:
         return Endpoint(use)

@@ -9,13 +9,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sg_ide.errors import SgError
-from sg_ide.models.embedders import Vectors
 
 MAX_TOKENS = 128
 TOKENIZER_FILE = "tokenizer.json"
 GRAPH_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+
+Vectors = NDArray[np.float32]
 
 _NEEDED = f"{TOKENIZER_FILE} and one of {', '.join(GRAPH_FILES)}"
 _FATAL_ONLY = 4

@@ -1,11 +1,11 @@
 """Send a task's pack to a model and keep the answer. No other file is written."""
 
-import os
 import secrets
 import time
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.memory.log import private_opener
 from sg_ide.models.chat import Chat, OnText, Reply
 from sg_ide.quoting import fence
 from sg_ide.repo import LOCAL_DIR, local_path
@@ -52,9 +52,5 @@ def execute(root: str, chat: Chat, task: str, prompt: str, on_text: OnText) -> R
 def _save(path: str, chat: Chat, task: str, answer: str, notices: tuple[str, ...]) -> None:
     endpoint = chat.endpoint
     sections = ["# Task", fence(task), "# Answer", f"{endpoint.use}: {endpoint.label}", *notices, answer]
-    with open(path, "x", encoding="utf-8", errors="replace", opener=_private_opener) as file:
+    with open(path, "x", encoding="utf-8", errors="replace", opener=private_opener) as file:
         file.write(endpoint.masked("\n\n".join(sections)) + "\n")
-
-
-def _private_opener(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
 from sg_ide.models.endpoints import endpoint_for, require_ready
-from sg_ide.models.fusion import Ranking, fuse
+from sg_ide.models.fusion import fuse
 from sg_ide.models.providers import EMBEDDINGS
-from sg_ide.models.user_config import load_settings
 from sg_ide.models.summaries import match_summaries, stored_summaries
+from sg_ide.models.user_config import load_settings
 from sg_ide.plurals import counted
 from sg_ide.retrieval.search import Hit, Results, Searcher, search
 
@@ -38,7 +38,7 @@ def configured_searcher(root: str) -> Searcher:
         if is_fused:
             by_summary = [Hit(match.symbol, match.coverage, ("its summary matches",)) for match in described]
             rankings = (results.hits, 1.0), (similar, DENSE_WEIGHT), (by_summary, SUMMARY_WEIGHT)
-            results = results._replace(hits=fuse(map(Ranking._make, rankings))[:limit])
+            results = results._replace(hits=fuse(rankings)[:limit])
         if described:
             results = results._replace(confidence=max(results.confidence, described[0].coverage), weak=False)
         return results._replace(notices=(*results.notices, *notices)) if notices else results

@@ -1,6 +1,5 @@
 """Read and search the stored summaries. One is found by its code's hash, so an edit retires it."""
 
-import json
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -8,7 +7,8 @@ from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of
 from sg_ide.masking import mask_secrets
-from sg_ide.models.cache import SUMMARIES
+from sg_ide.retrieval.inventory import symbols_with_digests
+from sg_ide.retrieval.model_cache import SUMMARIES, newest_summaries
 
 MAX_SUMMARY_CHARACTERS = 200
 MAX_SUMMARIES = 20_000
@@ -27,11 +27,7 @@ def stored_summaries(root: str) -> dict[str, str]:
     if not SUMMARIES.exists(root):
         return {}
     with SUMMARIES.opened(root) as db:
-        rows = db.execute(
-            "SELECT digest, substr(summary, 1, ?) FROM summaries "
-            "WHERE typeof(digest) = 'text' AND typeof(summary) = 'text' ORDER BY rowid DESC LIMIT ?",
-            (MAX_SUMMARY_CHARACTERS, MAX_SUMMARIES),
-        )
+        rows = newest_summaries(db, MAX_SUMMARY_CHARACTERS, MAX_SUMMARIES)
         return {digest: one_line(summary) for digest, summary in rows}
 
 
@@ -60,11 +56,8 @@ def match_summaries(
     found = {digest: shared for digest, text in summaries.items() if (shared := wanted & {*terms_of(text)})}
     if not found:
         return []
-    rows = index.db.execute(
-        "SELECT id FROM symbols WHERE digest IN (SELECT value FROM json_each(?))", (json.dumps(list(found)),)
-    )
     matches = []
-    for symbol in index.symbols(symbol_id for (symbol_id,) in rows):
+    for symbol in symbols_with_digests(index, found):
         coverage = len(found[symbol.digest] | wanted.intersection(terms_of(symbol.qualified))) / len(wanted)
         if coverage >= MIN_COVERAGE and (not roles or symbol.role in roles):
             matches.append(SummaryMatch(symbol, coverage))

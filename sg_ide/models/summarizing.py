@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index
-from sg_ide.models.cache import SUMMARIES
 from sg_ide.models.chat import Chat, EmptyReplyError
 from sg_ide.models.summaries import MAX_SUMMARY_CHARACTERS, one_line, stored_summaries
 from sg_ide.quoting import fence
 from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.graph import central_symbols
+from sg_ide.retrieval.model_cache import SUMMARIES
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
 MAX_CODE_BYTES = 3_000
@@ -61,11 +61,7 @@ def write_summaries(root: str, chat: Chat, plan: SummaryPlan, progress: Callable
                 if isinstance(error, EmptyReplyError) and empty_in_a_row < MAX_EMPTY_REPLIES_IN_A_ROW:
                     continue
                 raise SgError(f"{error} Summaries saved: {written:,}; the same command resumes.") from None
-            with db:
-                db.execute(
-                    "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)",
-                    (digest, chat.endpoint.model, summary),
-                )
+            SUMMARIES.save(db, [(digest, chat.endpoint.model, summary)])
             written, empty_in_a_row = written + 1, 0
     return written
 

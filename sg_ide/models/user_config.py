@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypedDict
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -25,7 +25,7 @@ NAMES = (*_FIELDS, *_NUMBER_LIMITS, *(f"{use}.{field}" for use in (*TIERS, EMBED
 _KEYS_STAY_OUT = "Keys are never stored: export the key, and name its variable with `key_variable`."
 
 
-class Setting(NamedTuple):
+class Setting(TypedDict):
     value: str
     source: str
     """`file`, or the environment variable's name."""
@@ -45,12 +45,12 @@ def variable_of(name: str) -> str:
 def load_settings(environ: Mapping[str, str]) -> ModelSettings:
     """Checked values by dotted name. The environment overrides the file."""
     path = settings_path()
-    settings = {name: Setting(value, "file") for name, value in _file_values(path).items()}
+    settings = {name: Setting(value=value, source="file") for name, value in _file_values(path).items()}
     for name in NAMES:
         variable = variable_of(name)
         if environ.get(variable, "").strip():
             try:
-                settings[name] = Setting(checked_value(name, environ[variable]), variable)
+                settings[name] = Setting(value=checked_value(name, environ[variable]), source=variable)
             except SgError as error:
                 raise SgError(f"{variable}: {error}") from None
     return settings

@@ -1,19 +1,23 @@
 """The answers to `search`, `get`, `expand` and `overview`, as data and as text."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Literal, NotRequired, TypedDict, cast
 
 from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
+from sg_ide.context.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
 from sg_ide.errors import SgError
+from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.roles import Role
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.quoting import fence
+from sg_ide.reports import Report
+from sg_ide.reports.note import RemarksData
 from sg_ide.retrieval.excerpt import excerpt
 from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.overview import read_overview
-from sg_ide.retrieval.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
-from sg_ide.retrieval.search import Results, Searcher, search
+from sg_ide.retrieval.search import Searcher
 from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
@@ -24,17 +28,80 @@ MAX_DETAILED_SYMBOLS = 3
 MAX_OUTLINE_LINES = 150
 DEFAULT_EXPAND_TOKENS = 8_000
 
-
-class Report(NamedTuple):
-    data: dict[str, Any]
-    text: str
+Stage = Literal["file", "qualifier", "import", "package", "unique"]
 
 
-def no_remarks(_symbol: Symbol) -> Remarks:
-    return Remarks({}, [])
+class SymbolData(TypedDict):
+    path: str
+    symbol: str
+    start_line: int
+    end_line: int
+    kind: SymbolKind
+    role: Role
+    signature: str
+    target: str
 
 
-def symbol_data(symbol: Symbol) -> dict[str, Any]:
+class LinkData(SymbolData):
+    relation: Relation
+    stage: Literal[Stage, "ambiguous"]
+    line: int
+
+
+class HitData(SymbolData, RemarksData):
+    score: float
+    reasons: list[str]
+    tests: list[str]
+
+
+class SearchData(TypedDict):
+    results: list[HitData]
+    confidence: float
+    weak: bool
+    notices: list[str]
+    context: NotRequired[str]
+    estimated_tokens: NotRequired[int]
+
+
+class DetailData(SymbolData, RemarksData, total=False):
+    callers: list[LinkData]
+    callees: list[LinkData]
+    doc: str
+    tests: list[SymbolData]
+    members: list[SymbolData]
+
+
+class GetData(TypedDict):
+    symbols: list[DetailData]
+
+
+class SpanData(TypedDict):
+    path: str
+    symbol: str | None
+    start_line: int
+    end_line: int
+    code: str
+    truncated: bool
+
+
+class ExpandData(TypedDict):
+    items: list[SpanData]
+
+
+class AreaData(TypedDict):
+    path: str
+    files: int
+
+
+class OverviewData(TypedDict):
+    files: int
+    symbols: int
+    languages: dict[str, int]
+    areas: list[AreaData]
+    central: list[SymbolData]
+
+
+def symbol_data(symbol: Symbol) -> SymbolData:
     return {
         "path": symbol.path,
         "symbol": symbol.qualified,
@@ -47,48 +114,37 @@ def symbol_data(symbol: Symbol) -> dict[str, Any]:
     }
 
 
+def link_data(link: Link) -> LinkData:
+    relation, stage = cast(Relation, link.kind), cast(Stage, link.stage)
+    return {**symbol_data(link.symbol), "relation": relation, "stage": stage, "line": link.line}
+
+
 def symbol_line(symbol: Symbol) -> str:
     return f"{symbol.location}  {symbol.qualified}"
 
 
-def search_answer(
-    index: Index,
-    query: str,
-    limit: int = 10,
-    budget: int | None = None,
-    *,
-    searcher: Searcher = search,
-    summaries: Summaries | None = None,
-) -> Report:
+def search_report(
+    index: Index, query: str, limit: int, budget: int | None, searcher: Searcher, summaries: Summaries
+) -> Report[SearchData]:
+    """With a budget in tokens, the text has the best bodies and as many whole items as fit."""
     if not query.strip():
         raise SgError("The query is empty.")
     notebook = Notebook(index)
     results = with_noted_symbols(searcher(index, query, limit), notebook, query, limit)
-    return results_report(index, results, budget, remarks_from(notebook, summaries))
-
-
-def get_answer(index: Index, target: str, *, summaries: Summaries | None = None) -> Report:
-    return get_report(index, target, remarks_from(Notebook(index), summaries))
-
-
-def results_report(
-    index: Index, results: Results, budget: int | None = None, remarks_on: Remarker = no_remarks
-) -> Report:
-    """With a budget in tokens, the text has the best bodies and as many whole items as fit."""
-    rows = []
+    remarks_on = remarks_from(notebook, summaries)
+    rows: list[HitData] = []
     entries = []
     for position, hit in enumerate(results.hits):
         symbol = hit.symbol
         is_leading = position < MAX_BODIES
-        tests = likely_tests(index, symbol, MAX_TESTS) if is_leading and symbol.role == "source" else []
-        remarks = remarks_on(symbol)
+        found = likely_tests(index, symbol, MAX_TESTS) if is_leading and symbol.role == "source" else []
+        tests, remarks = [test.target for test in found], remarks_on(symbol)
+        score, reasons = round(hit.score, 4), list(hit.reasons)
         rows.append(
-            symbol_data(symbol)
-            | remarks.data
-            | {"score": round(hit.score, 4), "reasons": list(hit.reasons), "tests": [t.target for t in tests]}
+            {**symbol_data(symbol), **remarks.data, "score": score, "reasons": reasons, "tests": tests}
         )
         details = [f"why: {'; '.join(hit.reasons)}"] if hit.reasons and budget is None else []
-        details += [f"tests: {', '.join(test.target for test in tests[:2])}"] if tests else []
+        details += [f"tests: {', '.join(tests[:2])}"] if tests else []
         details += remarks.lines
         code = None
         if budget is not None and is_leading:
@@ -97,11 +153,11 @@ def results_report(
         entries.append("\n".join([symbol_line(symbol), shown, *(f"    {line}" for line in details)]))
     notice = [NO_MATCH] if not results.hits else [WEAK_MATCH] if results.weak else []
     text = _packed([*results.notices, *notice, *entries], budget)
-    data: dict[str, Any] = {"results": rows, "confidence": round(results.confidence, 2), "weak": results.weak}
-    data["notices"] = list(results.notices)
-    return Report(
-        data | ({} if budget is None else {"context": text, "estimated_tokens": estimate_tokens(text)}), text
-    )
+    confidence, notices = round(results.confidence, 2), list(results.notices)
+    data = SearchData(results=rows, confidence=confidence, weak=results.weak, notices=notices)
+    if budget is not None:
+        data["context"], data["estimated_tokens"] = text, estimate_tokens(text)
+    return Report(data, text)
 
 
 def _packed(items: list[str], budget: int | None) -> str:
@@ -113,20 +169,20 @@ def _packed(items: list[str], budget: int | None) -> str:
     return text or f"No result fits in {budget} tokens."
 
 
-def get_report(index: Index, target_text: str, remarks_on: Remarker = no_remarks) -> Report:
+def get_report(index: Index, target_text: str, summaries: Summaries) -> Report[GetData]:
     """A symbol's signature, callers, callees and tests, or a file's outline."""
-    target = resolve_target(index, target_text)
+    target, remarks_on = resolve_target(index, target_text), remarks_from(Notebook(index), summaries)
     if target.path:
         return _outline(index, target.path, target.lines, remarks_on)
     symbols = preferred(target.symbols)
     if len(symbols) > MAX_DETAILED_SYMBOLS:
         text = f"{target_text} has {len(symbols)} definitions. Choose one:\n{candidate_lines(symbols)}"
-        return Report({"symbols": list(map(symbol_data, symbols))}, text)
+        return Report({"symbols": [cast(DetailData, symbol_data(symbol)) for symbol in symbols]}, text)
     reports = [_describe(index, symbol, remarks_on(symbol)) for symbol in symbols]
     return Report({"symbols": [each.data for each in reports]}, "\n\n".join(each.text for each in reports))
 
 
-def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report:
+def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report[DetailData]:
     links = {"callers": callers(index, symbol), "callees": callees(index, symbol)}
     tests = likely_tests(index, symbol, MAX_TESTS)
     members = [member for member in index.symbols_in(symbol.path) if member.parent_id == symbol.id]
@@ -137,12 +193,13 @@ def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report:
     ]
     lines += _section("Members", [f"{m.start_line}-{m.end_line}  {m.signature}" for m in members], 60)
     for title, found in links.items():
-        lines += _section(
-            title.capitalize(), [f"{symbol_line(link.symbol)}  ({link.stage})" for link in found]
-        )
+        rows = [f"{symbol_line(link.symbol)}  ({link.stage})" for link in found]
+        lines += _section(title.capitalize(), rows)
     lines += _section("Likely tests", list(map(symbol_line, tests)))
-    data = symbol_data(symbol) | {title: list(map(_link_data, found)) for title, found in links.items()}
-    data |= {
+    data: DetailData = {
+        **symbol_data(symbol),
+        "callers": list(map(link_data, links["callers"])),
+        "callees": list(map(link_data, links["callees"])),
         **remarks.data,
         "doc": symbol.doc,
         "tests": list(map(symbol_data, tests)),
@@ -151,19 +208,16 @@ def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report:
     return Report(data, "\n".join(lines))
 
 
-def _link_data(link: Link) -> dict[str, Any]:
-    return symbol_data(link.symbol) | {"relation": link.kind, "stage": link.stage, "line": link.line}
-
-
-def _outline(index: Index, path: str, lines: tuple[int, int] | None, remarks_on: Remarker) -> Report:
+def _outline(index: Index, path: str, lines: tuple[int, int] | None, remarks_on: Remarker) -> Report[GetData]:
     first, last = lines or (1, float("inf"))
     symbols = [s for s in index.symbols_in(path) if s.start_line <= last and s.end_line >= first]
-    rows, data = [], []
+    rows: list[str] = []
+    data: list[DetailData] = []
     for symbol in symbols:
         indent, remarks = "  " * (symbol.parent_id is not None), remarks_on(symbol)
         head = f"{indent}{symbol.start_line}-{symbol.end_line}  {symbol.signature}"
         rows.append(f"\n{indent}      ".join([head, *remarks.lines]))
-        data.append(symbol_data(symbol) | remarks.data)
+        data.append(cast(DetailData, {**symbol_data(symbol), **remarks.data}))
     text = "\n".join(_section(path, rows, MAX_OUTLINE_LINES)) or f"{path} has no symbol there."
     return Report({"symbols": data}, text)
 
@@ -173,7 +227,7 @@ def _section(title: str, rows: Sequence[str], limit: int = MAX_LINKS) -> list[st
     return [f"{title}:", *(f"  {row}" for row in (*rows[:limit], *more))] if rows else []
 
 
-def expand_report(index: Index, target_text: str, budget: int = DEFAULT_EXPAND_TOKENS) -> Report:
+def expand_report(index: Index, target_text: str, budget: int = DEFAULT_EXPAND_TOKENS) -> Report[ExpandData]:
     """The source of a target, cut at a whole line where it passes `budget` tokens."""
     spans = _spans(resolve_target(index, target_text), target_text)
     reports = [_source(index, *span, budget * BYTES_PER_TOKEN // len(spans)) for span in spans]
@@ -189,7 +243,9 @@ def _spans(target: Target, text: str) -> list[tuple[str, str | None, int, int | 
     return [(symbol.path, symbol.qualified, symbol.start_line, symbol.end_line) for symbol in symbols]
 
 
-def _source(index: Index, path: str, name: str | None, start: int, end: int | None, room: int) -> Report:
+def _source(
+    index: Index, path: str, name: str | None, start: int, end: int | None, room: int
+) -> Report[SpanData]:
     lines = index.lines(path)
     if lines is None:
         raise SgError(f"{path} changed while it was being read.", "Try again.")
@@ -207,15 +263,19 @@ def _source(index: Index, path: str, name: str | None, start: int, end: int | No
     text = f"{path}:{start}-{end}  {name or ''}".rstrip() + f"\n{fence(code)}"
     if end < wanted_end:
         text += f"\nCut to the budget. The rest is {path}:{end + 1}-{wanted_end}."
-    data = {"path": path, "symbol": name, "start_line": start, "end_line": end, "code": code}
-    return Report(data | {"truncated": end < wanted_end}, text)
+    data = SpanData(
+        path=path, symbol=name, start_line=start, end_line=end, code=code, truncated=end < wanted_end
+    )
+    return Report(data, text)
 
 
-def overview_report(index: Index, limit: int = 20) -> Report:
+def overview_report(index: Index, limit: int = 20) -> Report[OverviewData]:
     overview, central = read_overview(index), central_symbols(index, limit)
     lines = overview_lines(overview) + _section("Central symbols", list(map(symbol_line, central)), limit)
-    data = {
-        **overview._asdict(),
+    data: OverviewData = {
+        "files": overview.files,
+        "symbols": overview.symbols,
+        "languages": overview.languages,
         "areas": [{"path": area, "files": count} for area, count in overview.areas],
         "central": list(map(symbol_data, central)),
     }

@@ -5,7 +5,7 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from sg_ide.index.source import read_source
 from sg_ide.index.store import Index
@@ -41,35 +41,42 @@ _TEST_COMMANDS = (
 _RUNNER_OF_LOCK_FILE = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
 
 
-def declared_entry_points(index: Index) -> Iterator[str]:
+class EntryPoint(NamedTuple):
+    command: str
+    target: str
+    is_file: bool
+
+
+def declared_entry_points(index: Index) -> Iterator[EntryPoint]:
     shallow = (path for path in index.paths() if path.count("/") <= MAX_MANIFEST_DEPTH)
     for path in sorted(shallow, key=lambda path: path.count("/")):
         folder, name = posixpath.split(path)
         if name == "pyproject.toml":
             project = _parsed(index, path, tomllib.loads)
             scripts = _table(project, "project", "scripts") | _table(project, "tool", "poetry", "scripts")
-            yield from (f"`{command}` runs `{function}`" for command, function in scripts.items())
+            yield from (EntryPoint(command, str(function), False) for command, function in scripts.items())
         elif name == "package.json":
             package = _parsed(index, path, json.loads)
             files = {package.get("name", "main"): package.get("bin") or package.get("main")}
             for command, file in (_table(package, "bin") or files).items():
                 if isinstance(file, str):
-                    yield f"`{command}` starts at `{posixpath.normpath(posixpath.join(folder, file))}`"
+                    yield EntryPoint(command, posixpath.normpath(posixpath.join(folder, file)), True)
 
 
-def test_commands(index: Index) -> list[str]:
-    found = [
-        f"`{command}`"
+def test_commands(index: Index) -> dict[str, str]:
+    """Each with the script that it stands for, if it has one."""
+    found = {
+        command: ""
         for path, needle, command in _TEST_COMMANDS
         if (text := read_source(index.root, path)) is not None and re.search(needle, text)
-    ]
+    }
     if script := _table(_parsed(index, "package.json", json.loads), "scripts").get("test"):
         has = "SELECT 1 FROM entries WHERE path = ?"
         locked = (
             run for file, run in _RUNNER_OF_LOCK_FILE.items() if index.db.execute(has, (file,)).fetchone()
         )
-        found.append(f"`{next(locked, 'npm')} test`, which is `{script}`")
-    return list(dict.fromkeys(found))
+        found[f"{next(locked, 'npm')} test"] = str(script)
+    return found
 
 
 def _parsed(index: Index, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:

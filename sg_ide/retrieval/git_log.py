@@ -5,13 +5,11 @@ import posixpath
 import time
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.masking import mask_secrets
-from sg_ide.plurals import counted
-from sg_ide.reports.code import Report
 
 MAX_COMMITS = 500
 SEARCHED_COMMITS = 20_000
@@ -22,12 +20,10 @@ QUICK_SECONDS = 1.0
 # A larger commit is a reformat, an import or a release, and says nothing of which files belong together.
 MAX_FILES_IN_COMMIT = 30
 MIN_TIMES_TOGETHER = 2
-MAX_RECENT = 5
 SUBJECT_CHARACTERS = 120
 
-NO_GIT = "There is no history here: this needs git, and a repository with a commit."
-SHALLOW = "This is a shallow clone, so older history is missing. `git fetch --unshallow` gets it."
-UNREADABLE = "Git could not read the history in time. In a partial clone, fetch the rest first."
+HistoryGap = Literal["no git", "unreadable", "shallow", "many commits", "long history"]
+"""Why some or all of a history is missing."""
 
 # Settings of the user's or the repository's would otherwise change the format or start programs.
 _LOG = (
@@ -53,6 +49,14 @@ class Partner(NamedTuple):
     """The commits to the file that it changes with, large ones apart."""
 
 
+class PathHistory(NamedTuple):
+    commits: list[Commit]
+    gap: HistoryGap | None
+    lines_added: int
+    lines_removed: int
+    partners: list[Partner]
+
+
 def quick_history(root: str, paths: Sequence[str]) -> list[Commit]:
     """The latest commits to any of `paths`, each with all its files. Empty if git cannot say so quickly."""
     span = _span(root, QUICK_SEARCHED_COMMITS, QUICK_SECONDS) if paths else None
@@ -72,16 +76,15 @@ def partners_of(commits: Sequence[Commit], own: Collection[str]) -> list[Partner
     return sorted(often, key=lambda partner: (-partner.together, partner.path))
 
 
-def history_report(root: str, path: str, limit: int = 10) -> Report:
+def path_history(root: str, path: str) -> PathHistory:
     """`path` is a file, followed through renames, or a folder; it is relative to `root`."""
     span = _span(root, SEARCHED_COMMITS)
     follow = ("--follow",) if not os.path.isdir(os.path.join(root, path)) else ()
-    commits = span and _log(root, "--numstat", "-M", *follow, f"-{MAX_COMMITS}", *span, "--", path)
-    notice = NO_GIT if span is None else UNREADABLE if commits is None else _notice(span, len(commits))
-    if not (commits or notice or os.path.lexists(os.path.join(root, path))):
+    commits = _log(root, "--numstat", "-M", *follow, f"-{MAX_COMMITS}", *span, "--", path) if span else None
+    gap: HistoryGap | None = "no git" if span is None else _gap(span, commits)
+    if not (commits or gap or os.path.lexists(os.path.join(root, path))):
         raise SgError(f"{path} is neither on disk nor in git's history.")
-    data = {"path": path, "notice": notice, **_summary(root, commits or [], limit)}
-    return Report(data, _text(data))
+    return _summary(root, commits or [], gap)
 
 
 def repository_path(root: str, text: str, folder: str) -> str:
@@ -114,14 +117,12 @@ def _span(root: str, searched: int, timeout: float = 60) -> tuple[str, ...] | No
     return (*whole, f"{oldest.decode().strip()}..HEAD" if oldest else "HEAD")
 
 
-def _notice(span: tuple[str, ...], count: int) -> str | None:
+def _gap(span: tuple[str, ...], commits: list[Commit] | None) -> HistoryGap | None:
+    if commits is None:
+        return "unreadable"
     if len(span) > 1:
-        return SHALLOW
-    if count == MAX_COMMITS:
-        return f"Only its latest {MAX_COMMITS} commits were read."
-    return (
-        None if span == ("HEAD",) else f"Only the repository's latest {SEARCHED_COMMITS:,} commits were read."
-    )
+        return "shallow"
+    return "many commits" if len(commits) == MAX_COMMITS else None if span == ("HEAD",) else "long history"
 
 
 def _log(root: str, *options: str, timeout: float = 60) -> list[Commit] | None:
@@ -140,7 +141,7 @@ def _log(root: str, *options: str, timeout: float = 60) -> list[Commit] | None:
     return commits
 
 
-def _summary(root: str, commits: list[Commit], limit: int) -> dict[str, Any]:
+def _summary(root: str, commits: list[Commit], gap: HistoryGap | None) -> PathHistory:
     added = removed = 0
     own: set[str] = set()
     for field in (field for commit in commits for field in commit.fields):
@@ -152,41 +153,4 @@ def _summary(root: str, commits: list[Commit], limit: int) -> dict[str, Any]:
     ids = [commit.id for commit in commits]
     whole = _log(root, "--name-only", "--no-renames", "--no-walk", *ids, "--") if ids else None
     partners = [p for p in partners_of(whole or [], own) if os.path.lexists(os.path.join(root, p.path))]
-    authors = Counter(commit.author for commit in commits)
-    dates = sorted(commit.date for commit in commits)
-    return {
-        "commits": len(commits),
-        "lines_added": added,
-        "lines_removed": removed,
-        "first": dates[0] if dates else None,
-        "last": dates[-1] if dates else None,
-        "owners": [
-            {"name": name, "commits": count, "last": max(c.date for c in commits if c.author == name)}
-            for name, count in authors.most_common(limit)
-        ],
-        "changes_with": [partner._asdict() for partner in partners[:limit]],
-        "recent": [
-            {"commit": c.id, "date": c.date, "author": c.author, "subject": c.subject}
-            for c in commits[: min(limit, MAX_RECENT)]
-        ],
-    }
-
-
-def _text(data: dict[str, Any]) -> str:
-    if not data["commits"]:
-        return str(data["notice"] or f"{data['path']} has not been committed yet.")
-    sections = {
-        "Changes with": [
-            f"{row['together']:>4} of {row['of']}  {row['path']}" for row in data["changes_with"]
-        ],
-        "Owners (commits)": [
-            f"{row['commits']:>4}  {row['name']}, last on {row['last']}" for row in data["owners"]
-        ],
-        "Latest": [f"  {row['commit'][:8]} {row['date']}  {row['subject']}" for row in data["recent"]],
-    }
-    head = (
-        f"{data['path']}: {counted(data['commits'], 'commit')} from {data['first']} to {data['last']}, "
-        f"+{data['lines_added']:,} -{data['lines_removed']:,} lines"
-    )
-    parts = ["\n".join([f"{title}:", *rows]) for title, rows in sections.items() if rows]
-    return "\n\n".join(filter(None, [head, *parts, data["notice"]]))
+    return PathHistory(commits, gap, added, removed, partners)

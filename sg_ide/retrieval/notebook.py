@@ -1,7 +1,7 @@
 """Notes set against the code as it is now: whose they are, whether they still hold, and which match."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.matching import best_matches, telling_words
@@ -12,43 +12,19 @@ from sg_ide.index.terms import terms_of
 from sg_ide.memory.notes import Note, find_note, read_notes, restamp_note, write_note
 from sg_ide.retrieval.targets import one_symbol, resolve_target
 
-CURRENT, CHANGED, GONE = "current", "changed", "gone"
 CLOSE_MATCH_WORDS = 4
 
-_FLAGS = {CURRENT: "", CHANGED: " [code changed since]", GONE: " [symbol is gone]"}
+NoteState = Literal["current", "changed", "gone"]
 
 
 class PlacedNote(NamedTuple):
     note: Note
     symbol: Symbol | None
-    state: str
+    state: NoteState
 
     @property
     def target(self) -> str:
         return self.symbol.target if self.symbol else self.note.target
-
-    @property
-    def remark(self) -> str:
-        """As it is shown beside its symbol."""
-        by = f" by {self.note.author}" if self.note.author else ""
-        return f"note{by}{_FLAGS[self.state]}: {self.note.text}"
-
-    @property
-    def listing(self) -> str:
-        return f"{self.note.id}  {self.target}\n    {self.remark}"
-
-    @property
-    def data(self) -> dict[str, Any]:
-        note = self.note
-        return {
-            "id": note.id,
-            "target": self.target,
-            "text": note.text,
-            "state": self.state,
-            "author": note.author,
-            "date": note.date,
-            "file": note.file,
-        }
 
 
 class Notebook:
@@ -68,7 +44,7 @@ class Notebook:
         placed = sorted(self._placed(self._notes), key=lambda each: each.target)
         if not target_text:
             return placed
-        if exact := [each for each in placed if each.state == GONE and each.target == target_text]:
+        if exact := [each for each in placed if each.state == "gone" and each.target == target_text]:
             return exact
         target = resolve_target(self._index, target_text)
         starts = (f"{target.path}::",) if target.path else tuple(f"{s.target}." for s in target.symbols)
@@ -93,7 +69,7 @@ class Notebook:
 def add_note(index: Index, target_text: str, text: str, author: str) -> PlacedNote:
     symbol = _named_symbol(index, target_text)
     note = write_note(index.root, symbol.target, text, _stamp_of(index, symbol), author)
-    return PlacedNote(note, symbol, CURRENT)
+    return PlacedNote(note, symbol, "current")
 
 
 def confirm_note(index: Index, note_id: str, target_text: str = "") -> PlacedNote:
@@ -102,19 +78,18 @@ def confirm_note(index: Index, note_id: str, target_text: str = "") -> PlacedNot
     symbol = _named_symbol(index, target_text) if target_text else place_note(index, note).symbol
     if symbol is None:
         raise SgError(f"{note.target} is gone.", "Remove the note, or confirm it with the symbol's new name.")
-    return PlacedNote(
-        restamp_note(index.root, note, symbol.target, _stamp_of(index, symbol)), symbol, CURRENT
-    )
+    note = restamp_note(index.root, note, symbol.target, _stamp_of(index, symbol))
+    return PlacedNote(note, symbol, "current")
 
 
 def place_note(index: Index, note: Note) -> PlacedNote:
     """A note follows code that moved to another file unchanged."""
     path, _, qualified = note.target.partition("::")
     if own := _definitions(index, path, qualified):
-        return PlacedNote(note, own[0], CURRENT if _stamp(own) == note.stamp else CHANGED)
+        return PlacedNote(note, own[0], "current" if _stamp(own) == note.stamp else "changed")
     namesakes = index.symbols_named(qualified.rpartition(".")[2])
     moved = [symbol for symbol in namesakes if (symbol.qualified, symbol.digest) == (qualified, note.stamp)]
-    return PlacedNote(note, moved[0], CURRENT) if len(moved) == 1 else PlacedNote(note, None, GONE)
+    return PlacedNote(note, moved[0], "current") if len(moved) == 1 else PlacedNote(note, None, "gone")
 
 
 def _named_symbol(index: Index, target_text: str) -> Symbol:

@@ -3,15 +3,13 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sg_ide.index.store import Index
-from sg_ide.quoting import single_line
-from sg_ide.retrieval.build_files import declared_entry_points, test_commands
+from sg_ide.retrieval.build_files import EntryPoint, declared_entry_points, test_commands
 from sg_ide.retrieval.overview import areas_of
 
-MAX_ROWS = 12
+MAX_GUIDES = 6
 MAX_AREAS = 20
 NAMES_PER_AREA = 4
 MAX_GUIDE_DEPTH = 1
@@ -23,19 +21,13 @@ _DECISION_FOLDERS = r"(?i)(?:^|/)(?:adrs?|decisions|rfcs?)$"
 
 
 class Orientation(NamedTuple):
-    entry_points: list[str]
-    areas: list[str]
+    entry_points: list[EntryPoint]
+    starter_files: list[str]
+    areas: dict[str, list[str]]
+    decision_folders: list[str]
     docs: list[str]
-    tests: list[str]
-
-    @property
-    def markdown(self) -> str:
-        titles = ("Entry points", "Areas", "Docs and decisions", "Tests")
-        return "\n\n".join(
-            "\n".join([f"## {title}", "", *(f"- {single_line(row, 300)}" for row in rows)])
-            for title, rows in zip(titles, self, strict=True)
-            if rows
-        )
+    test_folders: list[str]
+    test_commands: dict[str, str]
 
 
 def orient(index: Index) -> Orientation:
@@ -43,15 +35,15 @@ def orient(index: Index) -> Orientation:
     for path, role in index.db.execute("SELECT path, role FROM files ORDER BY path"):
         if not path.startswith(".sg/"):
             paths[role].append(path)
-    starts = dict.fromkeys([*declared_entry_points(index), *_starter_files(index, paths["source"])])
-    folders = sorted(_top_folders(paths["test"]))
-    tests = [f"In {_listed(f'{folder}/' for folder in folders[:MAX_ROWS])}"] if folders else []
-    tests += [f"Run {command}" for command in test_commands(index)]
+    doc_folders = sorted({posixpath.dirname(path) for path in paths["doc"]})
     return Orientation(
-        list(starts)[:MAX_ROWS],
-        list(_areas(index, paths["source"])),
-        list(_docs(paths["doc"]))[:MAX_ROWS],
-        tests[:MAX_ROWS],
+        list(declared_entry_points(index)),
+        _starter_files(index, paths["source"]),
+        _areas(index, paths["source"]),
+        [folder for folder in doc_folders if re.search(_DECISION_FOLDERS, folder)],
+        _docs(paths["doc"]),
+        sorted(_top_folders(paths["test"])),
+        test_commands(index),
     )
 
 
@@ -59,20 +51,17 @@ def _starter_files(index: Index, sources: list[str]) -> list[str]:
     mains = index.symbols_named("main") + index.symbols_named("Main")
     found = {s.path for s in mains if s.role == "source" and s.language not in ("python", "javascript")}
     found.update(path for path in sources if re.search(_STARTER_FILES, path))
-    return [f"`{path}`" for path in sorted(found, key=lambda path: (path.count("/"), path))]
+    return sorted(found, key=lambda path: (path.count("/"), path))
 
 
-def _areas(index: Index, sources: list[str]) -> Iterator[str]:
+def _areas(index: Index, sources: list[str]) -> dict[str, list[str]]:
     """Each with its most imported files. Centrality would not do: it may differ between two clones."""
     areas = [area for area, _ in areas_of(sources, MAX_AREAS)]
-    importers = Counter(
-        dict(
-            index.db.execute(
-                """SELECT f.path, count(*) FROM imports i JOIN files f ON f.id = i.target
-                   JOIN files user ON user.id = i.source WHERE user.role = 'source' GROUP BY f.path"""
-            )
-        )
+    rows = index.db.execute(
+        """SELECT f.path, count(*) FROM imports i JOIN files f ON f.id = i.target
+           JOIN files user ON user.id = i.source WHERE user.role = 'source' GROUP BY f.path"""
     )
+    importers = Counter(dict(rows))
     members: dict[str, list[str]] = {area: [] for area in areas}
     for path in sorted(sources, key=lambda path: -importers[path]):
         folder = posixpath.dirname(path)
@@ -80,18 +69,13 @@ def _areas(index: Index, sources: list[str]) -> Iterator[str]:
         if holders:
             area = max(holders, key=len)
             members[area].append(path.removeprefix(f"{area}/"))
-    for area, names in members.items():
-        yield f"`{area}/`: {_listed(sorted(names[:NAMES_PER_AREA]))}"
+    return {area: sorted(names[:NAMES_PER_AREA]) for area, names in members.items()}
 
 
-def _docs(docs: list[str]) -> Iterator[str]:
-    for folder in sorted({posixpath.dirname(path) for path in docs}):
-        if re.search(_DECISION_FOLDERS, folder):
-            yield f"`{folder}/`: decision records"
+def _docs(docs: list[str]) -> list[str]:
     guides = [path for path in docs if re.search(_GUIDES, path) and path.count("/") <= MAX_GUIDE_DEPTH]
-    yield from (f"`{path}`" for path in sorted(guides, key=lambda path: path.count("/"))[: MAX_ROWS // 2])
     folders = {match[0] for path in docs if (match := re.match(r"(?i)(?:[^/]+/)?(?:docs?|guides?)/", path))}
-    yield from (f"`{folder}`" for folder in sorted(folders))
+    return sorted(guides, key=lambda path: path.count("/"))[:MAX_GUIDES] + sorted(folders)
 
 
 def _top_folders(tests: list[str]) -> set[str]:
@@ -102,7 +86,3 @@ def _top_folders(tests: list[str]) -> set[str]:
         for path, match in zip(tests, named, strict=True)
     )
     return {folder for folder, count in counts.items() if count >= MIN_SHARE_OF_TESTS * len(tests)}
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)

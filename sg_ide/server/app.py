@@ -15,8 +15,8 @@ from mcp.server import Server
 from sg_ide import __version__
 from sg_ide.errors import SgError
 from sg_ide.server import tools  # noqa: F401 (importing it registers the tools)
-from sg_ide.server.tool_schemas import TOOLS, Tool
 from sg_ide.server.roots import ServedRoots
+from sg_ide.server.tool_schemas import TOOLS, Tool
 
 SERVER_NAME = "sg"
 INSTRUCTIONS = (

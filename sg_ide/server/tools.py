@@ -1,16 +1,16 @@
 """The MCP tools. Every model request carries their docstrings and parameters, so both stay short."""
 
-import os
 from typing import Annotated, Literal
 
 from sg_ide.context.pack import DEFAULT_BUDGET
 from sg_ide.engine import Engine
 from sg_ide.index.current import current_index
 from sg_ide.memory.constraints import propose_constraint
-from sg_ide.memory.decisions import DECISIONS_PATH, record_decision, search_decisions
-from sg_ide.memory.listing import constraint_listing
-from sg_ide.memory.log_queries import entry_line, search_log
+from sg_ide.memory.decisions import record_decision, search_decisions
+from sg_ide.memory.log_queries import search_log
 from sg_ide.reports import code as reports
+from sg_ide.reports.memory import constraints_report, entry_line, recorded_report
+from sg_ide.reports.note import note_change_report, notes_report
 from sg_ide.retrieval.notebook import Notebook, add_note
 from sg_ide.server.tool_schemas import tool
 
@@ -63,7 +63,7 @@ def sg_constraint(
 ) -> str:
     """List the team's rules, or propose one. A proposal binds nobody until a person confirms it."""
     if action == "list" or not (action or text):
-        return constraint_listing(root)[1]
+        return constraints_report(root).text
     rule, is_new = propose_constraint(root, text, [paths], source="agent")
     if rule.confirmed:
         return f"That is already a rule: {rule.scoped_text}"
@@ -85,13 +85,13 @@ def sg_decision(root: str, text: str = "", why: str = "", query: str = "") -> st
     """Record what the user settled (text, why) for the team, or search decisions (query)."""
     if not (text or why):
         return "\n".join(found.dated_text for found in search_decisions(root, query)) or "No decisions found."
-    # Only Claude Code tells its servers which conversation they serve.
-    decision = record_decision(root, text, why, os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
-    return f"Recorded in {DECISIONS_PATH}: {decision.text}"
+    return recorded_report(record_decision(root, text, why)).text
 
 
 @tool(read_only=True)
-def sg_route(root: str, task: str, profile: ProfileArgument | None = None, budget: Tokens = DEFAULT_BUDGET) -> str:
+def sg_route(
+    root: str, task: str, profile: ProfileArgument | None = None, budget: Tokens = DEFAULT_BUDGET
+) -> str:
     """One pack for a larger task: where to start, the code, call chains, tests, docs and blast radius."""
     return Engine(root).query(task, profile=profile, budget=min(budget, MAX_TOKENS)).context
 
@@ -112,7 +112,7 @@ def sg_note(root: str, target: str = "", text: str = "", query: str = "") -> str
     """Leave the team 1-3 sentences on a symbol that its code does not say (target, text), or find notes."""
     with current_index(root) as index:
         if text:
-            return f"Wrote {add_note(index, target, text, 'agent').note.file}."
+            return note_change_report("Wrote", add_note(index, target, text, "agent")).text
         notebook = Notebook(index)
         notes = notebook.search(query, MAX_RESULTS) if query else notebook.listed(target)[:MAX_RESULTS]
-    return "\n".join(note.listing for note in notes) or "No notes found."
+    return notes_report(notes).text

@@ -8,6 +8,7 @@ from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
 from sg_ide.index.linking.tables import CALL, INHERIT, NEW
 from sg_ide.index.store import Index
 from sg_ide.retrieval.impact import DEFAULT_DEPTH
+from sg_ide.retrieval.inventory import all_edges, all_files, ambiguous_calls
 from sg_ide.retrieval.reach import GRADES, GUESSES, MAX_SYMBOLS_GUESSED_FOR, overridden_methods
 from sg_ide.viewer.recent_prompts import recent_prompts
 
@@ -15,15 +16,12 @@ RELATIONS = (CALL, NEW, INHERIT)
 
 
 def snapshot(index: Index, *, with_prompts: bool = True) -> dict[str, Any]:
-    db = index.db
-    files = db.execute("SELECT path, language, role, line_count FROM files ORDER BY path").fetchall()
+    files, edges, ambiguous = all_files(index), all_edges(index), ambiguous_calls(index)
     file_at = {path: position for position, (path, *_) in enumerate(files)}
-    calling = {s for (s,) in db.execute("SELECT source FROM edges UNION SELECT source FROM ambiguous_calls")}
+    calling = {call[0] for call in (*edges, *ambiguous)}
     # A window of lines has no name, so it is worth showing only as a caller.
     symbols = [s for path in file_at for s in index.symbols_in(path) if s.kind != "block" or s.id in calling]
     at = {symbol.id: position for position, symbol in enumerate(symbols)}
-    edges = db.execute("SELECT source, target, kind, stage, line FROM edges")
-    ambiguous = db.execute("SELECT source, name, line FROM ambiguous_calls")
     return {
         "name": os.path.basename(index.root),
         "relations": RELATIONS,

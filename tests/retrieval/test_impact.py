@@ -2,7 +2,7 @@ import pytest
 
 from sg_ide.errors import SgError
 from sg_ide.index.current import current_index
-from sg_ide.retrieval.impact import impact_report
+from sg_ide.reports.impact import impact_report
 
 FILES = {
     "tax.py": "def vat(): ...\n\ndef rate(): ...\n\n"

@@ -15,7 +15,7 @@ from sg_ide.index.terms import terms_of
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.documents import read_markdown
 from sg_ide.memory.log import checksum
-from sg_ide.memory.markdown import blocks, split_lines
+from sg_ide.memory.markdown_blocks import blocks, split_lines
 from sg_ide.quoting import single_line
 from sg_ide.retrieval.search import search
 

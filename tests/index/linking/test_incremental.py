@@ -8,8 +8,8 @@ import pytest
 from sg_ide.index.current import current_index
 from sg_ide.index.linking import linker
 from sg_ide.index.refresh import refresh
+from sg_ide.reports.export import node_link_json
 from sg_ide.retrieval.graph import central_symbols
-from sg_ide.retrieval.graph_export import node_link_json
 from sg_ide.retrieval.search import search
 from tests.support.sandbox import Repo
 

@@ -1,26 +1,21 @@
-"""What notes and summaries add to a search and to a symbol."""
+"""What notes and summaries add to a search and to a symbol, in a pack as in a report."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index.store import Symbol
-from sg_ide.retrieval.notebook import Notebook
+from sg_ide.retrieval.notebook import Notebook, PlacedNote
 from sg_ide.retrieval.search import Hit, Results
 
+if TYPE_CHECKING:
+    from sg_ide.reports.note import NoteData, RemarksData
+
 MAX_FOUND_BY_NOTES = 2
-MAX_NOTES_SHOWN = 3
 NOTE_REASON = "a note on it matches"
 NOTE_CONFIDENCE = 0.5
+MAX_NOTES_SHOWN = 3
 
-
-class Remarks(NamedTuple):
-    """What is known of a symbol beyond its code, such as notes: fields for its row, and lines to show."""
-
-    data: dict[str, Any]
-    lines: list[str]
-
-
-Remarker = Callable[[Symbol], Remarks]
+_FLAGS = {"current": "", "changed": " [code changed since]", "gone": " [symbol is gone]"}
 
 
 Summaries = Callable[[Symbol], str | None]
@@ -40,17 +35,45 @@ def with_noted_symbols(results: Results, notebook: Notebook, query: str, limit: 
     return results._replace(hits=[*best, *lifted, *rest][:limit], confidence=confidence, weak=False)
 
 
-def remarks_from(notebook: Notebook, summaries: Summaries | None) -> Callable[[Symbol], Remarks]:
+class Remarks(NamedTuple):
+    """What is known of a symbol beyond its code, such as notes: fields for its row, and lines to show."""
+
+    data: "RemarksData"
+    lines: list[str]
+
+
+Remarker = Callable[[Symbol], Remarks]
+
+
+def remarks_from(notebook: Notebook, summaries: Summaries | None) -> Remarker:
     def remarks(symbol: Symbol) -> Remarks:
         notes = notebook.on(symbol)
         summary = summaries(symbol) if summaries else None
-        data: dict[str, Any] = {"summary": summary} if summary else {}
+        data: RemarksData = {"summary": summary} if summary else {}
         lines = [f"summary: {summary}"] if summary else []
         if notes:
-            data["notes"] = [note.data for note in notes]
-            lines += [note.remark for note in notes[-MAX_NOTES_SHOWN:]]
+            data["notes"] = list(map(note_data, notes))
+            lines += map(note_line, notes[-MAX_NOTES_SHOWN:])
         if len(notes) > MAX_NOTES_SHOWN:
             lines.append(f"older notes: {len(notes) - MAX_NOTES_SHOWN} more")
         return Remarks(data, lines)
 
     return remarks
+
+
+def note_line(placed: PlacedNote) -> str:
+    by = f" by {placed.note.author}" if placed.note.author else ""
+    return f"note{by}{_FLAGS[placed.state]}: {placed.note.text}"
+
+
+def note_data(placed: PlacedNote) -> "NoteData":
+    note = placed.note
+    return {
+        "id": note.id,
+        "target": placed.target,
+        "text": note.text,
+        "state": placed.state,
+        "author": note.author,
+        "date": note.date,
+        "file": note.file,
+    }

@@ -1,0 +1,34 @@
+"""Keep the traceback of the command line's last unexpected error."""
+
+import os
+import traceback
+
+import platformdirs
+
+from sg_ide.errors import SgError
+from sg_ide.masking import mask_secrets
+from sg_ide.repo import STATE_DIR, find_root, is_too_broad, local_path
+
+CRASH_LOG = "cli-error.log"
+
+
+def crash_log_path(root: str, *, create: bool = False) -> str:
+    """In the repository only if it has `.sg/` already: a failure must not leave that folder behind."""
+    if os.path.isdir(os.path.join(root, STATE_DIR)) and not is_too_broad(root):
+        return local_path(root, CRASH_LOG, create=create)
+    return os.path.join(
+        platformdirs.user_state_dir("sg-ide", appauthor=False, ensure_exists=create), CRASH_LOG
+    )
+
+
+def log_crash(folder: str, error: Exception) -> str:
+    """Save the traceback, and say in one line what happened and where the rest is."""
+    detail = " ".join(mask_secrets(f"{type(error).__name__}: {error}").split())
+    line = f"Unexpected error ({''.join(filter(str.isprintable, detail))[:200]})."
+    try:
+        path = crash_log_path(find_root(folder) if os.path.exists(folder) else folder, create=True)
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(mask_secrets("".join(traceback.format_exception(error))).encode(errors="replace"))
+    except (SgError, OSError) as failure:
+        return f"{line} Its log could not be written: {failure}"
+    return f"{line} The traceback is in {path}"

@@ -1,0 +1,167 @@
+"""The answers to `graph` queries, as data and as text."""
+
+from collections.abc import Iterable
+from typing import TypedDict, cast
+
+from sg_ide.errors import SgError
+from sg_ide.index.linking.tables import AMBIGUOUS, CALL, INHERIT, NEW, STAGES, UNIQUE
+from sg_ide.index.store import Index, Symbol
+from sg_ide.plurals import counted
+from sg_ide.reports import Report
+from sg_ide.reports.code import LinkData, SymbolData, link_data, symbol_data, symbol_line
+from sg_ide.retrieval.graph import Link, callees, callers, possible_callers
+from sg_ide.retrieval.inventory import ambiguous_calls, count_edges_by, count_rows
+from sg_ide.retrieval.targets import find_file, one_symbol, resolve_target
+
+
+class CallersData(TypedDict):
+    target: str
+    callers: list[LinkData]
+    ambiguous: list[LinkData]
+
+
+class AmbiguousCallData(TypedDict):
+    name: str
+    line: int
+
+
+class CalleesData(TypedDict):
+    target: str
+    callees: list[LinkData]
+    ambiguous: list[AmbiguousCallData]
+
+
+class SymbolsData(TypedDict):
+    symbols: list[SymbolData]
+
+
+class ExistsData(TypedDict):
+    exists: bool
+    matches: list[str]
+
+
+GradeCounts = TypedDict(
+    "GradeCounts", {"file": int, "qualifier": int, "import": int, "package": int, "unique": int}
+)
+
+
+class RelationCounts(TypedDict):
+    call: int
+    new: int
+    inherit: int
+
+
+class GraphStatsData(TypedDict):
+    files: int
+    symbols: int
+    edges: int
+    imports: int
+    ambiguous_calls: int
+    by_grade: GradeCounts
+    by_relation: RelationCounts
+
+
+class WrittenData(TypedDict):
+    written: str
+
+
+def callers_report(index: Index, text: str, strict: bool) -> Report[CallersData]:
+    symbol = one_symbol(index, text)
+    links = _listed((link for each in _overloads(index, symbol) for link in callers(index, each)), strict)
+    known = {link.symbol.id for link in links}
+    possible = [] if strict else [x for x in possible_callers(index, symbol) if x.symbol.id not in known]
+    lines = [f"{symbol.target} has {counted(len(links), 'caller')}.", *map(_caller_line, links)]
+    if possible:
+        lines += [f"Calls of {symbol.name} that could also mean a namesake:", *map(_caller_line, possible)]
+    sure, unsure = list(map(link_data, links)), list(map(link_data, possible))
+    return Report({"target": symbol.target, "callers": sure, "ambiguous": unsure}, "\n".join(lines))
+
+
+def callees_report(index: Index, text: str, strict: bool) -> Report[CalleesData]:
+    symbol = one_symbol(index, text)
+    overloads = _overloads(index, symbol)
+    links = _listed((link for each in overloads for link in callees(index, each)), strict)
+    calls = [] if strict else [call for each in overloads for call in ambiguous_calls(index, each)]
+    lines = [f"{symbol.target} has {counted(len(links), 'callee')}."]
+    lines += [
+        f"  {symbol_line(callee)}  [{kind} on line {line}, {stage}]" for callee, kind, stage, line in links
+    ]
+    lines += [f"  {name}  [on line {line}, {AMBIGUOUS}]" for _, name, line in calls]
+    sure, unsure = list(map(link_data, links)), [AmbiguousCallData(name=c[1], line=c[2]) for c in calls]
+    return Report({"target": symbol.target, "callees": sure, "ambiguous": unsure}, "\n".join(lines))
+
+
+def definitions_report(index: Index, text: str) -> Report[SymbolsData]:
+    target = resolve_target(index, text)
+    return _symbols_report(target.symbols or [one_symbol(index, text)])
+
+
+def file_symbols_report(index: Index, text: str) -> Report[SymbolsData]:
+    path = find_file(index, text)
+    if path is None:
+        raise SgError(f"{text} is not an indexed file.", "`sg-ide status` lists what was skipped.")
+    return _symbols_report([symbol for symbol in index.symbols_in(path) if symbol.kind != "block"])
+
+
+def exists_report(index: Index, text: str) -> Report[ExistsData]:
+    """Unlike the other queries this one minds letter case, since its answer is used to write code."""
+    try:
+        target = resolve_target(index, text)
+    except SgError as error:
+        return Report({"exists": False, "matches": []}, f"No. {error}")
+    spelled = text.strip().strip("`").removesuffix("()")
+    matches = [target.path] if target.path else [s.target for s in target.symbols if spelled.endswith(s.name)]
+    listed = "".join(f"\n  {each}" for each in dict.fromkeys(matches or (s.target for s in target.symbols)))
+    answer = "Yes:" if matches else "No, but in another letter case:"
+    return Report({"exists": bool(matches), "matches": list(dict.fromkeys(matches))}, answer + listed)
+
+
+def graph_stats_report(index: Index) -> Report[GraphStatsData]:
+    data = GraphStatsData(
+        files=count_rows(index, "files"),
+        symbols=count_rows(index, "symbols"),
+        edges=count_rows(index, "edges"),
+        imports=count_rows(index, "imports"),
+        ambiguous_calls=count_rows(index, "ambiguous_calls"),
+        by_grade=cast(GradeCounts, dict.fromkeys(STAGES, 0) | count_edges_by(index, "stage")),
+        by_relation=cast(
+            RelationCounts, dict.fromkeys((CALL, NEW, INHERIT), 0) | count_edges_by(index, "kind")
+        ),
+    )
+    relations = ", ".join(f"{n:,} {kind}" for kind, n in data["by_relation"].items())
+    lines = [
+        f"{counted(data['symbols'], 'symbol')} in {counted(data['files'], 'file')}, "
+        f"with {counted(data['imports'], 'import')} between files.",
+        f"{counted(data['edges'], 'edge')}: {relations}.",
+        *(
+            f"  {grade:<10}{n:>9,}{'  (guesses)' * (grade == UNIQUE)}"
+            for grade, n in data["by_grade"].items()
+        ),
+        f"{counted(data['ambiguous_calls'], 'ambiguous call')} left unlinked.",
+    ]
+    return Report(data, "\n".join(lines))
+
+
+def written_report(path: str) -> Report[WrittenData]:
+    return Report({"written": path}, f"Wrote {path}.")
+
+
+def _overloads(index: Index, symbol: Symbol) -> list[Symbol]:
+    return [each for each in index.symbols_in(symbol.path) if each.target == symbol.target]
+
+
+def _listed(links: Iterable[Link], strict: bool) -> list[Link]:
+    first: dict[tuple[int, str], Link] = {}
+    for link in links:
+        if not (strict and link.stage == UNIQUE):
+            first.setdefault((link.symbol.id, link.kind), link)
+    return list(first.values())
+
+
+def _caller_line(link: Link) -> str:
+    return f"  {link.symbol.path}:{link.line}  {link.symbol.qualified}  [{link.kind}, {link.stage}]"
+
+
+def _symbols_report(symbols: list[Symbol]) -> Report[SymbolsData]:
+    lines = [f"{symbol_line(symbol)}  [{symbol.kind}]" for symbol in symbols]
+    return Report({"symbols": list(map(symbol_data, symbols))}, "\n".join(lines) or "No symbols.")

@@ -1,0 +1,194 @@
+"""The answer to `impact`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict, cast
+
+from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.roles import Role
+from sg_ide.index.store import Index
+from sg_ide.plurals import counted
+from sg_ide.reports import Report
+from sg_ide.reports.code import Stage, SymbolData, symbol_data
+from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT, changed_target, find_impact
+from sg_ide.retrieval.reach import GUESSES, Reached
+
+if TYPE_CHECKING:
+    from sg_ide.retrieval.changes import SymbolChange
+
+ChangeStatus = Literal["added", "changed", "removed"]
+Tie = Literal[Relation, "name"]
+Grade = Literal[Stage, "override", "ambiguous", "name"]
+ListName = Literal["changes", "callers", "tests", "test_files", "importers"]
+
+_VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "name": "is named after"}
+_GUESS_NOTE = "? marks a guess, or what is reached through one. Strict mode leaves these out."
+_NOTHING_FOUND = "No callers found. Calls made through variables, strings or a framework may not be seen."
+
+
+class ChangedFileData(TypedDict):
+    status: ChangeStatus
+    path: str
+
+
+class ChangeData(ChangedFileData):
+    symbol: str
+    target: str
+    start_line: NotRequired[int]
+    end_line: NotRequired[int]
+    kind: NotRequired[SymbolKind]
+    role: NotRequired[Role]
+    signature: NotRequired[str]
+
+
+class ReachedData(SymbolData):
+    depth: int
+    relation: Tie
+    grade: Grade
+    guess: bool
+    line: int
+    via: str
+    via_removed: bool
+
+
+class TotalsData(TypedDict):
+    changes: int
+    callers: int
+    tests: int
+    test_files: int
+    importers: int
+
+
+class ImpactData(TypedDict):
+    target: str | None
+    base: NotRequired[str]
+    commit: NotRequired[str | None]
+    files: NotRequired[list[ChangedFileData]]
+    unread_files: NotRequired[list[str]]
+    changes: list[ChangeData]
+    depth: int
+    strict: bool
+    callers: list[ReachedData]
+    tests: list[ReachedData]
+    test_files: list[str]
+    importers: list[str]
+    totals: TotalsData
+
+
+def impact_report(
+    index: Index,
+    target: str | None = None,
+    revision: str | None = None,
+    *,
+    depth: int = DEFAULT_DEPTH,
+    strict: bool = False,
+    limit: int = DEFAULT_LIMIT,
+) -> Report[ImpactData]:
+    """`limit` caps each list but not the totals."""
+    start, callers, tests, test_files = find_impact(index, target, revision, depth, strict)
+    data: ImpactData = {
+        "target": start.target,
+        "depth": depth,
+        "strict": strict,
+        "changes": list(map(_change_data, start.changes[:limit])),
+        "callers": _rows(index, callers[:limit]),
+        "tests": _rows(index, tests[:limit]),
+        "test_files": test_files[:limit],
+        "importers": list(start.importers[:limit]),
+        "totals": {
+            "changes": len(start.changes),
+            "callers": len(callers),
+            "tests": len(tests),
+            "test_files": len(test_files),
+            "importers": len(start.importers),
+        },
+    }
+    if diff := start.diff:
+        data["base"], data["commit"], data["unread_files"] = diff.base, diff.commit, diff.unread
+        data["files"] = [{"status": cast(ChangeStatus, f.status), "path": f.path} for f in diff.files]
+    return Report(data, _text(data))
+
+
+def _change_data(change: "SymbolChange") -> ChangeData:
+    status = cast(ChangeStatus, change.status)
+    if change.symbol:
+        return {"status": status, **symbol_data(change.symbol)}
+    return {
+        "status": status,
+        "path": change.path,
+        "symbol": change.qualified,
+        "target": changed_target(change),
+    }
+
+
+def _rows(index: Index, reached: list[Reached]) -> list[ReachedData]:
+    ids = {end for each in reached for end in each.step[:2] if isinstance(end, int)}
+    symbols = {symbol.id: symbol for symbol in index.symbols(ids)}
+    return [
+        {
+            **symbol_data(symbols[step.caller]),
+            "depth": depth,
+            "relation": cast(Tie, step.kind),
+            "grade": cast(Grade, step.grade),
+            "guess": is_guess,
+            "line": step.line,
+            "via": symbols[step.via].target if isinstance(step.via, int) else step.via,
+            "via_removed": step.is_broken,
+        }
+        for step, depth, is_guess in reached
+    ]
+
+
+def _text(data: ImpactData) -> str:
+    totals = data["totals"]
+    if data["target"] is None and not data["files"]:
+        return f"No indexed file differs from {data['base']}."
+    subject = data["target"] or f"the changes since {data['base']}"
+    counts = f"{counted(totals['callers'], 'caller')} and {counted(totals['tests'], 'test')}"
+    sections = [
+        [f"Impact of {subject}: {counts}, to depth {data['depth']}."],
+        list(_changes(data)),
+        list(_callers(data)),
+        _section(data, "tests", "Tests", [_row(row) for row in data["tests"]]),
+        _section(data, "test_files", "Test files", data["test_files"]) if totals["tests"] > 1 else [],
+        _section(data, "importers", "Imported by", data["importers"]),
+        [_GUESS_NOTE] if any(row["guess"] for row in data["callers"] + data["tests"]) else [],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _changes(data: ImpactData) -> Iterator[str]:
+    lines = [f"{row['status']:<8} {row['target']}" for row in data["changes"]]
+    if len(lines) == data["totals"]["changes"]:
+        with_symbols = {row["path"] for row in data["changes"]}
+        others = [file for file in data.get("files", ()) if file["path"] not in with_symbols]
+        lines += [f"{file['status']:<8} {file['path']}" for file in others]
+    yield from _section(data, "changes", "Changes", lines)
+    if unread := data.get("unread_files"):
+        yield f"  Not compared, as the diff is too large: {counted(len(unread), 'more file')}."
+
+
+def _callers(data: ImpactData) -> Iterator[str]:
+    for (is_broken, depth), rows in groupby(data["callers"], lambda row: (row["via_removed"], row["depth"])):
+        yield "Still using a removed symbol:" if is_broken else f"Callers at depth {depth}:"
+        yield from (f"  {_row(row)}" for row in rows)
+    yield from _left_out(data, "callers")
+    if not data["callers"]:
+        yield _NOTHING_FOUND
+
+
+def _section(data: ImpactData, name: ListName, title: str, lines: list[str]) -> list[str]:
+    return [f"{title}:", *(f"  {line}" for line in lines), *_left_out(data, name)] if lines else []
+
+
+def _left_out(data: ImpactData, name: ListName) -> list[str]:
+    more = data["totals"][name] - len(data[name])
+    return [f"  and {more:,} more"] if more else []
+
+
+def _row(row: ReachedData) -> str:
+    via = row["via"].partition("::")[2] or row["via"]
+    verb = "may call" if row["grade"] in GUESSES and row["relation"] == "call" else _VERBS[row["relation"]]
+    removed = "removed " if row["via_removed"] else ""
+    grade = f"{row['grade']}{'?' if row['guess'] else ''}"
+    return f"{row['path']}:{row['line']}  {row['symbol']}  {verb} {removed}{via}  [{grade}]"

@@ -1,0 +1,155 @@
+"""The answers to `constraint`, `decision` and `log`."""
+
+import time
+from typing import Literal, TypedDict, cast
+
+from sg_ide.memory.constraints import CONSTRAINTS_PATH, Constraint, list_constraints, parse_constraints
+from sg_ide.memory.decisions import DECISIONS_PATH, Decision
+from sg_ide.memory.log import LogEntry
+from sg_ide.memory.log_queries import timestamp
+from sg_ide.reports import Report
+
+LoggedEvent = Literal["prompt", "edit", "decision"]
+
+
+class ConstraintData(TypedDict):
+    id: str
+    text: str
+    paths: list[str]
+    status: Literal["confirmed", "proposed"]
+    source: str
+
+
+class ListedConstraintData(ConstraintData):
+    committed: bool
+
+
+class ConstraintsData(TypedDict):
+    constraints: list[ListedConstraintData]
+
+
+class ConstraintChangeData(TypedDict):
+    constraint: ConstraintData
+    changed: bool
+
+
+class AggregateData(TypedDict):
+    proposed: list[ConstraintData]
+    files: list[str]
+    duplicates: int
+    skipped: list[str]
+
+
+class DecisionData(TypedDict):
+    text: str
+    date: str
+
+
+class DecisionsData(TypedDict):
+    decisions: list[DecisionData]
+
+
+class LogEntryData(TypedDict):
+    event: LoggedEvent
+    time: str | None
+    host: str
+    conversation: str
+    kind: str
+    text: str
+    files: list[str]
+
+
+class LogData(TypedDict):
+    entries: list[LogEntryData]
+    retention_days: int
+
+
+class ClearedData(TypedDict):
+    cleared: int
+
+
+def constraint_data(rule: Constraint) -> ConstraintData:
+    status: Literal["confirmed", "proposed"] = "confirmed" if rule.confirmed else "proposed"
+    return ConstraintData(
+        id=rule.id, text=rule.text, paths=list(rule.paths), status=status, source=rule.source
+    )
+
+
+def constraints_report(root: str) -> Report[ConstraintsData]:
+    """Every constraint, marking those that the last commit lacks."""
+    from sg_ide.git import ask_git
+
+    rules = list_constraints(root)
+    at_head = ask_git(root, "cat-file", "blob", f"HEAD:{CONSTRAINTS_PATH}") or b""
+    committed = {(c.id, c.confirmed) for c in parse_constraints(at_head.decode(errors="replace"))}
+    rows: list[ListedConstraintData] = []
+    lines = []
+    for rule in rules:
+        is_committed = (rule.id, rule.confirmed) in committed
+        rows.append({**constraint_data(rule), "committed": is_committed})
+        lines.append(f"{rule.id}  {rule.bullet}{'' if is_committed else '  [not committed]'}")
+    return Report({"constraints": rows}, "\n".join(lines) or "No constraints yet.")
+
+
+def constraint_change_report(verb: str, rule: Constraint, changed: bool) -> Report[ConstraintChangeData]:
+    unchanged = "Already confirmed:" if verb == "Confirmed" else "Already there:"
+    text = f"{verb if changed else unchanged} {rule.id}  {rule.scoped_text}"
+    if not rule.confirmed and verb != "Removed":
+        text += f"\nIt binds nobody until you run: sg-ide constraint confirm {rule.id}"
+    return Report({"constraint": constraint_data(rule), "changed": changed}, text)
+
+
+def aggregate_report(root: str) -> Report[AggregateData]:
+    from sg_ide.memory.aggregate import aggregate_constraints
+
+    proposed, files, duplicates, skipped = aggregate_constraints(root)
+    lines = [f"{rule.id}  {rule.bullet}" for rule in proposed] + [f"Skipped: {reason}" for reason in skipped]
+    if files:
+        lines.append(f"Read {', '.join(files)}: {len(proposed)} new, {duplicates} known.")
+    else:
+        lines.append("Found no rules files, such as AGENTS.md, CLAUDE.md or .cursor/rules/.")
+    if proposed:
+        lines.append("They bind nobody yet. Run `sg-ide constraint confirm ID` or `remove ID` on each.")
+    rows = list(map(constraint_data, proposed))
+    data = AggregateData(proposed=rows, files=files, duplicates=duplicates, skipped=skipped)
+    return Report(data, "\n".join(lines))
+
+
+def decisions_report(found: list[Decision], query: str) -> Report[DecisionsData]:
+    text = "\n".join(d.dated_text for d in found) or (
+        "No decision matches." if query else "No decisions yet."
+    )
+    return Report({"decisions": [{"text": d.text, "date": d.date} for d in found]}, text)
+
+
+def recorded_report(decision: Decision) -> Report[DecisionsData]:
+    return decisions_report([decision], "")._replace(text=f"Recorded in {DECISIONS_PATH}: {decision.text}")
+
+
+def log_report(entries: list[LogEntry], query: str, days: int) -> Report[LogData]:
+    rows: list[LogEntryData] = [
+        {
+            "event": cast(LoggedEvent, entry.event),
+            "time": timestamp(entry.time) if entry.time else None,
+            "host": entry.host,
+            "conversation": entry.conversation,
+            "kind": entry.kind,
+            "text": entry.text,
+            "files": list(entry.files),
+        }
+        for entry in entries
+    ]
+    nothing = f"{'Nothing in the log matches' if query else 'The log is empty'}. It keeps {days} days."
+    return Report({"entries": rows, "retention_days": days}, "\n".join(map(entry_line, entries)) or nothing)
+
+
+def cleared_report(count: int) -> Report[ClearedData]:
+    return Report({"cleared": count}, f"Log entries deleted: {count}. Constraints and decisions stay.")
+
+
+def entry_line(entry: LogEntry) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.time)) if entry.time else ""
+    what = " ".join(entry.text.split()) or ", ".join(entry.files)
+    if entry.event == "prompt" and len(what) > 160:
+        what = what[:159] + "…"
+    return f"{when:<16}  {entry.conversation[:8]:<8}  {entry.event:<8}  {what}"

@@ -1,0 +1,23 @@
+"""The answer to `view`."""
+
+from collections.abc import Mapping, Sized
+from typing import TypedDict
+
+from sg_ide.plurals import counted
+from sg_ide.reports import Report
+
+
+class ViewData(TypedDict):
+    written: str
+    bytes: int
+    files: int
+    symbols: int
+    prompts: int
+
+
+def view_report(path: str, size: int, snapshot: Mapping[str, Sized], *, is_shared: bool) -> Report[ViewData]:
+    files, symbols, prompts = (len(snapshot[name]) for name in ("files", "symbols", "prompts"))
+    text = f"Wrote {path}: {counted(files, 'file')} and {counted(symbols, 'symbol')}."
+    if prompts and is_shared:
+        text += f"\nIt holds your last {counted(prompts, 'prompt')}; --no-prompts leaves them out."
+    return Report(ViewData(written=path, bytes=size, files=files, symbols=symbols, prompts=prompts), text)
