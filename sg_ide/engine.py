@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sg_ide.context.pack import DEFAULT_BUDGET, Pack
 from sg_ide.index.current import current_index
@@ -11,8 +11,10 @@ from sg_ide.models.searching import configured_searcher
 from sg_ide.models.summaries import summary_reader
 from sg_ide.repo import find_root
 from sg_ide.reports import Report, code
-from sg_ide.reports.impact import ImpactData, impact_report
 from sg_ide.retrieval import impact
+
+if TYPE_CHECKING:
+    from sg_ide.reports.impact import ImpactData
 
 
 class Answer(NamedTuple):
@@ -79,8 +81,10 @@ class Engine:
         depth: int = impact.DEFAULT_DEPTH,
         strict: bool = False,
         limit: int = impact.DEFAULT_LIMIT,
-    ) -> Report[ImpactData]:
+    ) -> "Report[ImpactData]":
         """With neither a target nor a revision in `diff`, the subject is the work in progress."""
+        from sg_ide.reports.impact import impact_report
+
         with self._index() as index:
             return impact_report(index, target, diff, depth=depth, strict=strict, limit=limit)
 

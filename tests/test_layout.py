@@ -13,7 +13,7 @@ SQL = re.compile(r"\b(SELECT\s.*\bFROM|INSERT( OR \w+)? INTO|DELETE FROM|CREATE 
 
 def has_sql(path):
     return any(
-        (isinstance(node, ast.Attribute) and node.attr in ("executemany", "executescript", "execute"))
+        (isinstance(node, ast.Call) and getattr(node.func, "attr", "").startswith("execute"))
         or (isinstance(node, ast.Constant) and isinstance(node.value, str) and SQL.search(node.value))
         for node in ast.walk(ast.parse(path.read_bytes()))
     )

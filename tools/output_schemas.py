@@ -17,6 +17,7 @@ from sg_ide.reports import (
     memory,
     models,
     note,
+    run,
     view,
 )
 from sg_ide.reports.map import MapData
@@ -48,7 +49,7 @@ OUTPUTS = {
     "map": [MapData],
     "note": [note.NotesData],
     "overview": [code.OverviewData],
-    "run": [models.RunData],
+    "run": [run.RunData],
     "search": [code.SearchData],
     "status": [index.StatusData],
     "summarize": [models.SummarizeData],

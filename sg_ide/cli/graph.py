@@ -8,7 +8,6 @@ from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import AnyReport, add_count, positive_int, report, set_handler, with_index
 from sg_ide.index.store import Index
 from sg_ide.reports import graph
-from sg_ide.reports.impact import impact_report
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT
 
 JSON_LIMIT = 1_000
@@ -60,6 +59,8 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
 
 
 def _impact(index: Index, args: argparse.Namespace) -> AnyReport:
+    from sg_ide.reports.impact import impact_report
+
     limit = args.limit or (JSON_LIMIT if args.json else DEFAULT_LIMIT)
     return impact_report(index, args.target, args.diff, depth=args.depth, strict=args.strict, limit=limit)
 

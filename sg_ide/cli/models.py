@@ -66,21 +66,22 @@ def define_warm(parser: argparse.ArgumentParser) -> None:
 def _run(args: argparse.Namespace) -> AnyReport:
     from sg_ide.context.pack_text import render_pack
     from sg_ide.models.running import execute
+    from sg_ide.reports.run import dry_run_report, run_plan_report, run_report
 
     task = _checked_text(args.task, "task")
     sizing = {"budget": args.budget} if args.budget else {}
     with engine_of(args) as engine:
         pack = engine.pack(task, profile=args.profile, **sizing)
     endpoint = _endpoint(args.tier or pack.tier.name)
-    plan = reports.run_plan_report(pack, endpoint, is_named=bool(args.tier))
+    plan = run_plan_report(pack, endpoint, is_named=bool(args.tier))
     if not args.execute:
-        return reports.dry_run_report(plan, endpoint)
+        return dry_run_report(plan, endpoint)
     chat = Chat(endpoint)
     _tell([plan.text])
     with _streamed(args) as show:
         run = execute(root_of(args), chat, task, f"{render_pack(pack)}\n\n## Task\n{task}", show)
     _tell([*run.reply.notices, f"Saved as {run.saved}."])
-    return reports.run_report(plan, run)
+    return run_report(plan, run)
 
 
 def _ask(args: argparse.Namespace) -> int:

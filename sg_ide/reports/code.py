@@ -1,20 +1,21 @@
 """The answers to `search`, `get`, `expand` and `overview`, as data and as text."""
 
 from collections.abc import Sequence
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
 from sg_ide.context.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
 from sg_ide.errors import SgError
-from sg_ide.index.facts import Relation, SymbolKind
-from sg_ide.index.roles import Role
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.quoting import fence
 from sg_ide.reports import Report
 from sg_ide.reports.note import RemarksData
+from sg_ide.reports.symbols import LinkData, link_data, symbol_line
+from sg_ide.reports.symbols import SymbolData as SymbolData
+from sg_ide.reports.symbols import symbol_data as symbol_data
 from sg_ide.retrieval.excerpt import excerpt
-from sg_ide.retrieval.graph import Link, callees, callers, central_symbols, likely_tests
+from sg_ide.retrieval.graph import callees, callers, central_symbols, likely_tests
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.overview import read_overview
 from sg_ide.retrieval.search import Searcher
@@ -27,25 +28,6 @@ MAX_TESTS = 3
 MAX_DETAILED_SYMBOLS = 3
 MAX_OUTLINE_LINES = 150
 DEFAULT_EXPAND_TOKENS = 8_000
-
-Stage = Literal["file", "qualifier", "import", "package", "unique"]
-
-
-class SymbolData(TypedDict):
-    path: str
-    symbol: str
-    start_line: int
-    end_line: int
-    kind: SymbolKind
-    role: Role
-    signature: str
-    target: str
-
-
-class LinkData(SymbolData):
-    relation: Relation
-    stage: Literal[Stage, "ambiguous"]
-    line: int
 
 
 class HitData(SymbolData, RemarksData):
@@ -99,28 +81,6 @@ class OverviewData(TypedDict):
     languages: dict[str, int]
     areas: list[AreaData]
     central: list[SymbolData]
-
-
-def symbol_data(symbol: Symbol) -> SymbolData:
-    return {
-        "path": symbol.path,
-        "symbol": symbol.qualified,
-        "start_line": symbol.start_line,
-        "end_line": symbol.end_line,
-        "kind": symbol.kind,
-        "role": symbol.role,
-        "signature": symbol.signature,
-        "target": symbol.target,
-    }
-
-
-def link_data(link: Link) -> LinkData:
-    relation, stage = cast(Relation, link.kind), cast(Stage, link.stage)
-    return {**symbol_data(link.symbol), "relation": relation, "stage": stage, "line": link.line}
-
-
-def symbol_line(symbol: Symbol) -> str:
-    return f"{symbol.location}  {symbol.qualified}"
 
 
 def search_report(

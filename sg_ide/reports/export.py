@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from sg_ide.index.store import Index
 from sg_ide.retrieval.graph_export import NOT_IN_XML, GraphLink, GraphNode, graph_links, graph_nodes
@@ -17,10 +17,14 @@ _NODE_ATTRIBUTES = {
 _EDGE_ATTRIBUTES = {"relation": "string", "stage": "string", "line": "int"}
 
 
+class ExportHeader(TypedDict):
+    version: int
+
+
 class ExportData(TypedDict):
     directed: bool
     multigraph: bool
-    graph: dict[Literal["version"], int]
+    graph: ExportHeader
     nodes: list[GraphNode]
     links: list[GraphLink]
 

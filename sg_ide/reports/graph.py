@@ -8,7 +8,7 @@ from sg_ide.index.linking.tables import AMBIGUOUS, CALL, INHERIT, NEW, STAGES, U
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
-from sg_ide.reports.code import LinkData, SymbolData, link_data, symbol_data, symbol_line
+from sg_ide.reports.symbols import LinkData, SymbolData, link_data, symbol_data, symbol_line
 from sg_ide.retrieval.graph import Link, callees, callers, possible_callers
 from sg_ide.retrieval.inventory import ambiguous_calls, count_edges_by, count_rows
 from sg_ide.retrieval.targets import find_file, one_symbol, resolve_target

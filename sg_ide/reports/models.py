@@ -1,38 +1,23 @@
-"""The answers to `run`, `ask`, `summarize` and `warm`."""
+"""The answers to `ask`, `summarize` and `warm`."""
 
-from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
+from typing import TYPE_CHECKING, Literal, TypedDict, cast
 
-from sg_ide.context.classify import PromptKind
-from sg_ide.context.profiles import PackProfileName
-from sg_ide.context.tier import TierName
-from sg_ide.models.endpoints import Endpoint, missing_steps
+from sg_ide.models.endpoints import Endpoint
 from sg_ide.reports import Report
-from sg_ide.reports.code import SymbolData, symbol_data, symbol_line
+from sg_ide.reports.symbols import SymbolData, symbol_data, symbol_line
 
 if TYPE_CHECKING:
-    from sg_ide.context.pack import Pack
     from sg_ide.models.asking import CitedAnswer
-    from sg_ide.models.running import Run
     from sg_ide.models.summarizing import SummaryPlan
 
 
+ModelTier = Literal["slm", "mlm", "llm"]
+
+
 class ModelData(TypedDict):
-    tier: TierName
+    tier: ModelTier
     provider: str | None
     model: str | None
-
-
-class RunData(ModelData):
-    kind: PromptKind
-    profile: PackProfileName
-    confidence: float
-    estimated_tokens: int
-    reason: str
-    executed: bool
-    missing: NotRequired[list[str]]
-    answer: NotRequired[str]
-    saved: NotRequired[str]
-    notices: NotRequired[list[str]]
 
 
 class SentSourceData(SymbolData):
@@ -62,38 +47,6 @@ class WarmData(TypedDict):
     symbols: int
     cached: int
     embedded: int
-
-
-def run_plan_report(pack: "Pack", endpoint: Endpoint, is_named: bool) -> Report[RunData]:
-    """What is about to be sent, and where."""
-    reason = f"named with --tier in place of {pack.tier.name}" if is_named else pack.tier.reason
-    data = RunData(
-        kind=pack.kind,
-        profile=pack.profile,
-        confidence=round(pack.results.confidence, 2),
-        estimated_tokens=pack.tokens,
-        reason=reason,
-        tier=cast(TierName, endpoint.use),
-        provider=endpoint.provider or None,
-        model=endpoint.model or None,
-        executed=False,
-    )
-    size = f"about {pack.tokens:,} tokens (estimated), {pack.profile} profile"
-    return Report(data, f"Pack:   {size}\nTier:   {endpoint.use}\nReason: {reason}\nModel:  {endpoint.label}")
-
-
-def dry_run_report(plan: Report[RunData], endpoint: Endpoint) -> Report[RunData]:
-    steps = missing_steps(endpoint)
-    ending = " ".join(["Nothing was sent.", *steps, "--execute sends the pack."])
-    return Report({**plan.data, "missing": steps}, f"{plan.text}\n{ending}")
-
-
-def run_report(plan: Report[RunData], run: "Run") -> Report[RunData]:
-    """It has no text, since the answer was streamed."""
-    answer, notices = run.reply.text, list(run.reply.notices)
-    return Report(
-        {**plan.data, "executed": True, "answer": answer, "saved": run.saved, "notices": notices}, ""
-    )
 
 
 def ask_report(answer: "CitedAnswer", endpoint: Endpoint) -> Report[AskData]:
@@ -137,5 +90,5 @@ def warm_report(endpoint: Endpoint, symbols: int, cached: int, embedded: int) ->
 
 
 def _model_data(endpoint: Endpoint) -> ModelData:
-    tier = cast(TierName, endpoint.use)
+    tier = cast(ModelTier, endpoint.use)
     return {"tier": tier, "provider": endpoint.provider or None, "model": endpoint.model or None}
