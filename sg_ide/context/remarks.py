@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index.store import Symbol
 from sg_ide.retrieval.notebook import Notebook, PlacedNote
-from sg_ide.retrieval.search import Hit, Results
 
 if TYPE_CHECKING:
     from sg_ide.reports.note import NoteData, RemarksData
+    from sg_ide.retrieval.search import Results
 
 MAX_FOUND_BY_NOTES = 2
 NOTE_REASON = "a note on it matches"
@@ -22,8 +22,10 @@ Summaries = Callable[[Symbol], str | None]
 """A symbol's stored one-line summary, if it has one."""
 
 
-def with_noted_symbols(results: Results, notebook: Notebook, query: str, limit: int) -> Results:
+def with_noted_symbols(results: "Results", notebook: Notebook, query: str, limit: int) -> "Results":
     """Symbols whose notes match come first where the code matched poorly, and else after the best hit."""
+    from sg_ide.retrieval.search import Hit  # `note` has no use for the search.
+
     noted = {n.symbol.id: n.symbol for n in notebook.close_matches(query, MAX_FOUND_BY_NOTES) if n.symbol}
     if not noted:
         return results
