@@ -9,7 +9,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
 from sg_ide.index.fulltext import Documents, document
-from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.parsing.parse import parse_file
 from sg_ide.index.roles import role_of
 from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE
@@ -50,7 +50,8 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     original = read_source(root, path)
     if original is None:
         return SkippedFile(path, "unreadable")
-    language = language_of(path) or "text"
+    row = row_of(path)
+    language, comment_starts = row.name, row.comment_starts or _COMMENT_STARTS
     if reason := file_content_reason(original, language):
         return SkippedFile(path, reason)
     text = mask_secrets(original)
@@ -61,8 +62,8 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     except Exception as error:  # One bad file never fails a build.
         return SkippedFile(path, f"the parser failed: {type(error).__name__}")
     lines = text.removesuffix("\n").split("\n")
-    owners = _line_owners(parsed.definitions, lines)
-    definitions = parsed.definitions + _claim_blocks(parsed.definitions, lines, owners)
+    owners = _line_owners(parsed.definitions, lines, comment_starts)
+    definitions = parsed.definitions + _claim_blocks(parsed.definitions, lines, owners, comment_starts)
     if len(definitions) > MAX_SYMBOLS_PER_FILE:
         return SkippedFile(path, f"more than {MAX_SYMBOLS_PER_FILE:,} definitions")
     documents = _documents(path, definitions, lines, owners)
@@ -80,7 +81,7 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     )
 
 
-def _line_owners(definitions: list[Definition], lines: list[str]) -> list[int]:
+def _line_owners(definitions: list[Definition], lines: list[str], comments: tuple[str, ...]) -> list[int]:
     """For each line, the innermost definition that holds it or that it is the comment above."""
     owners = [NO_OWNER] * len(lines)
     for position, definition in enumerate(definitions):
@@ -88,7 +89,7 @@ def _line_owners(definitions: list[Definition], lines: list[str]) -> list[int]:
         while (
             start > 0
             and owners[start - 1] == definition.parent
-            and lines[start - 1].lstrip().startswith(_COMMENT_STARTS)
+            and lines[start - 1].lstrip().startswith(comments)
         ):
             start -= 1
         end = min(definition.end_line, len(lines))
@@ -96,7 +97,9 @@ def _line_owners(definitions: list[Definition], lines: list[str]) -> list[int]:
     return owners
 
 
-def _claim_blocks(definitions: list[Definition], lines: list[str], owners: list[int]) -> list[Definition]:
+def _claim_blocks(
+    definitions: list[Definition], lines: list[str], owners: list[int], comments: tuple[str, ...]
+) -> list[Definition]:
     """Windows over the lines that no definition owns, which become those lines' owners."""
     blocks: list[Definition] = []
     for owner, run in groupby(range(len(lines)), key=list(owners).__getitem__):
@@ -104,7 +107,7 @@ def _claim_blocks(definitions: list[Definition], lines: list[str], owners: list[
             continue
         numbers = [number for number in run if lines[number].strip()]
         if definitions:
-            numbers = _without_preamble(numbers, lines)
+            numbers = _without_preamble(numbers, lines, comments)
         for offset in range(0, len(numbers), WINDOW_LINES):
             start, end = numbers[offset], numbers[offset : offset + WINDOW_LINES][-1] + 1
             owners[start:end] = [len(definitions) + len(blocks)] * (end - start)
@@ -114,11 +117,11 @@ def _claim_blocks(definitions: list[Definition], lines: list[str], owners: list[
     return blocks
 
 
-def _without_preamble(numbers: list[int], lines: list[str]) -> list[int]:
+def _without_preamble(numbers: list[int], lines: list[str], comments: tuple[str, ...]) -> list[int]:
     """Drop leading comments and imports, which would make a result of every licence header."""
     for position, number in enumerate(numbers):
         line = lines[number].strip()[:200]
-        if not line.startswith(_COMMENT_STARTS) and "require(" not in line and not _PREAMBLE.match(line):
+        if not line.startswith(comments) and "require(" not in line and not _PREAMBLE.match(line):
             return numbers[position:]
     return []
 

@@ -14,7 +14,7 @@ from sg_ide.index.background import LOCK_NAME, MAX_RUN_SECONDS
 from sg_ide.index.discover import Entry
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.stamps import changed_paths
-from sg_ide.index.store import watched_stamps
+from sg_ide.index.store import index_version, watched_stamps
 from sg_ide.index.survey import MAX_ENTRIES, Survey, TooMuchWorkError
 from sg_ide.index.writer import Writer
 from sg_ide.locking import FileLock
@@ -92,7 +92,7 @@ def _refresh_database(
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION
+        rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
         if rebuilding:
             survey = Survey(root, None, allowance.entries).whole_tree()
             to_parse = survey.files_to_read()

@@ -1,6 +1,7 @@
-"""The index's tables. The index is disposable: a new `VERSION` rebuilds it."""
+"""The index's tables. The index is disposable: a new `store.index_version` rebuilds it."""
 
-VERSION = 2
+CODE_VERSION = 3
+"""Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
 # A symbol's id is its file's id followed by its position, so a search hit names its file without a join.

@@ -3,10 +3,13 @@
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index import schema
+from sg_ide.index.parsing.languages import LANGUAGES, QUERY_FOLDER, row_of
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.terms import whole_term
 from sg_ide.masking import mask_secrets
@@ -134,6 +137,17 @@ class Index:
         return list(map(Symbol._make, self.db.execute(f"{_SELECT_SYMBOLS} WHERE {condition}", (value,))))
 
 
+@cache
+def index_version() -> int:
+    """A checksum of the rows and queries. It is of their content, so two installs of one release agree."""
+    checksum = zlib.crc32(repr(LANGUAGES).encode(), schema.CODE_VERSION)
+    for name in sorted(os.listdir(QUERY_FOLDER)):
+        if name.endswith(".scm"):
+            with open(f"{QUERY_FOLDER}/{name}", "rb", buffering=0) as query:
+                checksum = zlib.crc32(query.read(), checksum)
+    return checksum >> 1 or 1  # SQLite keeps a signed 32-bit number, and a new file has 0.
+
+
 def open_index(root: str) -> Index | None:
     """The last complete index, or None if there is none that this version can read."""
     path = local_path(root, schema.FILE_NAME)
@@ -149,7 +163,7 @@ def open_index(root: str) -> Index | None:
     try:
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
-        if db.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION:
+        if db.execute("PRAGMA user_version").fetchone()[0] == index_version():
             return Index(os.path.realpath(root), db)
     except sqlite3.DatabaseError:
         pass
@@ -161,7 +175,8 @@ def stem_of(path: str) -> str:
     """The term by which people name a file: `handleRequest.js` is `handle request` or `handle_request`."""
     *folders, name = path.split("/")
     stem = name.lstrip(".").partition(".")[0]
-    return whole_term(folders[-1] if stem in _FOLDER_FILES and folders and folders[-1] != "src" else stem)
+    is_folder_file = stem in _FOLDER_FILES or (stem and stem == row_of(path).folder_file)
+    return whole_term(folders[-1] if is_folder_file and folders and folders[-1] != "src" else stem)
 
 
 def watched_stamps(db: sqlite3.Connection, limit: int = -1) -> list[tuple[str, int]]:

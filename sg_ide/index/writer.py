@@ -10,7 +10,7 @@ from sg_ide.index.facts import NO_OWNER
 from sg_ide.index.fulltext import Documents, add_documents, remove_documents
 from sg_ide.index.linking import tables
 from sg_ide.index.linking.linker import Linker
-from sg_ide.index.store import stem_of
+from sg_ide.index.store import index_version, stem_of
 
 
 class Writer:
@@ -74,7 +74,7 @@ class Writer:
 
     def finish(self) -> None:
         self._linker.finish()
-        self._db.execute(f"PRAGMA user_version = {schema.VERSION}")
+        self._db.execute(f"PRAGMA user_version = {index_version()}")
 
     def _new_id(self) -> int:
         self._last_id += 1

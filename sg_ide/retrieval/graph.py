@@ -53,7 +53,7 @@ def callees(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
 
 def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
     """Calls of its name that could mean several symbols, and so were linked to none."""
-    from sg_ide.index.linking.dialects import relatives_of
+    from sg_ide.index.parsing.languages import relatives_of
 
     languages = relatives_of(symbol.language)
     return _links(

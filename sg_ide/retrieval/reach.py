@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
-from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
 from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
+from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import POSITION_BITS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.graph import IS_TEST, possible_callers
@@ -137,7 +137,7 @@ def _guessed_steps(index: Index, symbol: Symbol) -> Iterator[Step]:
 def overridden_methods(index: Index, method: Symbol) -> list[int]:
     """The ids of its namesakes in the types that its own type extends."""
     holder = method.qualified.removesuffix(method.name).removesuffix(".")
-    if method.kind != "method" or method.name == DIALECTS.get(method.language, NO_DIALECT).constructor:
+    if method.kind != "method" or method.name == LANGUAGES[method.language].constructor:
         return []
     rows = index.db.execute(
         f"""WITH RECURSIVE lineage(id) AS (

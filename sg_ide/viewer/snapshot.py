@@ -4,8 +4,8 @@ import os
 from typing import Any
 
 from sg_ide.index.facts import TYPE_KINDS
-from sg_ide.index.linking.dialects import DIALECTS, NO_DIALECT
 from sg_ide.index.linking.tables import CALL, INHERIT, NEW
+from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.store import Index
 from sg_ide.retrieval.impact import DEFAULT_DEPTH
 from sg_ide.retrieval.inventory import all_edges, all_files, ambiguous_calls
@@ -30,7 +30,7 @@ def snapshot(index: Index, *, with_prompts: bool = True) -> dict[str, Any]:
         "types": sorted(TYPE_KINDS),
         "depth": DEFAULT_DEPTH,
         "guessed_for": MAX_SYMBOLS_GUESSED_FOR,
-        "files": [(*file, DIALECTS.get(file[1], NO_DIALECT).family) for file in files],
+        "files": [(*file, LANGUAGES[file[1]].family) for file in files],
         "symbols": [
             (
                 *(file_at[s.path], at.get(s.parent_id or 0, -1), s.name, s.qualified, s.kind),

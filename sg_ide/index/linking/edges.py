@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sg_ide.index.linking.catalog import Catalog, Entity
-from sg_ide.index.linking.dialects import IN_FILE
 from sg_ide.index.linking.keys import tokens_of
 from sg_ide.index.linking.mentions import Mention
 from sg_ide.index.linking.modules.places import Module, Namespace
@@ -40,7 +39,7 @@ def link_file(catalog: Catalog, resolver: Resolver, path: str, mentions: list[Me
                 )
             continue
         # An import of a package names no file, so it counts as one of each file that it is used for.
-        if stage == IMPORT and file.dialect.namespace != IN_FILE:
+        if stage == IMPORT and file.row.namespace != "file":
             imported.add(target.path)
         grade = STAGES.index(stage)
         for target_id, edge_kind in resolver.target_ids(target, kind):

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from sg_ide.index.facts import ParsedFile
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity, files_that_asked
-from sg_ide.index.linking.dialects import DIALECTS
 from sg_ide.index.linking.edges import imported_places
 from sg_ide.index.linking.mentions import Mention, stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.roles import role_of
 from sg_ide.index.schema import symbol_id
 
@@ -80,7 +79,8 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
     catalog = _RestoredCatalog(db)
     lost: dict[tuple[str, str], str] = {}
     for path, parsed in old_files.items():
-        if (language := language_of(path) or "") in DIALECTS:
+        if row_of(path).family:
+            language = row_of(path).name
             names = full_names(parsed.definitions, language)
             old = outline_of(path, language, role_of(path, language), parsed, names, None)
             for name in catalog.restore(old):

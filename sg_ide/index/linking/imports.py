@@ -4,15 +4,16 @@ from enum import Enum
 from typing import Final
 
 from sg_ide.index.linking.catalog import Catalog, Entity
-from sg_ide.index.linking.dialects import IN_FILE
-from sg_ide.index.linking.modules import LOCATORS, SUBMODULE_FINDERS
+from sg_ide.index.linking.modules import by_path, go, javascript, python, rust
 from sg_ide.index.linking.modules.places import Module, Namespace, Place
 from sg_ide.index.linking.outline import Outline, as_dotted
 from sg_ide.index.linking.paths import dotted, folder_of, joined
+from sg_ide.index.parsing.languages import LANGUAGES
 
 MAX_REEXPORT_DEPTH = 24
 
 _RUST_PATH_STARTS = ("self", "super", "crate")
+_OWN_LOCATORS = {"python": python.locate, "js": javascript.locate, "go": go.locate, "rust": rust.locate}
 
 
 class Outside(Enum):
@@ -48,8 +49,12 @@ class Imports:
     def _exported(self, module: Module, name: str) -> Meaning | None:
         return _Trace(self, depth=1).exported(module, name)
 
-    def _locate(self, family: str, importer: str, module: str) -> Place | None:
-        return LOCATORS[family](self.catalog, importer, module)
+    def _locate(self, language: str, importer: str, module: str) -> Place | None:
+        """Except in Rust the importer is a folder and a slash, so that its files share their answers."""
+        row = LANGUAGES[language]
+        if row.modules in _OWN_LOCATORS:
+            return _OWN_LOCATORS[row.modules](self.catalog, importer, module)
+        return by_path.locate(self.catalog, row, importer, module)
 
 
 class _Trace:
@@ -63,7 +68,7 @@ class _Trace:
         self._depth = depth
 
     def bound(self, file: Outline, name: str) -> Meaning | None:
-        family = file.dialect.family
+        family = file.row.family
         sources = self._catalog.bindings(file, name)
         for module, member in sources:
             meaning = self.imported(file, module, member)
@@ -73,7 +78,7 @@ class _Trace:
                 return meaning
         if sources:
             return OUTSIDE
-        if file.dialect.namespace != IN_FILE:
+        if file.row.namespace != "file":
             return None
         if family == "rust" and (start := self._rust_path_start(file, name)):
             return start
@@ -83,18 +88,18 @@ class _Trace:
         return None
 
     def imported(self, file: Outline, module: str, name: str) -> Meaning:
-        family = file.dialect.family
-        if family not in LOCATORS:
+        family = file.row.family
+        if file.row.modules == "declared":
             return Namespace(family, dotted(as_dotted(module), name.strip("*")))
         if family == "rust":
             return self._rust_path(file, dotted(as_dotted(module), name.strip("*")).split("."))
         folder = f"{folder_of(file.path)}/"
-        place = self._located(family, folder, module)
+        place = self._located(file.language, folder, module)
         if name in ("", "*"):
             return place or OUTSIDE
         if place is None and family == "python":
             # A package with no `__init__.py` shows only in the paths of its modules.
-            return self._located(family, folder, f"{module}.{name}") or OUTSIDE
+            return self._located(file.language, folder, f"{module}.{name}") or OUTSIDE
         return (place and self._member(place, name)) or OUTSIDE
 
     def exported(self, module: Module, name: str) -> Meaning | None:
@@ -119,7 +124,11 @@ class _Trace:
         file = self._catalog.outline(path)
         if file is None:
             return None
-        is_default = module.family == "js" and name == "default"
+        is_default = file.row.exports_value and name == "default"
+        held = self._catalog.entity(file, f"{file.default_export}.{name}") if file.default_export else None
+        # JavaScript can export its top-level names too. Elsewhere they come second to the value's members.
+        if held and module.family != "js":
+            return held
         own_name = (is_default and file.default_export) or name
         entity = self._catalog.entity(file, own_name)
         if entity and not (entity.kind == "constant" and self._catalog.bindings(file, own_name)):
@@ -127,9 +136,7 @@ class _Trace:
         if found := self.bound(file, own_name):
             return found
         # `module.exports` is both the default export and the holder of the named ones.
-        if is_default:
-            return module
-        return self._catalog.entity(file, f"{file.default_export}.{name}") if file.default_export else None
+        return module if is_default else held
 
     def _member(self, holder: Meaning, name: str) -> Meaning | None:
         if isinstance(holder, Module):
@@ -139,15 +146,16 @@ class _Trace:
             inner = self._catalog.entity(file, f"{holder.name}.{name}")
             # A file's imports are not kept apart by the inline module that they are in.
             is_reexport = inner is None and holder.kind == "module" and self._catalog.bindings(file, name)
-            return self.exported(Module(file.dialect.family, file.path), name) if is_reexport else inner
+            return self.exported(Module(file.row.family, file.path), name) if is_reexport else inner
         return None
 
     def _submodule(self, module: Module, name: str) -> Module | None:
         if module.folder is None:
             return None
         if name == "super" and module.family == "rust":
-            return SUBMODULE_FINDERS[module.family](self._catalog, folder_of(module.folder))
-        child = SUBMODULE_FINDERS[module.family](self._catalog, joined(module.folder, name))
+            return rust.module_at(self._catalog, folder_of(module.folder))
+        module_at = rust.module_at if module.family == "rust" else python.module_at
+        child = module_at(self._catalog, joined(module.folder, name))
         # Below a namespace package there may be another.
         return child if child.path or (module.path is None and module.family == "python") else None
 
@@ -156,7 +164,7 @@ class _Trace:
         if not isinstance(imported, Module) or imported.folder is None:
             return imported
         folder = joined(imported.folder, *[".."] * module.count("."))
-        return SUBMODULE_FINDERS["python"](self._catalog, folder)
+        return python.module_at(self._catalog, folder)
 
     def _rust_path(self, file: Outline, segments: list[str]) -> Meaning:
         own = Module("rust", file.path)

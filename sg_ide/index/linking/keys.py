@@ -8,17 +8,15 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sg_ide.index.linking.dialects import IN_FILE
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of
+from sg_ide.index.parsing.languages import LanguageRow
 
 # What can be found without knowing its file.
 SHARED, METHOD, TOP_LEVEL, INNER, FILE_ENDING, PROJECT, PUBLISHED = "=", ".", ":", ">", "/", "^", "@"
 
 WHOLE_FILE = ""
 """As a name in a file: that it exists, and what it says about itself."""
-
-_FAMILIES_FOUND_BY_ENDING = ("python", "c", "ruby")
 
 
 class Declaration(NamedTuple):
@@ -44,8 +42,8 @@ def tokens_of(keys: Iterable[str]) -> list[str]:
 def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
     if outline is None:
         return set()
-    path, dialect, manifest = outline.path, outline.dialect, outline.manifest
-    found = [(dialect.family, FILE_ENDING, ending, "", "") for ending in _endings(outline)]
+    path, row, manifest = outline.path, outline.row, outline.manifest
+    found = [(row.family, FILE_ENDING, ending, "", "") for ending in _endings(outline)]
     if manifest and manifest.family:
         found.append((manifest.family, PROJECT, folder_of(path), manifest.name, ""))
         if manifest.name:
@@ -56,14 +54,14 @@ def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
         if is_private or (outline.role == "test" and kind == "method" and last.startswith("test")):
             continue
         is_at_top = not holder or (holder in outline.members and outline.members[holder].kind == "module")
-        if dialect.namespace != IN_FILE or (dialect.open_types and holder and holder not in outline.members):
-            found.append((dialect.family, SHARED, dotted(namespace, name), name, kind))
-        if kind == "method" or (kind == "function" and holder and dialect.implicit_self):
-            found.append((dialect.family, METHOD, last, name, kind))
-        elif dialect.loose and kind != "constant" and (is_at_top or dialect.namespace != IN_FILE):
-            found.append((dialect.family, TOP_LEVEL, last, name, kind))
+        if row.namespace != "file" or (row.open_types and holder and holder not in outline.members):
+            found.append((row.family, SHARED, dotted(namespace, name), name, kind))
+        if kind == "method" or (kind == "function" and holder and row.implicit_self):
+            found.append((row.family, METHOD, last, name, kind))
+        elif row.guesses_globals and kind != "constant" and (is_at_top or row.namespace != "file"):
+            found.append((row.family, TOP_LEVEL, last, name, kind))
         elif kind == "function" and outline.role == "source":
-            found.append((dialect.family, INNER, last, name, kind))
+            found.append((row.family, INNER, last, name, kind))
     return {
         (declaration_key(family, shelf, key), Declaration(path, name, kind, outline.role))
         for family, shelf, key, name, kind in found
@@ -90,15 +88,15 @@ def _answers(outline: Outline | None) -> dict[str, object]:
 
 
 def _endings(outline: Outline) -> set[str]:
-    """The last one and two parts of the path, without the extension where imports leave it out."""
-    if outline.dialect.family not in _FAMILIES_FOUND_BY_ENDING:
+    """The last one and two parts of the path by which it is imported."""
+    if not outline.row.family or outline.row.modules not in ("dotted", "path", "include", "python"):
         return set()
-    path = outline.path if outline.dialect.family == "c" else module_path(outline.path)
+    path = module_path(outline.row, outline.path)
     return {ending_of(path), path.rpartition("/")[2]}
 
 
-def module_path(path: str) -> str:
-    return path.rpartition(".")[0].removesuffix("/__init__")
+def module_path(row: LanguageRow, path: str) -> str:
+    return path if row.modules == "include" else path.rpartition(".")[0].removesuffix(f"/{row.folder_file}")
 
 
 def ending_of(path: str) -> str:

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.linking import keys, tables
 from sg_ide.index.linking.catalog import Catalog, files_that_asked
-from sg_ide.index.linking.dialects import DIALECTS
 from sg_ide.index.linking.edges import LinkedFile, link_file
 from sg_ide.index.linking.manifests import read_manifest
 from sg_ide.index.linking.mentions import pack_mentions, stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.ranks import rank_symbols
 from sg_ide.index.linking.resolver import Resolver
+from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import symbol_id, symbol_ids_of
 
 # Ranking reads the whole graph, so it waits for an update that is large beside the repository.
@@ -34,7 +34,7 @@ class Linker:
 
     def add_file(self, file_id: int, file: AnalyzedFile) -> None:
         manifest = read_manifest(self._root, file.path)
-        if file.language not in DIALECTS and manifest is None:
+        if not LANGUAGES[file.language].family and manifest is None:
             return
         names = full_names(file.parsed.definitions, file.language)
         self._replace_outline(

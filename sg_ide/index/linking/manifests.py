@@ -4,20 +4,10 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.source import read_source
 
-_FAMILY_BY_NAME = {
-    **dict.fromkeys(("pyproject.toml", "setup.py", "setup.cfg"), "python"),
-    **dict.fromkeys(("pom.xml", "build.gradle", "build.gradle.kts"), "jvm"),
-    "package.json": "js",
-    "go.mod": "go",
-    "Cargo.toml": "rust",
-    "Gemfile": "ruby",
-    "composer.json": "php",
-    "Package.swift": "swift",
-    "mix.exs": "elixir",
-}
-_FAMILY_BY_EXTENSION = {"gemspec": "ruby", "csproj": "csharp"}
+_FAMILIES = {name: row.family for row in LANGUAGES.values() for name in row.manifests.split()}
 _JSON_NOISE = r'(?s)("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
 _TRAILING_COMMA = r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])'
 
@@ -40,7 +30,7 @@ def read_manifest(root: str, path: str) -> Manifest | None:
     name = path.rpartition("/")[2]
     if name.startswith(("tsconfig", "jsconfig")) and name.endswith(".json"):
         return _typescript_config(_json_object(read_source(root, path) or ""))
-    family = _FAMILY_BY_NAME.get(name) or _FAMILY_BY_EXTENSION.get(name.rpartition(".")[2])
+    family = _FAMILIES.get(name) or _FAMILIES.get("*." + name.rpartition(".")[2])
     if family not in ("js", "go", "rust"):
         return Manifest(family) if family else None
     text = read_source(root, path) or ""

@@ -7,12 +7,10 @@ from typing import NamedTuple
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity
-from sg_ide.index.linking.dialects import IN_FILE, IN_FOLDER
 from sg_ide.index.linking.imports import OUTSIDE, Imports, Meaning
 from sg_ide.index.linking.modules.places import Module, Namespace
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of, nearest, outward
-from sg_ide.index.linking.standard_names import standard_globals
 from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, PACKAGE, QUALIFIER
 
 _INNER_NAMESPACES = ("detail", "details", "impl", "internal")
@@ -45,35 +43,31 @@ class Names:
         return self.beyond_file(file, scope.rpartition(".")[0], parts) if is_heir else found
 
     def in_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
-        dialect = file.dialect
+        row = file.row
         for prefix in outward(scope, "."):
             entity = self._catalog.entity(file, dotted(prefix, parts[0]))
-            if entity is None or (
-                entity.kind == "method" and not (dialect.implicit_self and len(parts) == 1)
-            ):
+            if entity is None or (entity.kind == "method" and not (row.implicit_self and len(parts) == 1)):
                 continue
             # `const cart = require("./cart")` is a constant and an import.
             if entity.kind == "constant" and self._catalog.bindings(file, parts[0]):
                 return None
             found = self.follow(file, entity, parts[1:], FILE)
-            is_fragment = entity.kind == "module" and dialect.namespace != IN_FILE and len(found.rest) > 1
+            is_fragment = entity.kind == "module" and row.namespace != "file" and len(found.rest) > 1
             return None if is_fragment else found
         return None
 
     def beyond_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
         if (imported := self.imports.bound(file, parts[0])) is not None:
             return self.follow(file, imported, parts[1:], IMPORT)
-        if file.dialect.namespace == IN_FILE:
+        if file.row.namespace == "file":
             return None
-        is_standard = parts[0] in standard_globals(file.dialect.family)
+        is_standard = file.row.is_standard_global(parts[0])
         for prefix, stage in self._namespaces_in_reach(file, scope):
             entity, rest = self._declared_under(file, prefix, parts, may_be_test=stage == IMPORT)
             # What a project adds to `String` is its own, but `String` is not.
             if entity and (prefix or not is_standard or (len(parts) > 1 and not rest)):
                 return self.follow(file, entity, rest, stage)
-        return (
-            self._past_cpp_namespace(file, parts) if file.dialect.family == "c" and not is_standard else None
-        )
+        return self._past_cpp_namespace(file, parts) if file.row.family == "c" and not is_standard else None
 
     def follow(self, file: Outline, meaning: Meaning, parts: Sequence[str], stage: str) -> Found:
         """Go from `meaning` through as many of `parts` as are members."""
@@ -100,7 +94,7 @@ class Names:
             return None
         file, full_name = self._catalog.outline_of(holder), f"{holder.name}.{name}"
         entity = self._catalog.entity(file, full_name)
-        if entity or not file.dialect.open_types or holder.kind not in TYPE_KINDS:
+        if entity or not file.row.open_types or holder.kind not in TYPE_KINDS:
             return entity
         return self._shared(file, dotted(file.namespace, full_name), may_be_test=False)
 
@@ -127,7 +121,7 @@ class Names:
 
     def _shared(self, origin: Outline, name: str, *, may_be_test: bool) -> Entity | None:
         """Of the files that declare the name, the one closest to `origin`."""
-        everywhere = self._catalog.declared(origin.dialect.family, keys.SHARED, name, "")
+        everywhere = self._catalog.declared(origin.row.family, keys.SHARED, name, "")
         if not everywhere:
             return None
         here = folder_of(origin.path)
@@ -135,13 +129,13 @@ class Names:
             each
             for each in everywhere
             if each.role in ("source", origin.role)
-            or (each.role == "example" and origin.dialect.family == "c")
+            or (each.role == "example" and origin.row.family == "c")
             or (each.role != "test" and folder_of(each.path) == here)
         ]
         closest = nearest(usable or (everywhere if may_be_test else []), origin.path, lambda each: each.path)
         if len(closest) > 1:
             closest = [each for each in closest if folder_of(each.path) == here] or closest
-        if len(closest) > 1 and origin.dialect.open_types and all(c.kind in TYPE_KINDS for c in closest):
+        if len(closest) > 1 and origin.row.open_types and all(c.kind in TYPE_KINDS for c in closest):
             closest = [min(closest, key=_fragment_order)]
         if len(closest) > 1:
             return RIVALS
@@ -155,9 +149,9 @@ class Names:
         for place in self.imports.opened(file):
             if isinstance(place, Namespace):
                 yield place.prefix, IMPORT
-        if file.dialect.family == "csharp":
+        if file.row.family == "csharp":
             yield from ((outer, PACKAGE) for outer in outward(file.namespace.rpartition(".")[0], "."))
-        elif file.dialect.namespace != IN_FOLDER:
+        elif file.row.namespace != "folder":
             yield "", PACKAGE
 
 

@@ -6,18 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Import, ParsedFile
-from sg_ide.index.linking.dialects import (
-    DIALECTS,
-    IN_FILE,
-    IN_FOLDER,
-    IN_PACKAGE,
-    NAMESAKE_CONSTRUCTOR,
-    NO_DIALECT,
-    Dialect,
-)
 from sg_ide.index.linking.manifests import Manifest
 from sg_ide.index.linking.paths import dotted, folder_of
 from sg_ide.index.linking.tables import INHERIT
+from sg_ide.index.parsing.languages import LANGUAGES, NAMESAKE_CONSTRUCTOR, LanguageRow
 
 MAX_OVERLOADS = 32
 MAX_FULL_NAME = 500
@@ -54,15 +46,15 @@ class Outline(NamedTuple):
     manifest: Manifest | None
 
     @property
-    def dialect(self) -> Dialect:
-        return DIALECTS.get(self.language, NO_DIALECT)
+    def row(self) -> LanguageRow:
+        return LANGUAGES[self.language]
 
     @property
     def namespace(self) -> str:
         """What goes before its names to make them the same in every file."""
-        if self.dialect.namespace == IN_FOLDER:
+        if self.row.namespace == "folder":
             return folder_namespace(folder_of(self.path))
-        return self.package if self.dialect.namespace == IN_PACKAGE else ""
+        return self.package if self.row.namespace == "package" else ""
 
     def pack(self) -> str:
         return json.dumps(self, separators=(",", ":"))
@@ -80,7 +72,7 @@ def outline_of(
     path: str, language: str, role: str, parsed: ParsedFile, names: list[str], manifest: Manifest | None
 ) -> Outline:
     """`names` are the `full_names` of the definitions."""
-    dialect = DIALECTS.get(language, NO_DIALECT)
+    row = LANGUAGES[language]
     bases: dict[str, list[str]] = {}
     for reference in parsed.references:
         if reference.kind == INHERIT and reference.owner != NO_OWNER:
@@ -92,8 +84,8 @@ def outline_of(
             source = [module, "" if name == "*" else name]
             if source not in bindings.setdefault(bound, []):
                 bindings[bound].append(source)
-    members = _members(path, parsed.definitions, names, dialect)
-    if dialect.namespace != IN_FILE:
+    members = _members(path, parsed.definitions, names, row)
+    if row.namespace != "file":
         _drop_bare_namespaces(members, bases)
     return Outline(
         *(path, language, role, as_dotted(parsed.package), parsed.default_export),
@@ -102,7 +94,7 @@ def outline_of(
 
 
 def full_names(definitions: list[Definition], language: str) -> list[str]:
-    has_namesakes = DIALECTS.get(language, NO_DIALECT).constructor == NAMESAKE_CONSTRUCTOR
+    has_namesakes = LANGUAGES[language].constructor == NAMESAKE_CONSTRUCTOR
     names: list[str] = []
     for definition in definitions:
         name = definition.qualified
@@ -129,9 +121,9 @@ def as_dotted(name: str) -> str:
 
 
 def _members(
-    path: str, definitions: list[Definition], names: list[str], dialect: Dialect
+    path: str, definitions: list[Definition], names: list[str], row: LanguageRow
 ) -> dict[str, Member]:
-    hides_statics = dialect.family == "c" and not path.endswith(_HEADER_ENDINGS)
+    hides_statics = row.family == "c" and not path.endswith(_HEADER_ENDINGS)
     members: dict[str, Member] = {}
     in_tests = set()
     for position, (definition, name) in enumerate(zip(definitions, names, strict=True)):

@@ -6,14 +6,12 @@ from typing import NamedTuple
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity
-from sg_ide.index.linking.dialects import IN_FILE
 from sg_ide.index.linking.imports import OUTSIDE
 from sg_ide.index.linking.inheritance import Inheritance
 from sg_ide.index.linking.modules.places import Module
 from sg_ide.index.linking.names import RIVALS, Found, Names
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
-from sg_ide.index.linking.standard_names import standard_globals, standard_methods
 from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE
 
 MAX_NAME_PARTS = 12
@@ -44,7 +42,7 @@ class Resolver:
         if qualifier and parts[0] in ("self", "super") and not is_module_path:
             return self._on_own_type(file, scope, parts)
         found = self.names.in_file(file, scope, parts)
-        if found is None and not qualifier and kind == CALL and file.dialect.implicit_self:
+        if found is None and not qualifier and kind == CALL and file.row.implicit_self:
             return self._implicitly_on_own_type(file, scope, name)
         return self._conclude(file, found or self.names.beyond_file(file, scope, parts), parts)
 
@@ -54,7 +52,7 @@ class Resolver:
             is_variable = len(parts) > 1 and not _is_type_or_library(file, parts[0])
             return self._guess_method(file, parts[-1]) if is_variable else None
         meaning, rest, stage = found
-        if isinstance(meaning, Module) and not rest and meaning.family == "js":
+        if isinstance(meaning, Module) and not rest and file.row.exports_value:
             meaning = self.names.imports.exported(meaning, "default") or OUTSIDE
         if not isinstance(meaning, Entity):
             return None
@@ -106,7 +104,7 @@ class Resolver:
         holders: list[Entity] = []
         for prefix in outward(scope, "."):
             entity = self._catalog.entity(file, prefix)
-            if entity is None and prefix and not holders and file.dialect.open_types:
+            if entity is None and prefix and not holders and file.row.open_types:
                 outer, _, name = prefix.rpartition(".")
                 found = self.names.find(file, outer, [name])
                 if found and isinstance(found.meaning, Entity) and found.meaning.kind in TYPE_KINDS:
@@ -125,18 +123,20 @@ class Resolver:
         """A reference's targets: calling a type makes an instance and calls its constructor."""
         if kind == INHERIT or target.kind not in TYPE_KINDS:
             return [(target, kind)]
-        name = self._catalog.outline_of(target).dialect.constructor
+        name = self._catalog.outline_of(target).row.constructor
         constructor = self._inheritance.member(target, name) if name else None
         return [(target, NEW), *([(constructor, CALL)] if constructor and constructor is not RIVALS else [])]
 
     def _guess_from_mixin(self, file: Outline, holder: Entity, name: str) -> Resolution | None:
         """A type can call what its heirs will have, unless a base outside the repository may explain it."""
-        may_guess = (file.dialect.loose or file.language == "php") and self._inheritance.lineage(holder)[1]
-        is_standard = name in standard_globals(file.dialect.family)
+        may_guess = (file.row.guesses_globals or file.language == "php") and self._inheritance.lineage(
+            holder
+        )[1]
+        is_standard = file.row.is_standard_global(name)
         return self._guess_method(file, name) if may_guess and not is_standard else None
 
     def _guess_method(self, file: Outline, name: str) -> Resolution | None:
-        if name in standard_methods(file.dialect.family) or name == file.dialect.constructor:
+        if file.row.is_standard_method(name) or name == file.row.constructor:
             return None
         target = self._guess(file, keys.METHOD, name)
         if target and target.path.endswith(".d.ts"):
@@ -149,18 +149,18 @@ class Resolver:
         return target and Resolution(target, UNIQUE)
 
     def _guess_top_level(self, file: Outline, parts: Sequence[str]) -> Found | None:
-        name, dialect = parts[0], file.dialect
-        if not dialect.loose or name in standard_globals(dialect.family):
+        name, row = parts[0], file.row
+        if not row.guesses_globals or row.is_standard_global(name):
             return None
-        if name in standard_methods(dialect.family) or (len(parts) > 1 and not name[0].isupper()):
+        if row.is_standard_method(name) or (len(parts) > 1 and not name[0].isupper()):
             return None
-        if dialect.namespace == IN_FILE and OUTSIDE in self.names.imports.opened(file):
+        if row.namespace == "file" and OUTSIDE in self.names.imports.opened(file):
             return None
         target = self._guess(file, keys.TOP_LEVEL, name)
         return target and self.names.follow(file, target, parts[1:], UNIQUE)
 
     def _guess(self, file: Outline, shelf: str, name: str) -> Entity | None:
-        family, folder = file.dialect.family, folder_of(file.path)
+        family, folder = file.row.family, folder_of(file.path)
         if family == "go" and not name[0].isupper():
             in_reach = self._catalog.declared(family, shelf, name, folder)
             return _only(
@@ -201,4 +201,4 @@ def _only(candidates: list[keys.Declaration]) -> Entity | None:
 def _is_type_or_library(file: Outline, name: str) -> bool:
     """Whether an unknown name before a dot is better taken for something outside than for a variable."""
     is_capitalised = name[0].isupper() and not name.isupper()
-    return is_capitalised or name in standard_globals(file.dialect.family)
+    return is_capitalised or file.row.is_standard_global(name)

@@ -3,8 +3,8 @@
 import re
 
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Definition
-from sg_ide.index.parsing.grammars import Grammar
 from sg_ide.index.parsing.headers import MAX_SIGNATURE, Header, Headers, clean_doc, last_row
+from sg_ide.index.parsing.languages import LanguageRow
 from sg_ide.index.parsing.names import declared_type, dotted, unquoted
 from sg_ide.index.parsing.scopes import Scope
 from sg_ide.index.parsing.sites import Site, spelling
@@ -23,9 +23,9 @@ _MAX_QUALIFIED = 300
 class Definitions:
     """Takes a file's definition sites in source order."""
 
-    def __init__(self, grammar: Grammar, source: bytes, headers: Headers) -> None:
+    def __init__(self, language: LanguageRow, source: bytes, headers: Headers) -> None:
         self.found: list[Definition] = []
-        self._grammar = grammar
+        self._language = language
         self._source = source
         self._headers = headers
         self._continued: int | None = None
@@ -51,7 +51,7 @@ class Definitions:
         qualified = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
         scope = Scope(outer, kind, site.node.end_byte)
         scope.prefix = qualified
-        scope.sealed = kind == "test" or (kind in CALLABLE_KINDS and not self._grammar.inner_functions)
+        scope.sealed = kind == "test" or (kind in CALLABLE_KINDS and not self._language.inner_functions)
         if kind in TYPE_KINDS or kind == "constant":
             scope.type = qualified
         elif holder:
@@ -105,7 +105,7 @@ class Definitions:
     def _prefix(self, kind: str, holder: str, outer: Scope) -> str:
         if kind == "test":
             return ""
-        if self._grammar.receivers.get(holder, holder) == "self" or (holder and holder == outer.type):
+        if self._language.receivers.get(holder, holder) == "self" or (holder and holder == outer.type):
             return outer.type or outer.prefix
         prefix = "" if outer.is_namespace and (holder or kind in TYPE_KINDS) else outer.prefix
         return f"{prefix}.{holder}" if prefix and holder else prefix or holder

@@ -4,9 +4,9 @@ from operator import itemgetter
 
 from sg_ide.index.facts import Import, ParsedFile
 from sg_ide.index.parsing.definitions import Definitions
-from sg_ide.index.parsing.grammars import Grammar
 from sg_ide.index.parsing.headers import Header, Headers
 from sg_ide.index.parsing.imports import read_imports
+from sg_ide.index.parsing.languages import LanguageRow
 from sg_ide.index.parsing.references import References
 from sg_ide.index.parsing.scopes import Scope
 from sg_ide.index.parsing.sites import DEFINITIONS, REFERENCES, Site, find_sites, spelling
@@ -16,16 +16,16 @@ Step = tuple[tuple[int, int], Site, Header | None]
 """When a site takes effect, the site, and its header if it is a definition."""
 
 
-def extract(grammar: Grammar, source: bytes) -> ParsedFile:
-    headers = Headers(source)
-    definitions = Definitions(grammar, source, headers)
-    references = References(grammar, source)
+def extract(language: LanguageRow, source: bytes) -> ParsedFile:
+    headers = Headers(source, language.comment_starts)
+    definitions = Definitions(language, source, headers)
+    references = References(language, source)
     imports: list[Import] = []
     file_facts: dict[str, str] = {}
     scope = Scope(None, "file", len(source))
 
     for (position, _), site, header in _steps(
-        find_sites(grammar.name, find_matches(grammar, source)), headers
+        find_sites(language.name, find_matches(language, source)), headers
     ):
         while position >= scope.end and scope.outer:
             scope = scope.outer

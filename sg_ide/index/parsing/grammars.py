@@ -1,59 +1,19 @@
-"""The registry of grammars, and loading one with its query."""
+"""Load a language's grammar and its query."""
 
 import os
 import re
-from collections.abc import Mapping
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
-from typing import NamedTuple
 
 from tree_sitter import Language, Query
 
-_QUERIES = os.path.join(os.path.dirname(__file__), "queries")
-_THIS = {"this": "self"}
-_C_MACROS = rb"""(?mx)
-    (?:(?<=class\ )|(?<=struct\ )) [A-Z][A-Z0-9_]++ (?=\ (?!final)[A-Za-z]\w*+\s*+(?:[{:]|final))
-  | \b (?:CALLBACK|WINAPI|APIENTRY) (?=\ \w)
-  | ^ [ \t]*+ [A-Z][A-Z0-9]*+_[A-Z0-9_]++ $ (?!\s*+[),?:|&+\]])
-"""
-
-
-class Grammar(NamedTuple):
-    name: str
-    """Its name in the language pack, and that of its query file."""
-    receivers: Mapping[str, str] = {}
-    """The language's other words for `self` and `super`."""
-    inner_functions: bool = False
-    """Whether what is defined inside a function is a symbol of its own."""
-    noise: bytes = b""
-    """A pattern for text that misleads the grammar. It is blanked before the parse."""
-
-
-GRAMMARS = {
-    grammar.name: grammar
-    for grammar in (
-        Grammar("python", {"cls": "self", "self.__class__": "self"}),
-        Grammar("javascript", _THIS, inner_functions=True),
-        Grammar("typescript", _THIS, inner_functions=True),
-        Grammar("tsx", _THIS, inner_functions=True),
-        Grammar("go"),
-        Grammar("rust", {"Self": "self"}),
-        Grammar("java", _THIS),
-        Grammar("csharp", {"this": "self", "base": "super"}),
-        Grammar("c", noise=_C_MACROS),
-        Grammar("cpp", _THIS, noise=_C_MACROS),
-        Grammar("ruby", {"new": "self", "self.class": "self"}),
-        Grammar("php", {"$this": "self", "static": "self", "parent": "super"}),
-        Grammar("kotlin", _THIS),
-        Grammar("swift", {"Self": "self"}),
-        Grammar("elixir", {"__MODULE__": "self"}),
-    )
-}
+from sg_ide.index.parsing.languages import LANGUAGES, QUERY_FOLDER
 
 
 @cache
 def load_language(name: str) -> Language:
+    name = LANGUAGES[name].grammar or name
     try:
         return Language(_load_binding(name))
     except ImportError:
@@ -81,5 +41,5 @@ def _load_binding(name: str) -> object:
 
 
 def _query_source(name: str) -> str:
-    with open(os.path.join(_QUERIES, f"{name}.scm"), encoding="utf-8") as file:
+    with open(os.path.join(QUERY_FOLDER, f"{name}.scm"), encoding="utf-8") as file:
         return re.sub(r"(?m)^; include: (\w+)$", lambda line: _query_source(line[1]), file.read())

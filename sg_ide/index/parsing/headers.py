@@ -12,7 +12,6 @@ _LINE_REST = re.compile(rb"[ \t\r]*(?:\n|//|# |\Z)")
 _KEYWORDS = re.compile(rb"[\w \t]{0,80}")
 _INDENT = re.compile(rb"[ \t]*")
 _SIGNATURE_MARK = re.compile(rb"(?:\)|=>) ?\{\n|\{(?=\s)|[()\n]")
-_COMMENT_OPENING = re.compile(rb"#|/[/*]")
 _STRING_OPENING = re.compile(r"""(?:@\w*doc\s+)?(?:~[sS]|[rRuU])?("{3}|'{3}|"|')""")
 _COMMENT_MARKS = re.compile(r"(?m)^[ \t]*(?://[/!]*|/\*+!?|\*+(?!/)|#+|=begin|=end)|\*/|</?summary>")
 
@@ -26,8 +25,12 @@ class Header(NamedTuple):
 class Headers:
     """The comments and attributes of one file, found by the rows that they take up."""
 
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, comment_starts: tuple[str, ...]) -> None:
         self._source = source
+        # The last character may repeat, as in `---`.
+        own_starts = b"|".join(re.escape(start.encode()) + b"+" for start in comment_starts)
+        self._comment_opening = re.compile(own_starts or rb"#|/[/*]")
+        self._own_marks = re.compile(rb"(?m)^[ \t]*(?:%b)" % own_starts) if own_starts else None
         self._comments: dict[int, Node] = {}
         self._attributes: dict[int, Node] = {}
         self._comment_ends: dict[int, int] = {}
@@ -58,11 +61,10 @@ class Headers:
                 comments.append(above)
         if start_byte == node.start_byte:
             start_byte = self._first_attribute_on_line(start_byte, column)
-        doc = ""
-        if comments:
-            spans = [self._source[comment.start_byte : comment.end_byte] for comment in reversed(comments)]
-            doc = clean_doc(b"\n".join(spans))
-        return Header(start_byte, start_row, doc)
+        text = b"\n".join(self._source[each.start_byte : each.end_byte] for each in reversed(comments))
+        if self._own_marks:
+            text = self._own_marks.sub(b"#", text)
+        return Header(start_byte, start_row, clean_doc(text) if text else "")
 
     def _first_attribute_on_line(self, start: int, column: int) -> int:
         first = self._after_indent(start - column) if column <= MAX_SIGNATURE else start
@@ -93,7 +95,7 @@ class Headers:
 
     def without_comments(self, start: int, end: int) -> bytes:
         kept = b""
-        for mark in _COMMENT_OPENING.finditer(self._source, start, end):
+        for mark in self._comment_opening.finditer(self._source, start, end):
             if mark.start() in self._comment_ends:
                 kept += self._source[start : mark.start()]
                 start = self._comment_ends[mark.start()]

@@ -3,7 +3,7 @@
 import re
 
 from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Reference
-from sg_ide.index.parsing.grammars import Grammar
+from sg_ide.index.parsing.languages import LanguageRow
 from sg_ide.index.parsing.names import constructed_type, declared_type, dotted
 from sg_ide.index.parsing.scopes import Scope
 from sg_ide.index.parsing.sites import REFERENCES, Site, spelling
@@ -15,8 +15,8 @@ _PATH_WINDOW = 80
 class References:
     """Takes a file's variables and references in source order."""
 
-    def __init__(self, grammar: Grammar, source: bytes) -> None:
-        self._receivers = grammar.receivers
+    def __init__(self, language: LanguageRow, source: bytes) -> None:
+        self._receivers = language.receivers
         self._source = source
         self._found: list[Reference] = []
         self._field_types: dict[tuple[str, str], str] = {}

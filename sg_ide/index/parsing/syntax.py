@@ -9,7 +9,8 @@ from tree_sitter import Node, Parser, QueryCursor, Range
 
 from sg_ide.errors import SgError
 from sg_ide.index.parsing.blocks import Blocks, Rows
-from sg_ide.index.parsing.grammars import Grammar, load_language, load_query
+from sg_ide.index.parsing.grammars import load_language, load_query
+from sg_ide.index.parsing.languages import LanguageRow
 
 Captures = dict[str, list[Node]]
 Match = tuple[int, Captures]
@@ -27,13 +28,13 @@ _MAX_SALVAGE_PARSES = 1000
 _CHUNK = 1024
 
 
-def find_matches(grammar: Grammar, source: bytes) -> list[Match]:
+def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
     """Every match of the grammar's query. Where two cover the same name, the earlier is more reliable."""
     if _unclosed_brackets(source) > MAX_UNCLOSED:
         raise SgError(f"nested too deeply (over {MAX_UNCLOSED} unclosed brackets)")
-    if grammar.noise:
-        source = re.sub(grammar.noise, lambda noise: b" " * len(noise[0]), source)
-    search = _Search(grammar, source)
+    if language.noise:
+        source = re.sub(language.noise, lambda noise: b" " * len(noise[0]), source)
+    search = _Search(language, source)
     root = search.parse([])
     matches = search.matches(root)
     if not root.has_error or len(source) > _MAX_SALVAGE_BYTES:
@@ -50,9 +51,9 @@ def find_matches(grammar: Grammar, source: bytes) -> list[Match]:
 
 
 class _Search:
-    def __init__(self, grammar: Grammar, source: bytes) -> None:
-        self._parser = Parser(load_language(grammar.name))
-        self._query = load_query(grammar.name)
+    def __init__(self, language: LanguageRow, source: bytes) -> None:
+        self._parser = Parser(load_language(language.name))
+        self._query = load_query(language.name)
         self._source = source
         self._cpu_deadline = time.thread_time() + MAX_CPU_SECONDS
         self._wall_deadline = time.monotonic() + MAX_CPU_SECONDS

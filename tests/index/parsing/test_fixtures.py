@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sg_ide.index.parsing.grammars import GRAMMARS
-from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.parsing.languages import LANGUAGES, language_of
 from tests.index.parsing.outline import FIXTURES, outline
 
 
@@ -16,7 +15,9 @@ def test_fixture_gives_its_outline(fixture: Path):
 
 
 def test_every_language_has_a_fixture():
-    assert {language_of(path.name) for path in FIXTURES} == {*GRAMMARS, "vue", "svelte", "markdown"}
+    assert {language_of(path.name) for path in FIXTURES} == {
+        name for name, row in LANGUAGES.items() if row.cut_by != "lines"
+    }
 
 
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.stem)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog
-from sg_ide.index.linking.keys import Declaration
+from sg_ide.index.parsing.languages import LanguageRow
 
 
 class Module(NamedTuple):
@@ -25,11 +25,11 @@ class Namespace(NamedTuple):
 Place = Module | Namespace
 
 
-def files_ending(catalog: Catalog, family: str, ending: str) -> list[tuple[str, Declaration]]:
+def files_ending(catalog: Catalog, row: LanguageRow, ending: str) -> list[tuple[str, str]]:
     """The files that could be imported as `ending`, each after the folder that would have to be searched."""
     found = []
-    for file in catalog.declared(family, keys.FILE_ENDING, keys.ending_of(ending), ""):
-        path = f"/{file.path if family == 'c' else keys.module_path(file.path)}"
+    for file in catalog.declared(row.family, keys.FILE_ENDING, keys.ending_of(ending), ""):
+        path = f"/{keys.module_path(row, file.path)}"
         if path.endswith(f"/{ending}"):
-            found.append((path[1 : -len(ending) - 1], file))
+            found.append((path[1 : -len(ending) - 1], file.path))
     return found

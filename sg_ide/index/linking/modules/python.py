@@ -5,15 +5,14 @@ import sys
 from sg_ide.index.linking.catalog import Catalog
 from sg_ide.index.linking.modules.places import Module, files_ending
 from sg_ide.index.linking.paths import folder_of, joined, nearest
-
-_SOURCE_ROOTS = ("src", "lib")
+from sg_ide.index.parsing.languages import LANGUAGES
 
 
 def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
     relative = module.lstrip(".").replace(".", "/")
     if dots := len(module) - len(module.lstrip(".")):
         return module_at(catalog, joined(folder_of(importer), *[".."] * (dots - 1), relative))
-    roots = [root for root, _ in files_ending(catalog, "python", relative)]
+    roots = [root for root, _ in files_ending(catalog, LANGUAGES["python"], relative)]
     top = relative.partition("/")[0]
     around = [root for root in roots if not root or importer.startswith(f"{root}/")]
     # A folder that is a package is not searched, so `json.py` in one does not hide the standard library's.
@@ -42,5 +41,5 @@ def _is_installable(catalog: Catalog, importer: str, root: str, top: str) -> boo
         return False
     package = catalog.outline(joined(root, top, "__init__.py"))
     if package is None:
-        return root.rpartition("/")[2] in _SOURCE_ROOTS
+        return root.rpartition("/")[2] in LANGUAGES["python"].source_roots.split()
     return package.role == "source" or root.partition("/")[0] == importer.partition("/")[0]

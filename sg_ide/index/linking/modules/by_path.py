@@ -1,0 +1,26 @@
+"""Imports that spell a file's path: C's `#include`, Ruby's `require`, and a new language's by default."""
+
+from sg_ide.index.linking.catalog import Catalog
+from sg_ide.index.linking.modules.places import Module, files_ending
+from sg_ide.index.linking.paths import folder_of, joined, nearest
+from sg_ide.index.parsing.languages import LanguageRow
+
+
+def locate(catalog: Catalog, row: LanguageRow, importer: str, module: str) -> Module | None:
+    is_header, is_relative = row.modules == "include", module.startswith(".")
+    extension = "" if is_header else f".{row.extensions.split()[0]}"
+    is_dotted = row.modules == "dotted" and not is_relative
+    module = module.replace(".", "/") if is_dotted else module.removesuffix(extension)
+    if is_header or is_relative:
+        beside = catalog.first_file(joined(folder_of(importer), module + extension))
+        if beside or not is_header:
+            return Module(row.family, beside) if beside else None
+    # One word is often a library's name, but `a.b` seldom matches a path by chance.
+    may_be_anywhere = is_header or (is_dotted and "/" in module)
+    paths = [
+        path
+        for root, path in files_ending(catalog, row, module)
+        if may_be_anywhere or root.rpartition("/")[2] in ("", *row.source_roots.split())
+    ]
+    closest = nearest(paths, importer, str)
+    return Module(row.family, closest[0]) if len(closest) == 1 else None
