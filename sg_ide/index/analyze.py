@@ -1,20 +1,21 @@
 """Turn one file into the rows that the index stores."""
 
+import json
 import posixpath
 import re
+import zlib
 from itertools import groupby
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
-from sg_ide.index.fulltext import Documents, document
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.parsing.parse import parse_file
-from sg_ide.index.roles import role_of
-from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE
+from sg_ide.index.roles import Role, role_of
+from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE, NAME_MARK
 from sg_ide.index.source import digest_of, read_source
-from sg_ide.index.terms import term_text
+from sg_ide.index.terms import term_text, terms_of
 from sg_ide.masking import mask_secrets
 
 WINDOW_LINES = 40
@@ -28,10 +29,28 @@ _PREAMBLE = re.compile(
 _BRANCH = re.compile(r"\n[ \t]*(?:\} else |el|els)?(?:if|unless|case|match|when|guard|except|catch|rescue)\b")
 
 
+class Documents(NamedTuple):
+    """A file's full-text rows: one for its path and unowned lines, and one per symbol.
+
+    Stored too, because a contentless table before SQLite 3.43 forgets a row only by its text.
+    """
+
+    file: str
+    symbols: list[str]
+    branches: int
+
+    def pack(self) -> bytes:
+        return zlib.compress(json.dumps(self).encode(), 1)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Documents":
+        return cls(*json.loads(zlib.decompress(packed)))
+
+
 class AnalyzedFile(NamedTuple):
     path: str
     language: str
-    role: str
+    role: Role
     digest: str
     line_count: int
     is_masked: bool
@@ -132,8 +151,12 @@ def _documents(path: str, definitions: list[Definition], lines: list[str], owner
         owned[owner].append(line)
     bodies = [term_text("\n".join(own_lines)) for own_lines in owned]
     symbols = [
-        document("" if definition.kind == "block" else definition.qualified, body)
+        _document("" if definition.kind == "block" else definition.qualified, body)
         for definition, body in zip(definitions, bodies, strict=False)
     ]
     branches = len(_BRANCH.findall("\n".join(lines)))
-    return Documents(document(posixpath.splitext(path)[0], bodies[NO_OWNER]), symbols, branches)
+    return Documents(_document(posixpath.splitext(path)[0], bodies[NO_OWNER]), symbols, branches)
+
+
+def _document(name: str, body_terms: str) -> str:
+    return "".join(f"{NAME_MARK}{term} " for term in dict.fromkeys(terms_of(name))) + body_terms

@@ -8,7 +8,6 @@ from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.repo import local_path
 
 LOCK_NAME = "index.lock"
-MAX_RUN_SECONDS = 1800
 _STARTED_NAME = "index.started"
 _LOG_NAME = "index.log"
 
@@ -35,25 +34,10 @@ def refresh_in_background(root: str, *, force: bool = False, pause_seconds: floa
     detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     with open(local_path(root, _LOG_NAME), "wb") as log:
         subprocess.Popen(
-            module_command("sg_ide.index.background", root, *(["--force"] if force else [])),
+            module_command("sg_ide.index.refresh", root, *(["--force"] if force else [])),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             start_new_session=True,
             creationflags=detached,
         )
-
-
-def _refresh_within_bounds(root: str, force: bool) -> None:
-    import faulthandler
-
-    from sg_ide.index.refresh import refresh
-
-    faulthandler.dump_traceback_later(MAX_RUN_SECONDS, exit=True)
-    if hasattr(os, "nice"):
-        os.nice(10)
-    refresh(root, force=force, wait_seconds=1)
-
-
-if __name__ == "__main__":
-    _refresh_within_bounds(sys.argv[1], force="--force" in sys.argv[2:])

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Callable
 
 from sg_ide.errors import SgError
-from sg_ide.index.stamps import changed_paths
-from sg_ide.index.store import Index, open_index, watched_stamps
+from sg_ide.index.scan import changed_paths, watched_stamps
+from sg_ide.index.store import Index, open_index
 
 
 def current_index(root: str, progress: Callable[[int, int], None] | None = None) -> Index:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index import exclusions
 from sg_ide.index.parsing.languages import language_of
-from sg_ide.index.stamps import MISSING, settled_status, stamp_of
+from sg_ide.index.scan import MISSING, settled_status, stamp_of
 from sg_ide.repo import is_inside
 
 if TYPE_CHECKING:

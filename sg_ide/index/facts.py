@@ -11,16 +11,15 @@ SymbolKind = Literal[
 """A `section` is under a heading, and a `block` is a window of lines outside every definition."""
 Relation = Literal["call", "new", "inherit"]
 
-CALLABLE_KINDS = frozenset({"function", "method", "test"})
-TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})
+CALLABLE_KINDS = frozenset[SymbolKind]({"function", "method", "test"})
+TYPE_KINDS = frozenset[SymbolKind]({"class", "interface", "struct", "enum", "trait", "type", "module"})
 
 
 class Definition(NamedTuple):
     name: str
     qualified: str
     """Dotted within its file, in every language: `Class.method`. No package or namespace."""
-    kind: str
-    """One of `CALLABLE_KINDS` or `TYPE_KINDS`, `constant`, `section` (a heading) or `block` (a window)."""
+    kind: SymbolKind
     start_line: int
     """1-based. Includes decorators and attributes, not the comment above."""
     end_line: int
@@ -31,8 +30,7 @@ class Definition(NamedTuple):
 
 
 class Reference(NamedTuple):
-    kind: str
-    """`call`, `new` or `inherit`."""
+    kind: Relation
     name: str
     qualifier: str
     """Empty for a bare name; `self` for any language's own receiver; `super`; a dotted name as

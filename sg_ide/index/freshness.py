@@ -64,12 +64,11 @@ def _catch_up(root: str, changed: list[str] | None, deadline: float) -> None:
         _start_quietly(root)
         return
 
-    from sg_ide.index.refresh import Allowance, refresh
+    from sg_ide.index.refresh import refresh
     from sg_ide.index.survey import TooMuchWorkError
 
     try:
-        allowance = Allowance(INLINE_ENTRIES, INLINE_BYTES)
-        refresh(root, changed=changed, allowance=allowance, wait_seconds=_LOCK_WAIT_SECONDS)
+        refresh(root, changed=changed, limits=(INLINE_ENTRIES, INLINE_BYTES), wait_seconds=_LOCK_WAIT_SECONDS)
     except TooMuchWorkError:
         _start_quietly(root)
     except (LockBusyError, SgError, OSError):

@@ -11,8 +11,6 @@ from sg_ide.config import read_config, setting
 from sg_ide.git import ask_git
 from sg_ide.repo import MAX_DOCUMENT_BYTES
 
-IGNORE_FILE = ".gitignore"
-
 
 class IgnoreRules:
     def __init__(self, root: str) -> None:
@@ -39,7 +37,7 @@ class IgnoreRules:
 
     def _spec_of(self, folder: str) -> GitIgnoreSpec | None:
         if folder not in self._specs:
-            own_file = os.path.join(self._root, folder, IGNORE_FILE)
+            own_file = os.path.join(self._root, folder, ".gitignore")
             sources = [] if folder else self._shared_ignore_files()
             # Git does not follow a linked .gitignore either.
             sources += [] if os.path.islink(own_file) else [own_file]

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,19 +11,20 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
-from sg_ide.index.background import LOCK_NAME, MAX_RUN_SECONDS
+from sg_ide.index.background import LOCK_NAME
 from sg_ide.index.discover import Entry
-from sg_ide.index.source import digest_of, read_source
-from sg_ide.index.stamps import changed_paths
-from sg_ide.index.store import index_version, watched_stamps
+from sg_ide.index.store import index_version
 from sg_ide.index.survey import MAX_ENTRIES, Survey, TooMuchWorkError
 from sg_ide.index.writer import Writer
 from sg_ide.locking import FileLock
 from sg_ide.repo import local_path, require_project
 
+MAX_RUN_SECONDS = 1800
 # Below this, starting workers costs more than it saves.
 PARALLEL_FROM_BYTES = 700_000
 _CACHE_KIB = 64_000
+# What a new file would cure, as it would not a full disk or a lock.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 Progress = Callable[[int, int], None]
 
@@ -36,88 +38,56 @@ class RefreshReport(NamedTuple):
     seconds: float
 
 
-class Allowance(NamedTuple):
-    """How much a refresh may take on before it raises `TooMuchWorkError`, having changed nothing."""
-
-    entries: int = MAX_ENTRIES
-    parsed_bytes: float = float("inf")
-
-
-UNLIMITED = Allowance()
-
-
 def refresh(
     root: str,
     force: bool = False,
     progress: Progress | None = None,
     *,
     changed: list[str] | None = None,
-    allowance: Allowance = UNLIMITED,
+    limits: tuple[int, float] = (MAX_ENTRIES, float("inf")),
     wait_seconds: float = MAX_RUN_SECONDS,
 ) -> RefreshReport:
-    """`changed` spares a caller that has already compared stamps a second scan."""
+    """`changed` spares a caller that has already compared stamps a second scan.
+
+    Past `limits`, in entries to list and bytes to parse, it raises `TooMuchWorkError` and changes nothing.
+    """
     root = os.path.realpath(root)
     require_project(root)
+    max_entries, max_bytes = limits
     path = local_path(root, schema.FILE_NAME, create=True)
+
+    def update_database() -> RefreshReport:
+        started = time.monotonic()
+        with contextlib.closing(sqlite3.connect(path, isolation_level=None, timeout=1)) as db:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = NORMAL")
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
+            survey = Survey(root, None if rebuilding else db, max_entries)
+            to_parse = survey.around(changed).files_to_parse()
+            if sum(entry.size for entry in to_parse) > max_bytes:
+                raise TooMuchWorkError("Too much has changed to index it now.")
+            removed = 0
+            if survey.updated or survey.removed:
+                db.execute("BEGIN IMMEDIATE")
+                removed = _apply(root, Writer(db, root, rebuilding=rebuilding), survey, to_parse, progress)
+                db.execute("COMMIT")
+            files, symbols, skipped = db.execute(
+                "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
+                " (SELECT count(skip_reason) FROM entries)"
+            ).fetchone()
+        return RefreshReport(files, symbols, len(to_parse), removed, skipped, time.monotonic() - started)
+
     with FileLock(local_path(root, LOCK_NAME), wait_seconds=wait_seconds):
         try:
-            return _refresh_database(root, path, force, changed, allowance, progress)
+            return update_database()
         except sqlite3.DatabaseError as error:
-            if not is_damage(error):
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in _DAMAGE:
                 raise SgError(f"The index could not be written: {error}") from error
         for suffix in ("", "-wal", "-shm"):
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(path + suffix)
-        return _refresh_database(root, path, True, None, allowance, progress)
-
-
-def is_damage(error: sqlite3.DatabaseError) -> bool:
-    """Whether a new file would cure it, as it would not a full disk or a lock."""
-    primary_code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-    return primary_code in (
-        *(sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT),
-    )
-
-
-def _refresh_database(
-    root: str,
-    path: str,
-    force: bool,
-    changed: list[str] | None,
-    allowance: Allowance,
-    progress: Progress | None,
-) -> RefreshReport:
-    started = time.monotonic()
-    with contextlib.closing(sqlite3.connect(path, isolation_level=None, timeout=1)) as db:
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = NORMAL")
-        db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
-        if rebuilding:
-            survey = Survey(root, None, allowance.entries).whole_tree()
-            to_parse = survey.files_to_read()
-        else:
-            changed = changed_paths(root, watched_stamps(db)) if changed is None else changed
-            survey = Survey(root, db, allowance.entries).around(changed)
-            to_parse = [entry for entry in survey.files_to_read() if has_new_text(root, db, entry.path)]
-        if sum(entry.size for entry in to_parse) > allowance.parsed_bytes:
-            raise TooMuchWorkError("Too much has changed to index it now.")
-        removed = 0
-        if survey.updated or survey.removed:
-            db.execute("BEGIN IMMEDIATE")
-            removed = _apply(root, Writer(db, root, rebuilding=rebuilding), survey, to_parse, progress)
-            db.execute("COMMIT")
-        files, symbols, skipped = db.execute(
-            "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
-            " (SELECT count(skip_reason) FROM entries)"
-        ).fetchone()
-    return RefreshReport(files, symbols, len(to_parse), removed, skipped, time.monotonic() - started)
-
-
-def has_new_text(root: str, db: sqlite3.Connection, path: str) -> bool:
-    row = db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
-    text = read_source(root, path) if row else None
-    return text is None or digest_of(text) != row[0]
+        return update_database()
 
 
 def _apply(
@@ -148,3 +118,12 @@ def _analyze(root: str, entries: list[Entry]) -> Iterator[AnalyzedFile | Skipped
     from sg_ide.index.workers import analyze_in_parallel
 
     return analyze_in_parallel(root, paths)
+
+
+if __name__ == "__main__":  # As `refresh_in_background` starts it.
+    import faulthandler
+
+    faulthandler.dump_traceback_later(MAX_RUN_SECONDS, exit=True)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    refresh(sys.argv[1], force="--force" in sys.argv[2:], wait_seconds=1)

@@ -5,16 +5,10 @@ import sqlite3
 from typing import NamedTuple
 
 from sg_ide.index import schema
-from sg_ide.index.refresh import has_new_text
-from sg_ide.index.stamps import changed_paths
-from sg_ide.index.store import Index, open_index, watched_stamps
+from sg_ide.index.analyze import SkippedFile
+from sg_ide.index.store import Index, open_index
 from sg_ide.index.survey import Survey
 from sg_ide.repo import local_path
-
-
-class Skipped(NamedTuple):
-    path: str
-    reason: str
 
 
 class IndexStatus(NamedTuple):
@@ -25,7 +19,7 @@ class IndexStatus(NamedTuple):
     languages: dict[str, int]
     stale: list[str]
     """Files added, changed or removed since they were indexed."""
-    skipped: list[Skipped]
+    skipped: list[SkippedFile]
 
 
 def index_status(root: str) -> IndexStatus:
@@ -56,9 +50,8 @@ def is_damaged(root: str) -> bool:
 
 def _status_of(index: Index) -> IndexStatus:
     db = index.db
-    survey = Survey(index.root, db).around(changed_paths(index.root, watched_stamps(db)))
-    stale = [entry.path for entry in survey.files_to_read() if has_new_text(index.root, db, entry.path)]
-    stale += filter(index.has_file, survey.removed)
+    survey = Survey(index.root, db).around()
+    stale = [*(entry.path for entry in survey.files_to_parse()), *filter(index.has_file, survey.removed)]
     languages = dict(db.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1"))
     skipped = db.execute("SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL ORDER BY path")
     return IndexStatus(
@@ -67,5 +60,5 @@ def _status_of(index: Index) -> IndexStatus:
         symbols=db.execute("SELECT count(*) FROM symbols").fetchone()[0],
         languages=languages,
         stale=sorted(stale),
-        skipped=[Skipped(*row) for row in skipped],
+        skipped=[SkippedFile(*row) for row in skipped],
     )

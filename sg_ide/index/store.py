@@ -177,9 +177,3 @@ def stem_of(path: str) -> str:
     stem = name.lstrip(".").partition(".")[0]
     is_folder_file = stem in _FOLDER_FILES or (stem and stem == row_of(path).folder_file)
     return whole_term(folders[-1] if is_folder_file and folders and folders[-1] != "src" else stem)
-
-
-def watched_stamps(db: sqlite3.Connection, limit: int = -1) -> list[tuple[str, int]]:
-    """The paths to check for changes with their stamps, the most recently changed first."""
-    query = "SELECT path, stamp FROM entries WHERE stamp IS NOT NULL ORDER BY stamp DESC LIMIT ?"
-    return db.execute(query, (limit,)).fetchall()

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from sg_ide.config import CONFIG_PATH
 from sg_ide.errors import SgError
 from sg_ide.index.discover import FILE, FOLDER, RULES, Discovery, Entry
+from sg_ide.index.scan import changed_paths, watched_stamps
+from sg_ide.index.source import digest_of, read_source
 
 MAX_ENTRIES = 500_000
 
@@ -23,18 +25,24 @@ class Survey:
     def __init__(self, root: str, db: sqlite3.Connection | None, max_entries: int = MAX_ENTRIES) -> None:
         self.updated: dict[str, Entry] = {}
         self.removed: set[str] = set()
+        self._root = root
         self._discovery = Discovery(root)
         self._db = db
         self._max_entries = max_entries
         self._rules_changed = False
 
-    def whole_tree(self) -> "Survey":
+    def _whole_tree(self) -> "Survey":
         for path in _HIDDEN_RULES:
             self.updated[path] = self._discovery.rules_file(path)
         self._visit("", into_known=True)
         return self
 
-    def around(self, changed: Iterable[str]) -> "Survey":
+    def around(self, changed: Iterable[str] | None = None) -> "Survey":
+        """Look at these paths, or at all whose stamp has changed. With no index, look at the whole tree."""
+        if self._db is None:
+            return self._whole_tree()
+        if changed is None:
+            changed = changed_paths(self._root, watched_stamps(self._db))
         for path in sorted(changed):
             known = self._known(path)
             if known is None or path in self.removed or path in self.updated:
@@ -49,11 +57,19 @@ class Survey:
                 self.removed.add(path)
         if self._rules_changed:
             self.updated, self.removed = {}, set()
-            return self.whole_tree()
+            return self._whole_tree()
         return self
 
     def files_to_read(self) -> list[Entry]:
         return [entry for entry in self.updated.values() if entry.kind == FILE and not entry.skip_reason]
+
+    def files_to_parse(self) -> list[Entry]:
+        return [entry for entry in self.files_to_read() if self._has_new_text(entry.path)]
+
+    def _has_new_text(self, path: str) -> bool:
+        row = self._db and self._db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
+        text = read_source(self._root, path) if row else None
+        return not row or text is None or digest_of(text) != row[0]
 
     def _visit(self, path: str, *, into_known: bool) -> None:
         listing = self._discovery.folder(path)

@@ -26,7 +26,7 @@ Outcome = AnalyzedFile | SkippedFile
 class _Worker:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._process = self._start()
+        self._start()
 
     def analyze(self, paths: list[str]) -> list[Outcome]:
         assert self._process.stdin and self._process.stdout
@@ -36,7 +36,7 @@ class _Worker:
             outcomes: list[Outcome] = pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            self._process = self._start()
+            self._start()
             if len(paths) == 1:
                 return [SkippedFile(paths[0], "the parser crashed")]
             return [outcome for path in paths for outcome in self.analyze([path])]
@@ -47,9 +47,8 @@ class _Worker:
         with contextlib.suppress(OSError, ValueError):
             self._process.communicate()
 
-    @staticmethod
-    def _start() -> "subprocess.Popen[bytes]":
-        return subprocess.Popen(
+    def _start(self) -> None:
+        self._process: subprocess.Popen[bytes] = subprocess.Popen(
             module_command("sg_ide.index.workers"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

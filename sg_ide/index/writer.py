@@ -1,13 +1,14 @@
 """Write files into the index, inside the caller's transaction."""
 
+import itertools
+import json
 import sqlite3
 from collections.abc import Iterable
 
 from sg_ide.index import schema
-from sg_ide.index.analyze import AnalyzedFile
+from sg_ide.index.analyze import AnalyzedFile, Documents
 from sg_ide.index.discover import Entry
 from sg_ide.index.facts import NO_OWNER
-from sg_ide.index.fulltext import Documents, add_documents, remove_documents
 from sg_ide.index.linking import tables
 from sg_ide.index.linking.linker import Linker
 from sg_ide.index.store import index_version, stem_of
@@ -21,7 +22,7 @@ class Writer:
         self._linker = Linker(db, root, rebuilding=rebuilding)
         # A file that comes back gets its old id, so that the edges into it stay valid.
         self._freed_ids: dict[str, int] = {}
-        self._last_id: int = db.execute("SELECT ifnull(max(id), 0) FROM files").fetchone()[0]
+        self._new_ids = itertools.count(db.execute("SELECT ifnull(max(id), 0) + 1 FROM files").fetchone()[0])
 
     def put_entries(self, entries: Iterable[Entry]) -> None:
         rows = ((*entry, entry.path.rpartition("/")[0]) for entry in entries)
@@ -31,14 +32,10 @@ class Writer:
         self._db.executemany("DELETE FROM entries WHERE path = ?", ((path,) for path in paths))
 
     def add_file(self, file: AnalyzedFile) -> None:
-        file_id = self._freed_ids.pop(file.path, None) or self._new_id()
-        self._db.execute(
-            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(file_id, file.path, stem_of(file.path), file.language, file.role, file.parsed.package),
-                *(file.digest, file.line_count, file.is_masked),
-            ),
-        )
+        file_id = self._freed_ids.pop(file.path, None) or next(self._new_ids)
+        identity = file_id, file.path, stem_of(file.path), file.language, file.role, file.parsed.package
+        content = file.digest, file.line_count, file.is_masked
+        self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*identity, *content))
         self._db.execute("INSERT INTO documents VALUES (?, ?)", (file_id, file.packed_documents))
         self._db.executemany(
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -53,7 +50,7 @@ class Writer:
                 for position, d in enumerate(file.parsed.definitions)
             ),
         )
-        add_documents(self._db, file_id, file.role, file.documents)
+        self._add_documents(file_id, schema.SHELF_OF_ROLE[file.role], file.documents)
         self._linker.add_file(file_id, file)
 
     def remove_file(self, path: str) -> bool:
@@ -64,9 +61,11 @@ class Writer:
         if row is None:
             return False
         file_id, role, packed = row
-        remove_documents(self._db, file_id, role, Documents.unpack(packed))
+        shelf = schema.SHELF_OF_ROLE[role]
+        self._write_text(file_id, shelf, Documents.unpack(packed), command="delete")
+        for table in (f"{shelf}_sizes", "symbol_lengths", "documents"):
+            self._db.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
         self._db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", schema.symbol_ids_of(file_id))
-        self._db.execute("DELETE FROM documents WHERE file_id = ?", (file_id,))
         self._db.execute("DELETE FROM files WHERE id = ?", (file_id,))
         self._linker.remove_file(file_id)
         self._freed_ids[path] = file_id
@@ -76,9 +75,20 @@ class Writer:
         self._linker.finish()
         self._db.execute(f"PRAGMA user_version = {index_version()}")
 
-    def _new_id(self) -> int:
-        self._last_id += 1
-        return self._last_id
+    def _add_documents(self, file_id: int, shelf: str, documents: Documents) -> None:
+        self._write_text(file_id, shelf, documents, command=None)
+        lengths = [text.count(" ") + 1 for text in documents.symbols]
+        sizes = sum(lengths) + documents.file.count(" ") + 1, len(lengths), documents.branches
+        self._db.execute(f"INSERT INTO {shelf}_sizes VALUES (?, ?, ?, ?)", (file_id, *sizes))
+        packed_lengths = json.dumps(lengths, separators=(",", ":"))
+        self._db.execute("INSERT INTO symbol_lengths VALUES (?, ?)", (file_id, packed_lengths))
+
+    def _write_text(self, file_id: int, shelf: str, documents: Documents, command: str | None) -> None:
+        rows = [*enumerate(documents.symbols), (schema.FILE_POSITION, documents.file)]
+        self._db.executemany(
+            f"INSERT INTO {shelf}_text({shelf}_text, rowid, terms) VALUES (?, ?, ?)",
+            ((command, schema.symbol_id(file_id, position), text) for position, text in rows),
+        )
 
     def _recreate_tables(self) -> None:
         # Virtual tables go first and take their own storage tables with them.

@@ -9,7 +9,7 @@ import pytest
 from sg_ide.index import freshness
 from sg_ide.index.current import current_index
 from sg_ide.index.freshness import index_for_prompt
-from sg_ide.index.refresh import Allowance, refresh
+from sg_ide.index.refresh import refresh
 from sg_ide.index.store import open_index
 from sg_ide.index.survey import TooMuchWorkError
 from sg_ide.index.workers import analyze_in_parallel
@@ -121,7 +121,7 @@ def test_a_partial_scan_still_checks_the_suspects(repo, monkeypatch):
 
 def test_too_many_files_are_refused_with_the_way_out(repo):
     with pytest.raises(TooMuchWorkError, match="exclude"):
-        refresh(many_files(repo, "f", 20).root, allowance=Allowance(entries=10))
+        refresh(many_files(repo, "f", 20).root, limits=(10, float("inf")))
     assert open_index(repo.root) is None
 
 

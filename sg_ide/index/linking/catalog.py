@@ -4,9 +4,10 @@ import sqlite3
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
+from sg_ide.index.facts import SymbolKind
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.keys import Declaration
-from sg_ide.index.linking.outline import Member, Outline
+from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
 from sg_ide.index.schema import symbol_id
 
@@ -23,7 +24,32 @@ class Entity(NamedTuple):
 
     path: str
     name: str
-    kind: str
+    kind: SymbolKind | None = None
+
+
+RIVALS = Entity("", "")
+"""Stands for several definitions with an equal claim."""
+
+
+class Module(NamedTuple):
+    family: str
+    path: str | None
+    """The file that has its members. A Python namespace package has none."""
+    folder: str | None = None
+    """Where its submodules are, in languages that have them."""
+
+
+class Namespace(NamedTuple):
+    """A prefix of names that files share. Nothing need be declared under it."""
+
+    family: str
+    prefix: str
+
+
+def only(candidates: list[Declaration]) -> Entity | None:
+    if len(candidates) > 1:
+        return RIVALS
+    return Entity(*candidates[0][:3]) if candidates else None
 
 
 def files_that_asked(db: sqlite3.Connection, tokens: Iterable[str]) -> set[int]:
@@ -54,7 +80,7 @@ class Catalog:
         if len(self._files) > MAX_CACHED_OUTLINES or len(self._answers) > MAX_CACHED_ANSWERS:
             self._files.clear()
             self._answers.clear()
-        return self.outline_of(Entity(path, keys.WHOLE_FILE, ""))
+        return self.outline_of(Entity(path, keys.WHOLE_FILE))
 
     def remembered(self, question: Callable[[*Arguments], Answer]) -> Callable[[*Arguments], Answer]:
         """Cache `question` along with the keys that it asks for, which each later caller inherits."""
@@ -90,7 +116,8 @@ class Catalog:
         return next((path for path in paths if self.outline(path)), None)
 
     def entity(self, outline: Outline, name: str) -> Entity | None:
-        member = self._member(outline, name)
+        self.asked.add(keys.key_in_file(outline.path, name))
+        member = outline.members.get(name)
         return member and Entity(outline.path, name, member.kind)
 
     def bindings(self, outline: Outline, name: str) -> list[list[str]]:
@@ -102,13 +129,10 @@ class Catalog:
         return self.outline_of(entity).bases.get(entity.name, [])
 
     def symbol_ids(self, entity: Entity) -> list[int]:
-        member = self._member(self.outline_of(entity), entity.name)
+        self.asked.add(keys.key_in_file(entity.path, entity.name))
+        member = self.outline_of(entity).members.get(entity.name)
         file_id = self.file_id(entity.path)
         return [symbol_id(file_id, position) for position in member.positions] if member else []
-
-    def _member(self, outline: Outline, name: str) -> Member | None:
-        self.asked.add(keys.key_in_file(outline.path, name))
-        return outline.members.get(name)
 
     def _declared(self, family: str, shelf: str, name: str, under: str) -> list[Declaration]:
         """In order of path, from the folder `under`, which may be the root."""

@@ -1,18 +1,18 @@
 """Who still refers to symbols that are gone: link again, with those symbols put back for the moment."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sg_ide.index.facts import ParsedFile
+from sg_ide.index.facts import ParsedFile, Relation
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity, files_that_asked
 from sg_ide.index.linking.edges import imported_places
-from sg_ide.index.linking.mentions import Mention, stored_mentions
+from sg_ide.index.linking.mentions import stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.resolver import Resolver
+from sg_ide.index.linking.tables import Stage
 from sg_ide.index.parsing.languages import row_of
-from sg_ide.index.roles import role_of
 from sg_ide.index.schema import symbol_id
 
 
@@ -20,8 +20,8 @@ class FormerEdge(NamedTuple):
     source: int
     target: str
     """`path::Symbol`, as it was."""
-    kind: str
-    stage: str
+    kind: Relation
+    stage: Stage
     line: int
 
 
@@ -79,10 +79,8 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
     catalog = _RestoredCatalog(db)
     lost: dict[tuple[str, str], str] = {}
     for path, parsed in old_files.items():
-        if row_of(path).family:
-            language = row_of(path).name
-            names = full_names(parsed.definitions, language)
-            old = outline_of(path, language, role_of(path, language), parsed, names, None)
+        if (row := row_of(path)).family:
+            old = outline_of(path, parsed, full_names(parsed.definitions, row.name))
             for name in catalog.restore(old):
                 lost[path, name] = f"{path}::{parsed.definitions[old.members[name].positions[0]].qualified}"
     resolver = Resolver(catalog)
@@ -90,23 +88,17 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
     for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
         path, mentions = stored_mentions(db, file_id)
         file = catalog.start_file(path)
-        uses.edges.extend(_edges_to(lost, resolver, file, file_id, mentions))
+        for scope, kind, qualifier, name, sites in mentions:
+            if resolution := resolver.resolve(file, scope, kind, qualifier, name):
+                uses.edges.extend(
+                    FormerEdge(symbol_id(file_id, position), lost[target[:2]], how, resolution.stage, line)
+                    for target, how in resolver.with_constructor(resolution.target, kind)
+                    if target[:2] in lost
+                    for position, line in sites
+                )
         if any(
             place.path in catalog.deleted_paths or (isinstance(place, Entity) and place[:2] in lost)
             for place in imported_places(resolver, file)
         ):
             uses.importers.append(path)
     return uses
-
-
-def _edges_to(
-    lost: dict[tuple[str, str], str], resolver: Resolver, file: Outline, file_id: int, mentions: list[Mention]
-) -> Iterator[FormerEdge]:
-    for scope, kind, qualifier, name, sites in mentions:
-        resolution = resolver.resolve(file, scope, kind, qualifier, name)
-        if resolution is None:
-            continue
-        for target, edge_kind in resolver.with_constructor(resolution.target, kind):
-            for position, line in sites if target[:2] in lost else ():
-                source = symbol_id(file_id, position)
-                yield FormerEdge(source, lost[target[:2]], edge_kind, resolution.stage, line)

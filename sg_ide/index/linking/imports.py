@@ -3,9 +3,8 @@
 from enum import Enum
 from typing import Final
 
-from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.catalog import Catalog, Entity, Module, Namespace
 from sg_ide.index.linking.modules import by_path, go, javascript, python, rust
-from sg_ide.index.linking.modules.places import Module, Namespace, Place
 from sg_ide.index.linking.outline import Outline, as_dotted
 from sg_ide.index.linking.paths import dotted, folder_of, joined
 from sg_ide.index.parsing.languages import LANGUAGES
@@ -31,25 +30,17 @@ class Imports:
         self.located = catalog.remembered(self._locate)
         self.exported = catalog.remembered(self._exported)
 
+    def walk(self) -> "_Trace":
+        return _Trace(self)
+
     def opened(self, file: Outline) -> list[Meaning]:
         """What the file imports everything from."""
-        return [self.imported(file, module, "") for module, _ in self.catalog.bindings(file, "*")]
-
-    def imported(self, file: Outline, module: str, name: str) -> Meaning:
-        return _Trace(self).imported(file, module, name)
-
-    def bound(self, file: Outline, name: str) -> Meaning | None:
-        """What the name means in the file by its imports alone."""
-        return _Trace(self).bound(file, name)
-
-    def on_the_way(self, module: Module, name: str) -> Meaning | None:
-        """A member that a path goes on through."""
-        return _Trace(self).on_the_way(module, name)
+        return [self.walk().imported(file, module, "") for module, _ in self.catalog.bindings(file, "*")]
 
     def _exported(self, module: Module, name: str) -> Meaning | None:
         return _Trace(self, depth=1).exported(module, name)
 
-    def _locate(self, language: str, importer: str, module: str) -> Place | None:
+    def _locate(self, language: str, importer: str, module: str) -> Module | Namespace | None:
         """Except in Rust the importer is a folder and a slash, so that its files share their answers."""
         row = LANGUAGES[language]
         if row.modules in _OWN_LOCATORS:
@@ -68,6 +59,7 @@ class _Trace:
         self._depth = depth
 
     def bound(self, file: Outline, name: str) -> Meaning | None:
+        """What the name means in the file by its imports alone."""
         family = file.row.family
         sources = self._catalog.bindings(file, name)
         for module, member in sources:
@@ -116,7 +108,7 @@ class _Trace:
         return found or self._submodule(module, name)
 
     def on_the_way(self, holder: Meaning, name: str) -> Meaning | None:
-        """In Rust that is a module rather than the function of the same name."""
+        """A member that a path goes on through. In Rust that is a module before a function of its name."""
         child = isinstance(holder, Module) and holder.family == "rust" and self._submodule(holder, name)
         return child or self._member(holder, name)
 
@@ -174,7 +166,7 @@ class _Trace:
             meaning = meaning and step(meaning, segment)
         return meaning or OUTSIDE
 
-    def _rust_path_start(self, file: Outline, name: str) -> Place | None:
+    def _rust_path_start(self, file: Outline, name: str) -> Module | Namespace | None:
         """A keyword, a child module or a crate of the workspace."""
         if name in _RUST_PATH_STARTS:
             return self._located("rust", file.path, name)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sg_ide.index.linking.catalog import Catalog, Entity
-from sg_ide.index.linking.names import RIVALS, Names
+from sg_ide.index.linking.catalog import RIVALS, Catalog, Entity
+from sg_ide.index.linking.names import Names
 
 MAX_ANCESTORS = 64
 

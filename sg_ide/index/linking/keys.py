@@ -8,9 +8,11 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sg_ide.index.facts import SymbolKind
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of
 from sg_ide.index.parsing.languages import LanguageRow
+from sg_ide.index.roles import Role
 
 # What can be found without knowing its file.
 SHARED, METHOD, TOP_LEVEL, INNER, FILE_ENDING, PROJECT, PUBLISHED = "=", ".", ":", ">", "/", "^", "@"
@@ -22,8 +24,8 @@ WHOLE_FILE = ""
 class Declaration(NamedTuple):
     path: str
     name: str
-    kind: str
-    role: str
+    kind: SymbolKind | None
+    role: Role
 
 
 def key_in_file(path: str, name: str) -> str:
@@ -43,11 +45,12 @@ def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
     if outline is None:
         return set()
     path, row, manifest = outline.path, outline.row, outline.manifest
-    found = [(row.family, FILE_ENDING, ending, "", "") for ending in _endings(outline)]
+    found: list[tuple[str, str, str, str, SymbolKind | None]]
+    found = [(row.family, FILE_ENDING, ending, "", None) for ending in _endings(outline)]
     if manifest and manifest.family:
-        found.append((manifest.family, PROJECT, folder_of(path), manifest.name, ""))
+        found.append((manifest.family, PROJECT, folder_of(path), manifest.name, None))
         if manifest.name:
-            found.append((manifest.family, PUBLISHED, manifest.name, manifest.name, ""))
+            found.append((manifest.family, PUBLISHED, manifest.name, manifest.name, None))
     namespace = outline.namespace
     for name, (kind, is_private, _) in outline.members.items():
         holder, _, last = name.rpartition(".")

@@ -2,13 +2,11 @@
 
 import gc
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.linking import keys, tables
 from sg_ide.index.linking.catalog import Catalog, files_that_asked
-from sg_ide.index.linking.edges import LinkedFile, link_file
+from sg_ide.index.linking.edges import link_file
 from sg_ide.index.linking.manifests import read_manifest
 from sg_ide.index.linking.mentions import pack_mentions, stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
@@ -37,9 +35,7 @@ class Linker:
         if not LANGUAGES[file.language].family and manifest is None:
             return
         names = full_names(file.parsed.definitions, file.language)
-        self._replace_outline(
-            file_id, outline_of(file.path, file.language, file.role, file.parsed, names, manifest)
-        )
+        self._replace_outline(file_id, outline_of(file.path, file.parsed, names, manifest))
         mentions = pack_mentions(file.parsed, names, file.language)
         self._db.execute("INSERT OR REPLACE INTO mentions VALUES (?, ?)", (file_id, mentions))
         self._added.add(file_id)
@@ -56,8 +52,7 @@ class Linker:
         affected = files_that_asked(self._db, self._changed_tokens)
         for file_id in affected - self._added:
             self._unlink(file_id)
-        with _collector_paused():
-            self._link(affected | self._added)
+        self._link(affected | self._added)
         touched = len(self._added | self._removed)
         (total,) = self._db.execute("SELECT count(path) FROM outlines").fetchone()
         if touched >= total * RERANK_FROM_SHARE:
@@ -116,27 +111,13 @@ class Linker:
 
     def _link(self, file_ids: set[int]) -> None:
         """One file at a time, so that memory holds only the catalog's bounded caches."""
-        catalog = Catalog(self._db)
-        resolver = Resolver(catalog)
-        for file_id in sorted(file_ids):
-            self._store(file_id, link_file(catalog, resolver, *stored_mentions(self._db, file_id)))
-
-    def _store(self, file_id: int, linked: LinkedFile) -> None:
-        db = self._db
-        db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", linked.edges)
-        db.executemany("INSERT INTO ambiguous_calls VALUES (?, ?, ?)", linked.ambiguous_calls)
-        db.executemany("INSERT INTO imports VALUES (?, ?)", ((file_id, to) for to in linked.imported_files))
-        if db.execute("SELECT keys FROM lookups WHERE rowid = ?", (file_id,)).fetchone() != (linked.lookups,):
-            db.execute("REPLACE INTO lookups(rowid, keys) VALUES (?, ?)", (file_id, linked.lookups))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The caches are many small objects in no cycle. Scanning them took an eighth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+        resolver = Resolver(Catalog(self._db))
+        # The caches are many small objects in no cycle. Scanning them took an eighth of the time.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            for file_id in sorted(file_ids):
+                link_file(self._db, resolver, *stored_mentions(self._db, file_id))
+        finally:
+            if was_collecting:
+                gc.enable()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.source import read_source
@@ -40,44 +40,46 @@ def read_manifest(root: str, path: str) -> Manifest | None:
     if family == "go":
         module = re.search(r'(?m)^[ \t]*module[ \t]+"?([^\s"]+)', text)
         return Manifest(family, module[1] if module else "")
-    crate = _cargo_value(text, "lib", "name") or _cargo_value(text, "package", "name")
-    return Manifest(family, crate.replace("-", "_"), _cargo_value(text, "lib", "path"))
+    cargo = _toml_table(text)
+    crate = _text(cargo, "lib", "name") or _text(cargo, "package", "name")
+    return Manifest(family, crate.replace("-", "_"), _text(cargo, "lib", "path"))
 
 
-def _typescript_config(config: dict[str, Any]) -> Manifest:
-    options = _table(config, "compilerOptions")
+def _typescript_config(config: object) -> Manifest:
+    aliases = _value(config, "compilerOptions", "paths")
     paths = {
         pattern: [target for target in targets if isinstance(target, str)]
-        for pattern, targets in _table(options, "paths").items()
+        for pattern, targets in (aliases.items() if isinstance(aliases, dict) else ())
         if isinstance(targets, list)
     }
-    return Manifest(extends=_text(config, "extends"), base_url=_text(options, "baseUrl"), paths=paths)
+    base_url = _text(config, "compilerOptions", "baseUrl")
+    return Manifest(extends=_text(config, "extends"), base_url=base_url, paths=paths)
 
 
-def _cargo_value(text: str, table: str, key: str) -> str:
+def _toml_table(text: str) -> object:
     import tomllib
 
     try:
-        return _text(_table(tomllib.loads(text), table), key)
+        return tomllib.loads(text)
     except (ValueError, RecursionError):
-        return ""
+        return None
 
 
-def _json_object(text: str) -> dict[str, Any]:
+def _json_object(text: str) -> object:
     """TypeScript allows comments and trailing commas."""
     try:
         value = json.loads(re.sub(_TRAILING_COMMA, r"\1", re.sub(_JSON_NOISE, r"\1", text)))
         json.dumps(value, ensure_ascii=False).encode()  # Half a surrogate pair could not be stored.
     except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+        return None
+    return value
 
 
-def _table(table: dict[str, Any], key: str) -> dict[str, Any]:
-    value = table.get(key)
-    return value if isinstance(value, dict) else {}
+def _value(document: object, *keys: str) -> object:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
 
 
-def _text(table: dict[str, Any], key: str) -> str:
-    value = table.get(key)
-    return value if isinstance(value, str) else ""
+def _text(document: object, *keys: str) -> str:
+    return value if isinstance(value := _value(document, *keys), str) else ""

@@ -6,14 +6,14 @@ import zlib
 from bisect import bisect_right
 from typing import NamedTuple
 
-from sg_ide.index.facts import CALLABLE_KINDS, NO_OWNER, ParsedFile
+from sg_ide.index.facts import CALLABLE_KINDS, NO_OWNER, ParsedFile, Relation
 from sg_ide.index.linking.tables import INHERIT, NEW
 
 
 class Mention(NamedTuple):
     scope: str
     """The full name of the definition from which names are looked up."""
-    kind: str
+    kind: Relation
     qualifier: str
     name: str
     sites: list[list[int]]
@@ -24,7 +24,7 @@ def pack_mentions(parsed: ParsedFile, names: list[str], language: str) -> bytes:
     """`names` are the full names of the definitions."""
     scopes = _scopes(parsed, names)
     blocks = [(d.start_line, d.end_line, at) for at, d in enumerate(parsed.definitions) if d.kind == "block"]
-    groups: dict[tuple[str, str, str, str], dict[int, int]] = {}
+    groups: dict[tuple[str, Relation, str, str], dict[int, int]] = {}
     for kind, name, qualifier, line, owner in parsed.references:
         scope = "" if owner == NO_OWNER else names[owner] if kind == INHERIT else scopes[owner]
         if owner == NO_OWNER:

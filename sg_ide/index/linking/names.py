@@ -6,24 +6,20 @@ from typing import NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.catalog import RIVALS, Catalog, Entity, Module, Namespace, only
 from sg_ide.index.linking.imports import OUTSIDE, Imports, Meaning
-from sg_ide.index.linking.modules.places import Module, Namespace
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of, nearest, outward
-from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, PACKAGE, QUALIFIER
+from sg_ide.index.linking.tables import FILE, IMPORT, PACKAGE, QUALIFIER, Stage
 
 _INNER_NAMESPACES = ("detail", "details", "impl", "internal")
-
-RIVALS = Entity("", "", AMBIGUOUS)
-"""Stands for several definitions with an equal claim."""
 
 
 class Found(NamedTuple):
     meaning: Meaning
     rest: Sequence[str]
     """The parts of the name that are not members of `meaning`."""
-    stage: str
+    stage: Stage
 
 
 class Names:
@@ -57,7 +53,7 @@ class Names:
         return None
 
     def beyond_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
-        if (imported := self.imports.bound(file, parts[0])) is not None:
+        if (imported := self.imports.walk().bound(file, parts[0])) is not None:
             return self.follow(file, imported, parts[1:], IMPORT)
         if file.row.namespace == "file":
             return None
@@ -69,7 +65,7 @@ class Names:
                 return self.follow(file, entity, rest, stage)
         return self._past_cpp_namespace(file, parts) if file.row.family == "c" and not is_standard else None
 
-    def follow(self, file: Outline, meaning: Meaning, parts: Sequence[str], stage: str) -> Found:
+    def follow(self, file: Outline, meaning: Meaning, parts: Sequence[str], stage: Stage) -> Found:
         """Go from `meaning` through as many of `parts` as are members."""
         if isinstance(meaning, Namespace):
             # An import may itself name a type or a member of one, so all of it is open to matching.
@@ -79,7 +75,7 @@ class Names:
                 meaning, parts = entity, rest
         while parts and meaning is not OUTSIDE:
             if isinstance(meaning, Module):
-                step = self.imports.on_the_way if len(parts) > 1 else self.imports.exported
+                step = self.imports.walk().on_the_way if len(parts) > 1 else self.imports.exported
                 member = step(meaning, parts[0])
             else:
                 member = self.member(meaning, parts[0]) if isinstance(meaning, Entity) else None
@@ -103,9 +99,8 @@ class Names:
     ) -> tuple[Entity | None, Sequence[str]]:
         """The declaration whose name takes the most parts after `prefix`, and the parts that are left."""
         for length in range(len(parts), 0, -1):
-            if entity := self._shared(
-                file, dotted(prefix, ".".join(parts[:length])), may_be_test=may_be_test
-            ):
+            name = dotted(prefix, ".".join(parts[:length]))
+            if entity := self._shared(file, name, may_be_test=may_be_test):
                 return entity, parts[length:]
         return None, parts
 
@@ -137,11 +132,9 @@ class Names:
             closest = [each for each in closest if folder_of(each.path) == here] or closest
         if len(closest) > 1 and origin.row.open_types and all(c.kind in TYPE_KINDS for c in closest):
             closest = [min(closest, key=_fragment_order)]
-        if len(closest) > 1:
-            return RIVALS
-        return Entity(*closest[0][:3]) if closest else None
+        return only(closest)
 
-    def _namespaces_in_reach(self, file: Outline, scope: str) -> Iterator[tuple[str, str]]:
+    def _namespaces_in_reach(self, file: Outline, scope: str) -> Iterator[tuple[str, Stage]]:
         # To Elixir, `Shop.Cart` is one name, and is not inside `Shop`.
         for prefix in outward("" if file.language == "elixir" else scope, "."):
             if prefix or file.namespace:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Import, ParsedFile
+from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Import, ParsedFile, SymbolKind
 from sg_ide.index.linking.manifests import Manifest
 from sg_ide.index.linking.paths import dotted, folder_of
 from sg_ide.index.linking.tables import INHERIT
-from sg_ide.index.parsing.languages import LANGUAGES, NAMESAKE_CONSTRUCTOR, LanguageRow
+from sg_ide.index.parsing.languages import LANGUAGES, NAMESAKE_CONSTRUCTOR, LanguageRow, row_of
+from sg_ide.index.roles import Role, role_of
 
 MAX_OVERLOADS = 32
 MAX_FULL_NAME = 500
@@ -23,7 +24,7 @@ _HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp")
 
 
 class Member(NamedTuple):
-    kind: str
+    kind: SymbolKind
     is_private: bool
     """Whether only its own file can name it."""
     positions: list[int]
@@ -33,7 +34,7 @@ class Member(NamedTuple):
 class Outline(NamedTuple):
     path: str
     language: str
-    role: str
+    role: Role
     package: str
     """As declared, with dots."""
     default_export: str
@@ -68,16 +69,14 @@ class Outline(NamedTuple):
         )
 
 
-def outline_of(
-    path: str, language: str, role: str, parsed: ParsedFile, names: list[str], manifest: Manifest | None
-) -> Outline:
+def outline_of(path: str, parsed: ParsedFile, names: list[str], manifest: Manifest | None = None) -> Outline:
     """`names` are the `full_names` of the definitions."""
-    row = LANGUAGES[language]
+    row = row_of(path)
     bases: dict[str, list[str]] = {}
     for reference in parsed.references:
         if reference.kind == INHERIT and reference.owner != NO_OWNER:
             bases.setdefault(names[reference.owner], []).append(dotted(reference.qualifier, reference.name))
-    imports = list(_as_seen_from_the_top(parsed, language))
+    imports = list(_as_seen_from_the_top(parsed, row.name))
     bindings: dict[str, list[list[str]]] = {}
     for module, name, alias, _ in imports:
         if bound := alias or (name if name == "*" else ""):
@@ -88,7 +87,7 @@ def outline_of(
     if row.namespace != "file":
         _drop_bare_namespaces(members, bases)
     return Outline(
-        *(path, language, role, as_dotted(parsed.package), parsed.default_export),
+        *(path, row.name, role_of(path, row.name), as_dotted(parsed.package), parsed.default_export),
         *(members, bases, bindings, [[each.module, each.name] for each in imports], manifest),
     )
 

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
+from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog, Entity
+from sg_ide.index.linking.catalog import RIVALS, Catalog, Entity, Module, only
 from sg_ide.index.linking.imports import OUTSIDE
 from sg_ide.index.linking.inheritance import Inheritance
-from sg_ide.index.linking.modules.places import Module
-from sg_ide.index.linking.names import RIVALS, Found, Names
+from sg_ide.index.linking.names import Found, Names
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
-from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE
+from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, Stage
 
 MAX_NAME_PARTS = 12
 
@@ -20,18 +19,20 @@ MAX_NAME_PARTS = 12
 class Resolution(NamedTuple):
     target: Entity
     """`RIVALS` if the reference is ambiguous."""
-    stage: str
+    stage: Stage
 
 
 class Resolver:
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self.catalog = catalog
         self.names = Names(catalog)
         self._inheritance = Inheritance(catalog, self.names)
         self._candidates = catalog.remembered(self._split_candidates)
         self.target_ids = catalog.remembered(self._target_ids)
 
-    def resolve(self, file: Outline, scope: str, kind: str, qualifier: str, name: str) -> Resolution | None:
+    def resolve(
+        self, file: Outline, scope: str, kind: Relation, qualifier: str, name: str
+    ) -> Resolution | None:
         """None if the reference is to nothing in the repository, as far as can be told."""
         parts = [*qualifier.split("."), name] if qualifier else [name]
         if parts[0] == "?" or len(parts) > MAX_NAME_PARTS:
@@ -76,7 +77,7 @@ class Resolver:
         holders = self._enclosing_types(file, scope)
         if receiver == "self":
             for prefix in outward(scope, "."):
-                member = self._catalog.entity(file, f"{prefix}.{name}")
+                member = self.catalog.entity(file, f"{prefix}.{name}")
                 if member and member.kind != "function":
                     return Resolution(member, QUALIFIER)
                 if holders and prefix == holders[0].name:
@@ -103,7 +104,7 @@ class Resolver:
         """Innermost first. A method can be written away from its type, which is then found by name."""
         holders: list[Entity] = []
         for prefix in outward(scope, "."):
-            entity = self._catalog.entity(file, prefix)
+            entity = self.catalog.entity(file, prefix)
             if entity is None and prefix and not holders and file.row.open_types:
                 outer, _, name = prefix.rpartition(".")
                 found = self.names.find(file, outer, [name])
@@ -113,17 +114,15 @@ class Resolver:
                 holders.append(entity)
         return holders
 
-    def _target_ids(self, target: Entity, kind: str) -> list[tuple[int, str]]:
-        targets = self.with_constructor(target, kind)
-        return [
-            (each, edge_kind) for entity, edge_kind in targets for each in self._catalog.symbol_ids(entity)
-        ]
+    def _target_ids(self, target: Entity, kind: Relation) -> list[tuple[int, Relation]]:
+        ids_of = self.catalog.symbol_ids
+        return [(each, how) for entity, how in self.with_constructor(target, kind) for each in ids_of(entity)]
 
-    def with_constructor(self, target: Entity, kind: str) -> list[tuple[Entity, str]]:
+    def with_constructor(self, target: Entity, kind: Relation) -> list[tuple[Entity, Relation]]:
         """A reference's targets: calling a type makes an instance and calls its constructor."""
         if kind == INHERIT or target.kind not in TYPE_KINDS:
             return [(target, kind)]
-        name = self._catalog.outline_of(target).row.constructor
+        name = self.catalog.outline_of(target).row.constructor
         constructor = self._inheritance.member(target, name) if name else None
         return [(target, NEW), *([(constructor, CALL)] if constructor and constructor is not RIVALS else [])]
 
@@ -162,27 +161,24 @@ class Resolver:
     def _guess(self, file: Outline, shelf: str, name: str) -> Entity | None:
         family, folder = file.row.family, folder_of(file.path)
         if family == "go" and not name[0].isupper():
-            in_reach = self._catalog.declared(family, shelf, name, folder)
-            return _only(
-                [each for each in in_reach if _is_plausible(each, file) and folder_of(each.path) == folder]
-            )
-        sources, others = self._candidates(
-            family, shelf, name, self._catalog.project_folder(family, file.path)
-        )
+            in_reach = self.catalog.declared(family, shelf, name, folder)
+            beside = [each for each in in_reach if folder_of(each.path) == folder]
+            return only([each for each in beside if _is_plausible(each, file)])
+        project = self.catalog.project_folder(family, file.path)
+        sources, others = self._candidates(family, shelf, name, project)
         if not sources:
             sources = self._candidates(family, shelf, name, "")[0]
         if len(sources) > 1 or file.role == "source":
-            return _only(sources)
-        return _only(sources + [each for each in others if _is_plausible(each, file)])
+            return only(sources)
+        return only(sources + [each for each in others if _is_plausible(each, file)])
 
     def _split_candidates(
         self, family: str, shelf: str, name: str, under: str
     ) -> tuple[list[keys.Declaration], list[keys.Declaration]]:
         """Those in source, and the others."""
-        found = self._catalog.declared(family, shelf, name, under)
-        return [each for each in found if each.role == "source"], [
-            each for each in found if each.role != "source"
-        ]
+        found = self.catalog.declared(family, shelf, name, under)
+        sources = [each for each in found if each.role == "source"]
+        return sources, [each for each in found if each.role != "source"]
 
 
 def _is_plausible(candidate: keys.Declaration, file: Outline) -> bool:
@@ -190,12 +186,6 @@ def _is_plausible(candidate: keys.Declaration, file: Outline) -> bool:
     folder = folder_of(candidate.path)
     is_above = not folder or file.path.startswith(f"{folder}/")
     return candidate.role == "source" or (candidate.role == file.role and is_above)
-
-
-def _only(candidates: list[keys.Declaration]) -> Entity | None:
-    if len(candidates) > 1:
-        return RIVALS
-    return Entity(*candidates[0][:3]) if candidates else None
 
 
 def _is_type_or_library(file: Outline, name: str) -> bool:

@@ -1,9 +1,16 @@
 """The graph's tables, and the words that its edges are labelled with."""
 
-CALL, NEW, INHERIT = "call", "new", "inherit"
+from typing import Literal, get_args
 
-FILE, QUALIFIER, IMPORT, PACKAGE, UNIQUE = STAGES = ("file", "qualifier", "import", "package", "unique")
+from sg_ide.index.facts import Relation
+
+_RELATIONS: tuple[Relation, ...] = get_args(Relation)
+CALL, NEW, INHERIT = _RELATIONS
+
+Stage = Literal["file", "qualifier", "import", "package", "unique"]
 """How an edge's target was found. Only `unique` is a guess."""
+STAGES: tuple[Stage, ...] = get_args(Stage)
+FILE, QUALIFIER, IMPORT, PACKAGE, UNIQUE = STAGES
 AMBIGUOUS = "ambiguous"
 
 TABLES = (

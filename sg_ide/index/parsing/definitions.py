@@ -1,13 +1,14 @@
 """Naming, nesting and merging the definitions of one file."""
 
 import re
+from operator import attrgetter
 
-from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Definition
+from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Definition, SymbolKind
 from sg_ide.index.parsing.headers import MAX_SIGNATURE, Header, Headers, clean_doc, last_row
 from sg_ide.index.parsing.languages import LanguageRow
 from sg_ide.index.parsing.names import declared_type, dotted, unquoted
 from sg_ide.index.parsing.scopes import Scope
-from sg_ide.index.parsing.sites import Site, spelling
+from sg_ide.index.parsing.sites import DEFINITIONS, Site, spelling
 
 _TEST_ATTRIBUTE = re.compile(
     rb"#\[(?:\w+::)*(?:test|rstest|test_case|bench|cfg\((?:all\()?test)\b"
@@ -16,6 +17,7 @@ _TEST_ATTRIBUTE = re.compile(
 )
 _OVERLOAD_ATTRIBUTE = re.compile(rb"@(?:\w+\.)?overload\b")
 _MODULE_PLUMBING = re.compile(r"^(?:module\.)?exports\.|\.prototype\b")
+_identity = attrgetter("qualified", "kind", "parent")
 _MAX_ATTRIBUTES = 2000
 _MAX_QUALIFIED = 300
 
@@ -33,7 +35,7 @@ class Definitions:
 
     def enter(self, site: Site, header: Header, outer: Scope) -> Scope:
         """Records the definition, if it is a symbol, and returns the scope of its body."""
-        kind = site.role.removeprefix("definition.")
+        kind = DEFINITIONS[site.role]
         holder, name = self._spelled_name(site, kind)
         if not name or outer.sealed or (kind == "constant" and outer.in_function):
             if name and not holder:
@@ -83,7 +85,7 @@ class Definitions:
             doc = clean_doc(self._source[site.node.start_byte : site.node.end_byte])
             self.found[scope.owner] = self.found[scope.owner]._replace(doc=doc)
 
-    def _spelled_name(self, site: Site, kind: str) -> tuple[str, str]:
+    def _spelled_name(self, site: Site, kind: SymbolKind) -> tuple[str, str]:
         """What the definition says that it is a member of, and its own name."""
         if "name" not in site.captures:
             return "", site.settings["name"]
@@ -102,7 +104,7 @@ class Definitions:
             holder = declared_type(spelling(self._source, site.captures["holder"][0])).rpartition(".")[2]
         return holder, name
 
-    def _prefix(self, kind: str, holder: str, outer: Scope) -> str:
+    def _prefix(self, kind: SymbolKind, holder: str, outer: Scope) -> str:
         if kind == "test":
             return ""
         if self._language.receivers.get(holder, holder) == "self" or (holder and holder == outer.type):
@@ -113,7 +115,7 @@ class Definitions:
     def _add(self, definition: Definition, overload: str | None, attributes: bytes) -> int:
         """Appends the definition or joins it to the one before, and returns its position."""
         position = self._continued
-        if position is not None and self._joins(self.found[position], definition):
+        if position is not None and _identity(self.found[position]) == _identity(definition):
             first = self.found[position]
             signature = first.signature if overload == "clause" else definition.signature
             self.found[position] = definition._replace(
@@ -125,12 +127,8 @@ class Definitions:
         self._continued = position if overload or _OVERLOAD_ATTRIBUTE.search(attributes) else None
         return position
 
-    @staticmethod
-    def _joins(first: Definition, second: Definition) -> bool:
-        return (first.qualified, first.kind, first.parent) == (second.qualified, second.kind, second.parent)
 
-
-def _inner_scope(kind: str, site: Site, outer: Scope) -> Scope:
+def _inner_scope(kind: SymbolKind, site: Site, outer: Scope) -> Scope:
     """The scope of a definition that is only a part of the function around it."""
     scope = Scope(outer, "closure", site.node.end_byte)
     if kind in TYPE_KINDS:
@@ -138,7 +136,7 @@ def _inner_scope(kind: str, site: Site, outer: Scope) -> Scope:
     return scope
 
 
-def _refined_kind(kind: str, holder: str, outer: Scope, attributes: bytes) -> str:
+def _refined_kind(kind: SymbolKind, holder: str, outer: Scope, attributes: bytes) -> SymbolKind:
     if kind in ("function", "method", "module") and _TEST_ATTRIBUTE.search(attributes):
         return "test"
     if kind == "method" and not holder and not outer.prefix:

@@ -1,23 +1,28 @@
 """Imports, from the captures of one match."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from sg_ide.index.facts import Import
 from sg_ide.index.parsing.names import unquoted
+from sg_ide.index.parsing.sites import Site
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _PATH_TOKEN = re.compile(r"[{},*]|[\w$#]+")
 _MAX_SEGMENTS = 32
 
 
-def read_imports(parts: Mapping[str, str], line: int) -> Iterator[Import]:
-    """`parts` holds the match's captures by name, over the settings of its pattern.
+def read_imports(site: Site, source: bytes) -> Iterator[Import]:
+    """A capture goes before the setting of the same name.
 
     `@import.module` is taken whole. `@import.path` ends in the member, and may branch: `a::{b, c as d}`.
     The setting `binds` says that, with no alias, the import binds its own name (`name`), the `first` or
     `last` part of its module, or nothing (`none`).
     """
+    parts, line = dict(site.settings), site.node.start_point[0] + 1
+    for capture, (node, *_) in site.captures.items():
+        if capture.startswith("import."):
+            parts[capture] = source[node.start_byte : node.end_byte].decode(errors="ignore")
     if "import.path" in parts:
         separator = parts.get("separator", ".")
         for segments, alias in _branches(parts["import.path"]):

@@ -68,17 +68,15 @@ class References:
         """The qualifier and the name as they are written. The name is empty if this is no reference."""
         role, node, captures, settings = site
         spelled = spelling(self._source, node)
-        qualifier, _, name = (declared_type(spelled) if role == "inherit" else dotted(spelled)).rpartition(
-            "."
-        )
+        path = declared_type(spelled) if role == "inherit" else dotted(spelled)
+        qualifier, _, name = path.rpartition(".")
         if "constructor" in captures and (constructed := self._type_of(site)):
             return constructed, name
         if "qualifier" in captures:
             return dotted(spelling(self._source, captures["qualifier"][0]).rstrip("!?")) or "?", name
         if role == "token":
-            is_call = self._source.startswith(b"(", node.end_byte) and not self._source.endswith(
-                b"fn ", 0, node.start_byte
-            )
+            is_defined = self._source.endswith(b"fn ", 0, node.start_byte)
+            is_call = self._source.startswith(b"(", node.end_byte) and not is_defined
             return (self._path_before(node.start_byte), name) if is_call else ("", "")
         return settings.get("qualifier", qualifier), name
 

@@ -7,30 +7,23 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
+from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation, SymbolKind
 from sg_ide.index.parsing.grammars import load_query
 from sg_ide.index.parsing.names import MAX_SPELLING
 from sg_ide.index.parsing.syntax import Captures, Match
 
-DEFINITIONS = frozenset(f"definition.{kind}" for kind in (*CALLABLE_KINDS, *TYPE_KINDS, "constant"))
-REFERENCES = {
-    "call": "call",
-    "method_call": "call",
-    "token": "call",
-    "word": "call",
-    "new": "new",
-    "inherit": "inherit",
-}
+_KINDS: tuple[SymbolKind, ...] = (*CALLABLE_KINDS, *TYPE_KINDS, "constant")
+DEFINITIONS = {f"definition.{kind}": kind for kind in _KINDS}
+REFERENCES: dict[str, Relation] = {"new": "new", "inherit": "inherit"}
+REFERENCES |= dict.fromkeys(("call", "method_call", "token", "word"), "call")
 
 # Where several patterns match one name, the role in the earlier tier has it, then the earlier pattern.
-_BINDING, _VARIABLE, _USE, _OTHER = range(4)
+_BINDING, _VARIABLE, _USE, _REST = range(4)
 _TIERS = {
     **dict.fromkeys((*DEFINITIONS, "scope", "import"), _BINDING),
     **dict.fromkeys(("local", "field"), _VARIABLE),
     **dict.fromkeys(REFERENCES, _USE),
-    **dict.fromkeys(
-        ("closure", "opaque", "comment", "attribute", "doc", "package", "default_export"), _OTHER
-    ),
+    **dict.fromkeys(("closure", "opaque", "comment", "attribute", "doc", "package", "default_export"), _REST),
 }
 _BINDING_CAPTURES = ("name", "import.alias", "import.name")
 
@@ -65,7 +58,7 @@ def find_sites(language: str, matches: list[Match]) -> list[Site]:
         if start not in taken:
             taken.add(start)
             sites.append(site)
-    return sites + tiers[_OTHER]
+    return sites + tiers[_REST]
 
 
 def spelling(source: bytes, node: Node) -> str:

@@ -1,7 +1,7 @@
 """Imports that spell a file's path: C's `#include`, Ruby's `require`, and a new language's by default."""
 
-from sg_ide.index.linking.catalog import Catalog
-from sg_ide.index.linking.modules.places import Module, files_ending
+from sg_ide.index.linking import keys
+from sg_ide.index.linking.catalog import Catalog, Module
 from sg_ide.index.linking.paths import folder_of, joined, nearest
 from sg_ide.index.parsing.languages import LanguageRow
 
@@ -24,3 +24,13 @@ def locate(catalog: Catalog, row: LanguageRow, importer: str, module: str) -> Mo
     ]
     closest = nearest(paths, importer, str)
     return Module(row.family, closest[0]) if len(closest) == 1 else None
+
+
+def files_ending(catalog: Catalog, row: LanguageRow, ending: str) -> list[tuple[str, str]]:
+    """The files that could be imported as `ending`, each after the folder that would have to be searched."""
+    found = []
+    for file in catalog.declared(row.family, keys.FILE_ENDING, keys.ending_of(ending), ""):
+        path = f"/{keys.module_path(row, file.path)}"
+        if path.endswith(f"/{ending}"):
+            found.append((path[1 : -len(ending) - 1], file.path))
+    return found

@@ -1,8 +1,7 @@
 """Go's import paths."""
 
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog
-from sg_ide.index.linking.modules.places import Namespace
+from sg_ide.index.linking.catalog import Catalog, Namespace
 from sg_ide.index.linking.outline import folder_namespace
 from sg_ide.index.linking.paths import folder_of, joined, nearest, outward
 

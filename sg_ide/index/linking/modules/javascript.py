@@ -4,9 +4,8 @@ import posixpath
 from collections.abc import Iterator
 
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog
+from sg_ide.index.linking.catalog import Catalog, Module
 from sg_ide.index.linking.manifests import Manifest
-from sg_ide.index.linking.modules.places import Module
 from sg_ide.index.linking.paths import folder_of, joined, nearest, outward
 
 MAX_EXTENDED_CONFIGS = 4

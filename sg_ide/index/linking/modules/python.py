@@ -2,8 +2,8 @@
 
 import sys
 
-from sg_ide.index.linking.catalog import Catalog
-from sg_ide.index.linking.modules.places import Module, files_ending
+from sg_ide.index.linking.catalog import Catalog, Module
+from sg_ide.index.linking.modules.by_path import files_ending
 from sg_ide.index.linking.paths import folder_of, joined, nearest
 from sg_ide.index.parsing.languages import LANGUAGES
 

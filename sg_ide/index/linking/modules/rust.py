@@ -1,8 +1,7 @@
 """Where Rust's paths start: `crate`, `super`, `self` and the workspace's crates."""
 
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog
-from sg_ide.index.linking.modules.places import Module
+from sg_ide.index.linking.catalog import Catalog, Module
 from sg_ide.index.linking.paths import folder_of, joined, nearest, outward
 
 _FOLDER_FILES = ("mod.rs", "lib.rs", "main.rs")
