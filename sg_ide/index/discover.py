@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 FILE, FOLDER, RULES = "file", "folder", "rules"
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     path: str
     kind: str
     stamp: int | None
@@ -29,7 +29,7 @@ class Discovery:
     def __init__(self, root: str) -> None:
         self._root = root
 
-    def folder(self, path: str) -> tuple[Entry, list[Entry]] | None:
+    def folder(self, path: str) -> tuple[TreeEntry, list[TreeEntry]] | None:
         """A folder and what is directly in it; its subfolders have no stamp yet. None if it is gone."""
         full_path = os.path.join(self._root, path)
         status = settled_status(full_path.rstrip("/\\"))
@@ -39,31 +39,31 @@ class Discovery:
             with os.scandir(full_path) as listing:
                 found = {item.name: item for item in listing}
         except OSError:
-            return Entry(path, FOLDER, stamp_of(status), skip_reason="unreadable"), []
+            return TreeEntry(path, FOLDER, stamp_of(status), skip_reason="unreadable"), []
         reason = exclusions.folder_content_reason(found) if path else None
-        folder = Entry(path, FOLDER, stamp_of(status), skip_reason=reason)
+        folder = TreeEntry(path, FOLDER, stamp_of(status), skip_reason=reason)
         children = [] if reason else [self._child(path, name, found) for name in sorted(found)]
         return folder, [child for child in children if child]
 
-    def file(self, path: str) -> Entry | None:
+    def file(self, path: str) -> TreeEntry | None:
         status = settled_status(os.path.join(self._root, path))
         language = language_of(path)
         if status is None or language is None or not stat.S_ISREG(status.st_mode):
             return None
         reason = exclusions.file_size_reason(status.st_size, language)
-        return Entry(path, FILE, stamp_of(status), status.st_size, reason)
+        return TreeEntry(path, FILE, stamp_of(status), status.st_size, reason)
 
-    def rules_file(self, path: str) -> Entry:
+    def rules_file(self, path: str) -> TreeEntry:
         status = settled_status(os.path.join(self._root, path))
-        return Entry(path, RULES, stamp_of(status) if status else MISSING)
+        return TreeEntry(path, RULES, stamp_of(status) if status else MISSING)
 
-    def _child(self, folder: str, name: str, siblings: dict[str, os.DirEntry[str]]) -> Entry | None:
+    def _child(self, folder: str, name: str, siblings: dict[str, os.DirEntry[str]]) -> TreeEntry | None:
         path = f"{folder}/{name}" if folder else name
         item = siblings[name]
         if name in exclusions.UNREPORTED_FOLDERS:
             return None
         if exclusions.printable_name(path) != path:
-            return Entry(exclusions.printable_name(path), FILE, None, skip_reason="unprintable name")
+            return TreeEntry(exclusions.printable_name(path), FILE, None, skip_reason="unprintable name")
         if name == ".gitignore":
             return self.rules_file(path)
         is_folder = item.is_dir(follow_symlinks=False)
@@ -82,7 +82,7 @@ class Discovery:
         if self._ignore_rules.ignores(path, is_folder=is_folder):
             return None
         if is_folder or reason:
-            return Entry(path, FOLDER if is_folder else FILE, None, skip_reason=reason)
+            return TreeEntry(path, FOLDER if is_folder else FILE, None, skip_reason=reason)
         return self.file(path)
 
     @cached_property

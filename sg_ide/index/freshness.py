@@ -65,7 +65,7 @@ def _catch_up(root: str, changed: list[str] | None, deadline: float) -> None:
         return
 
     from sg_ide.index.refresh import refresh
-    from sg_ide.index.survey import TooMuchWorkError
+    from sg_ide.index.tree_diff import TooMuchWorkError
 
     try:
         refresh(root, changed=changed, limits=(INLINE_ENTRIES, INLINE_BYTES), wait_seconds=_LOCK_WAIT_SECONDS)

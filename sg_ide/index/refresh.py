@@ -12,9 +12,9 @@ from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
 from sg_ide.index.background import LOCK_NAME
-from sg_ide.index.discover import Entry
+from sg_ide.index.discover import TreeEntry
 from sg_ide.index.store import index_version
-from sg_ide.index.survey import MAX_ENTRIES, Survey, TooMuchWorkError
+from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff
 from sg_ide.index.writer import Writer
 from sg_ide.locking import FileLock
 from sg_ide.repo import local_path, require_project
@@ -63,14 +63,14 @@ def refresh(
             db.execute("PRAGMA synchronous = NORMAL")
             db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
-            survey = Survey(root, None if rebuilding else db, max_entries)
-            to_parse = survey.around(changed).files_to_parse()
+            diff = TreeDiff(root, None if rebuilding else db, max_entries)
+            to_parse = diff.around(changed).files_to_parse()
             if sum(entry.size for entry in to_parse) > max_bytes:
                 raise TooMuchWorkError("Too much has changed to index it now.")
             removed = 0
-            if survey.updated or survey.removed:
+            if diff.updated or diff.removed:
                 db.execute("BEGIN IMMEDIATE")
-                removed = _apply(root, Writer(db, root, rebuilding=rebuilding), survey, to_parse, progress)
+                removed = _apply(root, Writer(db, root, rebuilding=rebuilding), diff, to_parse, progress)
                 db.execute("COMMIT")
             files, symbols, skipped = db.execute(
                 "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
@@ -91,18 +91,18 @@ def refresh(
 
 
 def _apply(
-    root: str, writer: Writer, survey: Survey, to_parse: list[Entry], progress: Progress | None
+    root: str, writer: Writer, diff: TreeDiff, to_parse: list[TreeEntry], progress: Progress | None
 ) -> int:
     """Returns the number of files that left the index."""
-    readable = {entry.path for entry in survey.files_to_read()}
-    removed = sum(map(writer.remove_file, sorted((survey.removed | survey.updated.keys()) - readable)))
-    writer.remove_entries(survey.removed)
-    writer.put_entries(survey.updated.values())
+    readable = {entry.path for entry in diff.files_to_read()}
+    removed = sum(map(writer.remove_file, sorted((diff.removed | diff.updated.keys()) - readable)))
+    writer.remove_entries(diff.removed)
+    writer.put_entries(diff.updated.values())
     for entry in to_parse:
         writer.remove_file(entry.path)
     for done, outcome in enumerate(_analyze(root, to_parse), start=1):
         if isinstance(outcome, SkippedFile):
-            writer.put_entries([survey.updated[outcome.path]._replace(skip_reason=outcome.reason)])
+            writer.put_entries([diff.updated[outcome.path]._replace(skip_reason=outcome.reason)])
         else:
             writer.add_file(outcome)
         if progress and len(to_parse) > 20:
@@ -111,7 +111,7 @@ def _apply(
     return removed
 
 
-def _analyze(root: str, entries: list[Entry]) -> Iterator[AnalyzedFile | SkippedFile]:
+def _analyze(root: str, entries: list[TreeEntry]) -> Iterator[AnalyzedFile | SkippedFile]:
     paths = [entry.path for entry in entries]
     if sum(entry.size for entry in entries) < PARALLEL_FROM_BYTES:
         return (analyze_file(root, path) for path in paths)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sg_ide.index import schema
 from sg_ide.index.analyze import SkippedFile
 from sg_ide.index.store import Index, open_index
-from sg_ide.index.survey import Survey
+from sg_ide.index.tree_diff import TreeDiff
 from sg_ide.repo import local_path
 
 
@@ -50,8 +50,8 @@ def is_damaged(root: str) -> bool:
 
 def _status_of(index: Index) -> IndexStatus:
     db = index.db
-    survey = Survey(index.root, db).around()
-    stale = [*(entry.path for entry in survey.files_to_parse()), *filter(index.has_file, survey.removed)]
+    diff = TreeDiff(index.root, db).around()
+    stale = [*(entry.path for entry in diff.files_to_parse()), *filter(index.has_file, diff.removed)]
     languages = dict(db.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1"))
     skipped = db.execute("SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL ORDER BY path")
     return IndexStatus(

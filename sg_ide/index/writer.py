@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from sg_ide.index import schema
 from sg_ide.index.analyze import AnalyzedFile, Documents
-from sg_ide.index.discover import Entry
+from sg_ide.index.discover import TreeEntry
 from sg_ide.index.facts import NO_OWNER
 from sg_ide.index.linking import tables
 from sg_ide.index.linking.linker import Linker
@@ -24,7 +24,7 @@ class Writer:
         self._freed_ids: dict[str, int] = {}
         self._new_ids = itertools.count(db.execute("SELECT ifnull(max(id), 0) + 1 FROM files").fetchone()[0])
 
-    def put_entries(self, entries: Iterable[Entry]) -> None:
+    def put_entries(self, entries: Iterable[TreeEntry]) -> None:
         rows = ((*entry, entry.path.rpartition("/")[0]) for entry in entries)
         self._db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", rows)
 

@@ -11,7 +11,7 @@ from sg_ide.index.current import current_index
 from sg_ide.index.freshness import index_for_prompt
 from sg_ide.index.refresh import refresh
 from sg_ide.index.store import open_index
-from sg_ide.index.survey import TooMuchWorkError
+from sg_ide.index.tree_diff import TooMuchWorkError
 from sg_ide.index.workers import analyze_in_parallel
 
 

@@ -15,7 +15,7 @@ MAX_CACHED_OUTLINES = 4_000
 MAX_CACHED_ANSWERS = 150_000
 _TOKENS_PER_QUERY = 200
 
-Answer = TypeVar("Answer")
+Remembered = TypeVar("Remembered")
 Arguments = TypeVarTuple("Arguments")
 
 
@@ -27,7 +27,7 @@ class Entity(NamedTuple):
     kind: SymbolKind | None = None
 
 
-RIVALS = Entity("", "")
+UNDECIDED = Entity("", "")
 """Stands for several definitions with an equal claim."""
 
 
@@ -48,7 +48,7 @@ class Namespace(NamedTuple):
 
 def only(candidates: list[Declaration]) -> Entity | None:
     if len(candidates) > 1:
-        return RIVALS
+        return UNDECIDED
     return Entity(*candidates[0][:3]) if candidates else None
 
 
@@ -82,11 +82,11 @@ class Catalog:
             self._answers.clear()
         return self.outline_of(Entity(path, keys.WHOLE_FILE))
 
-    def remembered(self, question: Callable[[*Arguments], Answer]) -> Callable[[*Arguments], Answer]:
+    def remembered(self, question: Callable[[*Arguments], Remembered]) -> Callable[[*Arguments], Remembered]:
         """Cache `question` along with the keys that it asks for, which each later caller inherits."""
         answers = self._answers
 
-        def ask(*arguments: *Arguments) -> Answer:
+        def ask(*arguments: *Arguments) -> Remembered:
             known = answers.get((ask, arguments))
             if known is None:
                 outer, self.asked = self.asked, set()
@@ -134,9 +134,9 @@ class Catalog:
         file_id = self.file_id(entity.path)
         return [symbol_id(file_id, position) for position in member.positions] if member else []
 
-    def _declared(self, family: str, shelf: str, name: str, under: str) -> list[Declaration]:
+    def _declared(self, family: str, category: str, name: str, under: str) -> list[Declaration]:
         """In order of path, from the folder `under`, which may be the root."""
-        key = keys.declaration_key(family, shelf, name)
+        key = keys.declaration_key(family, category, name)
         self.asked.add(key)
         # "0" follows "/", so the range is everything below the folder.
         within, bounds = ("AND path > ? AND path < ?", (f"{under}/", f"{under}0")) if under else ("", ())

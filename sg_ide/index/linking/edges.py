@@ -4,27 +4,27 @@ import sqlite3
 from collections.abc import Iterator
 
 from sg_ide.index.facts import Relation
-from sg_ide.index.linking.catalog import RIVALS, Entity, Module, Namespace
+from sg_ide.index.linking.catalog import UNDECIDED, Entity, Module, Namespace
 from sg_ide.index.linking.keys import tokens_of
-from sg_ide.index.linking.mentions import Mention
 from sg_ide.index.linking.outline import Outline
+from sg_ide.index.linking.reference_groups import ReferenceGroup
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.linking.tables import IMPORT, STAGES
 from sg_ide.index.schema import symbol_id
 
 
-def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, mentions: list[Mention]) -> None:
+def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, groups: list[ReferenceGroup]) -> None:
     catalog = resolver.catalog
     file, file_id = catalog.start_file(path), catalog.file_id(path)
     imported = {meaning.path for meaning in imported_places(resolver, file) if meaning.path}
     edges: dict[tuple[int, int, Relation], tuple[int, int]] = {}
     ambiguous: dict[tuple[int, str], int] = {}
-    for scope, kind, qualifier, name, sites in mentions:
+    for scope, kind, qualifier, name, sites in groups:
         resolution = resolver.resolve(file, scope, kind, qualifier, name)
         if resolution is None:
             continue
         target, stage = resolution
-        if target is RIVALS:
+        if target is UNDECIDED:
             for position, line in sites:
                 call = symbol_id(file_id, position), name
                 ambiguous[call] = min(line, ambiguous.get(call, line))

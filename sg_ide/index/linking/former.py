@@ -8,8 +8,8 @@ from sg_ide.index.facts import ParsedFile, Relation
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity, files_that_asked
 from sg_ide.index.linking.edges import imported_places
-from sg_ide.index.linking.mentions import stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
+from sg_ide.index.linking.reference_groups import stored_groups
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.parsing.languages import row_of
@@ -65,11 +65,11 @@ class _RestoredCatalog(Catalog):
     def _file(self, path: str) -> tuple[int, Outline] | None:
         return (0, self._outlines[path]) if path in self._outlines else super()._file(path)
 
-    def _declared(self, family: str, shelf: str, name: str, under: str) -> list[keys.Declaration]:
-        stored = super()._declared(family, shelf, name, under)
-        extra = self._extra.get(keys.declaration_key(family, shelf, name), [])
+    def _declared(self, family: str, category: str, name: str, under: str) -> list[keys.Declaration]:
+        stored = super()._declared(family, category, name, under)
+        extra = self._extra.get(keys.declaration_key(family, category, name), [])
         # So has one that another file declares under the same shared name.
-        has_moved = shelf == keys.SHARED and stored
+        has_moved = category == keys.SHARED and stored
         inside = [each for each in extra if not under or each.path.startswith(f"{under}/")]
         return stored if has_moved else sorted(stored + inside)
 
@@ -86,9 +86,9 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
     resolver = Resolver(catalog)
     uses = FormerUses([], [])
     for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
-        path, mentions = stored_mentions(db, file_id)
+        path, groups = stored_groups(db, file_id)
         file = catalog.start_file(path)
-        for scope, kind, qualifier, name, sites in mentions:
+        for scope, kind, qualifier, name, sites in groups:
             if resolution := resolver.resolve(file, scope, kind, qualifier, name):
                 uses.edges.extend(
                     FormerEdge(symbol_id(file_id, position), lost[target[:2]], how, resolution.stage, line)

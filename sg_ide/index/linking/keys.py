@@ -32,8 +32,8 @@ def key_in_file(path: str, name: str) -> str:
     return f"{path}\n{name}"
 
 
-def declaration_key(family: str, shelf: str, name: str) -> str:
-    return f"{family}{shelf}{name}"
+def declaration_key(family: str, category: str, name: str) -> str:
+    return f"{family}{category}{name}"
 
 
 def tokens_of(keys: Iterable[str]) -> list[str]:
@@ -66,8 +66,8 @@ def declarations_of(outline: Outline | None) -> set[tuple[str, Declaration]]:
         elif kind == "function" and outline.role == "source":
             found.append((row.family, INNER, last, name, kind))
     return {
-        (declaration_key(family, shelf, key), Declaration(path, name, kind, outline.role))
-        for family, shelf, key, name, kind in found
+        (declaration_key(family, category, key), Declaration(path, name, kind, outline.role))
+        for family, category, key, name, kind in found
     }
 
 

@@ -7,10 +7,10 @@ from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.linking import keys, tables
 from sg_ide.index.linking.catalog import Catalog, files_that_asked
 from sg_ide.index.linking.edges import link_file
-from sg_ide.index.linking.manifests import read_manifest
-from sg_ide.index.linking.mentions import pack_mentions, stored_mentions
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
+from sg_ide.index.linking.project_files import read_manifest
 from sg_ide.index.linking.ranks import rank_symbols
+from sg_ide.index.linking.reference_groups import pack_groups, stored_groups
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import symbol_id, symbol_ids_of
@@ -36,8 +36,8 @@ class Linker:
             return
         names = full_names(file.parsed.definitions, file.language)
         self._replace_outline(file_id, outline_of(file.path, file.parsed, names, manifest))
-        mentions = pack_mentions(file.parsed, names, file.language)
-        self._db.execute("INSERT OR REPLACE INTO mentions VALUES (?, ?)", (file_id, mentions))
+        groups = pack_groups(file.parsed, names, file.language)
+        self._db.execute("INSERT OR REPLACE INTO reference_groups VALUES (?, ?)", (file_id, groups))
         self._added.add(file_id)
 
     def remove_file(self, file_id: int) -> None:
@@ -47,7 +47,7 @@ class Linker:
     def finish(self) -> None:
         for file_id in self._removed - self._added:
             self._replace_outline(file_id, None)
-            for table in ("outlines", "mentions", "lookups"):
+            for table in ("outlines", "reference_groups", "lookups"):
                 self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", (file_id,))
         affected = files_that_asked(self._db, self._changed_tokens)
         for file_id in affected - self._added:
@@ -117,7 +117,7 @@ class Linker:
         gc.disable()
         try:
             for file_id in sorted(file_ids):
-                link_file(self._db, resolver, *stored_mentions(self._db, file_id))
+                link_file(self._db, resolver, *stored_groups(self._db, file_id))
         finally:
             if was_collecting:
                 gc.enable()

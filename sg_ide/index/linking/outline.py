@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Import, ParsedFile, SymbolKind
-from sg_ide.index.linking.manifests import Manifest
 from sg_ide.index.linking.paths import dotted, folder_of
+from sg_ide.index.linking.project_files import Manifest
 from sg_ide.index.linking.tables import INHERIT
 from sg_ide.index.parsing.languages import LANGUAGES, NAMESAKE_CONSTRUCTOR, LanguageRow, row_of
 from sg_ide.index.roles import Role, role_of
@@ -76,7 +76,7 @@ def outline_of(path: str, parsed: ParsedFile, names: list[str], manifest: Manife
     for reference in parsed.references:
         if reference.kind == INHERIT and reference.owner != NO_OWNER:
             bases.setdefault(names[reference.owner], []).append(dotted(reference.qualifier, reference.name))
-    imports = list(_as_seen_from_the_top(parsed, row.name))
+    imports = list(_normalised_imports(parsed, row.name))
     bindings: dict[str, list[list[str]]] = {}
     for module, name, alias, _ in imports:
         if bound := alias or (name if name == "*" else ""):
@@ -149,7 +149,7 @@ def _drop_bare_namespaces(members: dict[str, Member], bases: dict[str, list[str]
             del members[name]
 
 
-def _as_seen_from_the_top(parsed: ParsedFile, language: str) -> Iterator[Import]:
+def _normalised_imports(parsed: ParsedFile, language: str) -> Iterator[Import]:
     """The imports, as they would be written at the top of the file with every alias spelled out."""
     modules = [d for d in parsed.definitions if d.kind in ("module", "test")] if language == "rust" else []
     for each in parsed.imports:

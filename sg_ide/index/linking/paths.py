@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-Item = TypeVar("Item")
+Located = TypeVar("Located")
 
 
 def folder_of(path: str) -> str:
@@ -29,7 +29,7 @@ def dotted(prefix: str, name: str) -> str:
     return f"{prefix}.{name}" if prefix and name else prefix or name
 
 
-def nearest(items: Sequence[Item], origin: str, path_of: Callable[[Item], str]) -> list[Item]:
+def nearest(items: Sequence[Located], origin: str, path_of: Callable[[Located], str]) -> list[Located]:
     """The items that share the most leading folders with the path `origin`."""
     for folder in outward(folder_of(origin), "/"):
         if inside := [item for item in items if path_of(item).startswith(f"{folder}/")]:

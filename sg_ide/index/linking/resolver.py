@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import RIVALS, Catalog, Entity, Module, only
-from sg_ide.index.linking.imports import OUTSIDE
+from sg_ide.index.linking.catalog import UNDECIDED, Catalog, Entity, Module, only
+from sg_ide.index.linking.import_lookup import OUTSIDE
 from sg_ide.index.linking.inheritance import Inheritance
-from sg_ide.index.linking.names import Found, Names
+from sg_ide.index.linking.name_lookup import Found, NameLookup
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
 from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, Stage
@@ -18,14 +18,14 @@ MAX_NAME_PARTS = 12
 
 class Resolution(NamedTuple):
     target: Entity
-    """`RIVALS` if the reference is ambiguous."""
+    """`UNDECIDED` if the reference is ambiguous."""
     stage: Stage
 
 
 class Resolver:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.names = Names(catalog)
+        self.names = NameLookup(catalog)
         self._inheritance = Inheritance(catalog, self.names)
         self._candidates = catalog.remembered(self._split_candidates)
         self.target_ids = catalog.remembered(self._target_ids)
@@ -59,7 +59,7 @@ class Resolver:
             return None
         if stage == FILE and len(parts) > 1:
             stage = QUALIFIER
-        if not rest or meaning is RIVALS:
+        if not rest or meaning is UNDECIDED:
             return Resolution(meaning, stage)
         if len(rest) > 1 and meaning.kind == "module":
             return None
@@ -92,11 +92,11 @@ class Resolver:
     def _implicitly_on_own_type(self, file: Outline, scope: str, name: str) -> Resolution | None:
         holders = self._enclosing_types(file, scope)
         # In these an outer module lends its constants to the inner ones, but not its functions.
-        is_sealed = file.language in ("ruby", "elixir")
-        for holder in holders[:1] if is_sealed else holders:
+        is_inner_only = file.language in ("ruby", "elixir")
+        for holder in holders[:1] if is_inner_only else holders:
             if member := self._inheritance.member(holder, name):
                 return Resolution(member, QUALIFIER)
-        if found := self.names.beyond_file(file, "" if is_sealed else scope, [name]):
+        if found := self.names.beyond_file(file, "" if is_inner_only else scope, [name]):
             return self._conclude(file, found, [name])
         return self._guess_from_mixin(file, holders[0], name) if holders else None
 
@@ -124,11 +124,14 @@ class Resolver:
             return [(target, kind)]
         name = self.catalog.outline_of(target).row.constructor
         constructor = self._inheritance.member(target, name) if name else None
-        return [(target, NEW), *([(constructor, CALL)] if constructor and constructor is not RIVALS else [])]
+        return [
+            (target, NEW),
+            *([(constructor, CALL)] if constructor and constructor is not UNDECIDED else []),
+        ]
 
     def _guess_from_mixin(self, file: Outline, holder: Entity, name: str) -> Resolution | None:
-        """A type can call what its heirs will have, unless a base outside the repository may explain it."""
-        may_guess = (file.row.guesses_globals or file.language == "php") and self._inheritance.lineage(
+        """A type can call what its subtypes will have, unless a base outside the repository may explain it."""
+        may_guess = (file.row.guesses_globals or file.language == "php") and self._inheritance.ancestry(
             holder
         )[1]
         is_standard = file.row.is_standard_global(name)
@@ -144,7 +147,7 @@ class Resolver:
         # Ruby reads attributes by calling them, so one plain word is mostly some library's attribute.
         is_weak = file.language == "ruby" and name.rstrip("?!").isalpha()
         if target and is_weak and folder_of(target.path) != folder_of(file.path):
-            target = RIVALS
+            target = UNDECIDED
         return target and Resolution(target, UNIQUE)
 
     def _guess_top_level(self, file: Outline, parts: Sequence[str]) -> Found | None:
@@ -158,25 +161,25 @@ class Resolver:
         target = self._guess(file, keys.TOP_LEVEL, name)
         return target and self.names.follow(file, target, parts[1:], UNIQUE)
 
-    def _guess(self, file: Outline, shelf: str, name: str) -> Entity | None:
+    def _guess(self, file: Outline, category: str, name: str) -> Entity | None:
         family, folder = file.row.family, folder_of(file.path)
         if family == "go" and not name[0].isupper():
-            in_reach = self.catalog.declared(family, shelf, name, folder)
+            in_reach = self.catalog.declared(family, category, name, folder)
             beside = [each for each in in_reach if folder_of(each.path) == folder]
             return only([each for each in beside if _is_plausible(each, file)])
         project = self.catalog.project_folder(family, file.path)
-        sources, others = self._candidates(family, shelf, name, project)
+        sources, others = self._candidates(family, category, name, project)
         if not sources:
-            sources = self._candidates(family, shelf, name, "")[0]
+            sources = self._candidates(family, category, name, "")[0]
         if len(sources) > 1 or file.role == "source":
             return only(sources)
         return only(sources + [each for each in others if _is_plausible(each, file)])
 
     def _split_candidates(
-        self, family: str, shelf: str, name: str, under: str
+        self, family: str, category: str, name: str, under: str
     ) -> tuple[list[keys.Declaration], list[keys.Declaration]]:
         """Those in source, and the others."""
-        found = self.catalog.declared(family, shelf, name, under)
+        found = self.catalog.declared(family, category, name, under)
         sources = [each for each in found if each.role == "source"]
         return sources, [each for each in found if each.role != "source"]
 

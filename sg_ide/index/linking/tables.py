@@ -26,7 +26,7 @@ TABLES = (
     "CREATE TABLE ranks(symbol INTEGER PRIMARY KEY, rank REAL)",
     # The rest is the linker's own.
     "CREATE TABLE outlines(file_id INTEGER PRIMARY KEY, path TEXT UNIQUE, outline TEXT)",
-    "CREATE TABLE mentions(file_id INTEGER PRIMARY KEY, packed BLOB)",
+    "CREATE TABLE reference_groups(file_id INTEGER PRIMARY KEY, packed BLOB)",
     """CREATE TABLE declarations(
         key TEXT, path TEXT, name TEXT, kind TEXT, role TEXT, PRIMARY KEY(key, path, name)
     ) WITHOUT ROWID""",

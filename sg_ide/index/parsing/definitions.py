@@ -6,9 +6,9 @@ from operator import attrgetter
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Definition, SymbolKind
 from sg_ide.index.parsing.headers import MAX_SIGNATURE, Header, Headers, clean_doc, last_row
 from sg_ide.index.parsing.languages import LanguageRow
-from sg_ide.index.parsing.names import declared_type, dotted, unquoted
-from sg_ide.index.parsing.scopes import Scope
-from sg_ide.index.parsing.sites import DEFINITIONS, Site, spelling
+from sg_ide.index.parsing.scopes import NameScope
+from sg_ide.index.parsing.sites import DEFINITIONS, CaptureSite, spelling
+from sg_ide.index.parsing.spellings import declared_type, dotted_name, unquoted
 
 _TEST_ATTRIBUTE = re.compile(
     rb"#\[(?:\w+::)*(?:test|rstest|test_case|bench|cfg\((?:all\()?test)\b"
@@ -33,11 +33,11 @@ class Definitions:
         self._continued: int | None = None
         """The overload or clause that the next definition joins, if it has the same name."""
 
-    def enter(self, site: Site, header: Header, outer: Scope) -> Scope:
+    def enter(self, site: CaptureSite, header: Header, outer: NameScope) -> NameScope:
         """Records the definition, if it is a symbol, and returns the scope of its body."""
         kind = DEFINITIONS[site.role]
         holder, name = self._spelled_name(site, kind)
-        if not name or outer.sealed or (kind == "constant" and outer.in_function):
+        if not name or not outer.has_symbols or (kind == "constant" and outer.in_function):
             if name and not holder:
                 outer.variables[name] = ""
             return outer if kind == "constant" else _inner_scope(kind, site, outer)
@@ -51,9 +51,9 @@ class Definitions:
         )
         prefix = self._prefix(kind, holder, outer)
         qualified = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
-        scope = Scope(outer, kind, site.node.end_byte)
+        scope = NameScope(outer, kind, site.node.end_byte)
         scope.prefix = qualified
-        scope.sealed = kind == "test" or (kind in CALLABLE_KINDS and not self._language.inner_functions)
+        scope.has_symbols = kind != "test" and (kind not in CALLABLE_KINDS or self._language.inner_functions)
         if kind in TYPE_KINDS or kind == "constant":
             scope.type = qualified
         elif holder:
@@ -71,21 +71,21 @@ class Definitions:
         )
         return scope
 
-    def enter_extension(self, site: Site, outer: Scope) -> Scope:
+    def enter_extension(self, site: CaptureSite, outer: NameScope) -> NameScope:
         """The scope of a block, such as `impl Foo`, that names its members without being a symbol."""
-        scope = Scope(outer, "extension", site.node.end_byte)
+        scope = NameScope(outer, "extension", site.node.end_byte)
         spelled = spelling(self._source, site.captures["name"][0])
-        name = (dotted(spelled) or declared_type(spelled)).rpartition(".")[2] or spelled
+        name = (dotted_name(spelled) or declared_type(spelled)).rpartition(".")[2] or spelled
         prefix = "" if outer.is_namespace else outer.prefix
         scope.prefix = scope.type = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
         return scope
 
-    def add_docstring(self, site: Site, scope: Scope) -> None:
+    def add_docstring(self, site: CaptureSite, scope: NameScope) -> None:
         if scope.kind in CALLABLE_KINDS or scope.kind in TYPE_KINDS:
             doc = clean_doc(self._source[site.node.start_byte : site.node.end_byte])
             self.found[scope.owner] = self.found[scope.owner]._replace(doc=doc)
 
-    def _spelled_name(self, site: Site, kind: SymbolKind) -> tuple[str, str]:
+    def _spelled_name(self, site: CaptureSite, kind: SymbolKind) -> tuple[str, str]:
         """What the definition says that it is a member of, and its own name."""
         if "name" not in site.captures:
             return "", site.settings["name"]
@@ -96,15 +96,15 @@ class Definitions:
         spelled = unquoted(spelling(self._source, node))
         holder, name = "", spelled
         if not spelled.isidentifier():
-            holder, _, name = _MODULE_PLUMBING.sub("", dotted(spelled)).rpartition(".")
+            holder, _, name = _MODULE_PLUMBING.sub("", dotted_name(spelled)).rpartition(".")
         if not name:  # an operator, a computed key or a quoted one
             holder, _, name = " ".join(spelled.split()).rpartition("::")
-            holder = dotted(holder)
+            holder = dotted_name(holder)
         if "holder" in site.captures:
             holder = declared_type(spelling(self._source, site.captures["holder"][0])).rpartition(".")[2]
         return holder, name
 
-    def _prefix(self, kind: SymbolKind, holder: str, outer: Scope) -> str:
+    def _prefix(self, kind: SymbolKind, holder: str, outer: NameScope) -> str:
         if kind == "test":
             return ""
         if self._language.receivers.get(holder, holder) == "self" or (holder and holder == outer.type):
@@ -128,15 +128,15 @@ class Definitions:
         return position
 
 
-def _inner_scope(kind: SymbolKind, site: Site, outer: Scope) -> Scope:
+def _inner_scope(kind: SymbolKind, site: CaptureSite, outer: NameScope) -> NameScope:
     """The scope of a definition that is only a part of the function around it."""
-    scope = Scope(outer, "closure", site.node.end_byte)
+    scope = NameScope(outer, "closure", site.node.end_byte)
     if kind in TYPE_KINDS:
         scope.type = ""
     return scope
 
 
-def _refined_kind(kind: SymbolKind, holder: str, outer: Scope, attributes: bytes) -> SymbolKind:
+def _refined_kind(kind: SymbolKind, holder: str, outer: NameScope, attributes: bytes) -> SymbolKind:
     if kind in ("function", "method", "module") and _TEST_ATTRIBUTE.search(attributes):
         return "test"
     if kind == "method" and not holder and not outer.prefix:

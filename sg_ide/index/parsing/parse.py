@@ -6,12 +6,12 @@ from operator import itemgetter
 from sg_ide.index.facts import Import, ParsedFile
 from sg_ide.index.parsing.definitions import Definitions
 from sg_ide.index.parsing.headers import Header, Headers
-from sg_ide.index.parsing.imports import read_imports
+from sg_ide.index.parsing.import_captures import read_imports
 from sg_ide.index.parsing.languages import LANGUAGES, LanguageRow, row_of
-from sg_ide.index.parsing.markdown import markdown_sections
+from sg_ide.index.parsing.markdown_sections import markdown_sections
 from sg_ide.index.parsing.references import References
-from sg_ide.index.parsing.scopes import Scope
-from sg_ide.index.parsing.sites import DEFINITIONS, REFERENCES, Site, find_sites, spelling
+from sg_ide.index.parsing.scopes import NameScope
+from sg_ide.index.parsing.sites import DEFINITIONS, REFERENCES, CaptureSite, find_sites, spelling
 from sg_ide.index.parsing.syntax import find_matches
 
 _CPP_IN_HEADER = (
@@ -20,7 +20,7 @@ _CPP_IN_HEADER = (
 )
 _SCRIPT_OPENING = r"""(?im)^[ \t]*<script\b((?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,1000}+)(?<!/)>"""
 
-Step = tuple[tuple[int, int], Site, Header | None]
+OrderedSite = tuple[tuple[int, int], CaptureSite, Header | None]
 """When a site takes effect, the site, and its header if it is a definition."""
 
 
@@ -60,10 +60,10 @@ def _extract(language: LanguageRow, source: bytes) -> ParsedFile:
     references = References(language, source)
     imports: list[Import] = []
     file_facts: dict[str, str] = {}
-    scope = Scope(None, "file", len(source))
+    scope = NameScope(None, "file", len(source))
 
     sites = find_sites(language.name, find_matches(language, source))
-    for (position, _), site, header in _steps(sites, headers):
+    for (position, _), site, header in _in_order(sites, headers):
         while position >= scope.end and scope.outer:
             scope = scope.outer
         role = site.role
@@ -74,7 +74,7 @@ def _extract(language: LanguageRow, source: bytes) -> ParsedFile:
         elif header:
             scope = definitions.enter(site, header, scope)
         elif role in ("closure", "opaque"):
-            scope = Scope(scope, role, site.node.end_byte)
+            scope = NameScope(scope, role, site.node.end_byte)
         elif role == "scope":
             scope = definitions.enter_extension(site, scope)
         elif role == "doc":
@@ -86,9 +86,9 @@ def _extract(language: LanguageRow, source: bytes) -> ParsedFile:
     return ParsedFile(definitions.found, references.finish(definitions.found), imports, **file_facts)
 
 
-def _steps(sites: list[Site], headers: Headers) -> list[Step]:
+def _in_order(sites: list[CaptureSite], headers: Headers) -> list[OrderedSite]:
     """The sites in the order in which they take effect, the outer one first where two start together."""
-    steps: list[Step] = []
+    ordered: list[OrderedSite] = []
     defining = []
     for site in sites:
         role, node = site.role, site.node
@@ -100,10 +100,10 @@ def _steps(sites: list[Site], headers: Headers) -> list[Step]:
             defining.append(site)
         elif role == "local" and "value" in site.captures:
             # In `parse = parse(text)` the call is not to the variable.
-            steps.append(((site.captures["value"][0].end_byte - 1, 0), site, None))
+            ordered.append(((site.captures["value"][0].end_byte - 1, 0), site, None))
         else:
-            steps.append(((node.start_byte, -node.end_byte), site, None))
+            ordered.append(((node.start_byte, -node.end_byte), site, None))
     for site in sorted(defining, key=lambda site: site.node.start_byte):
         header = headers.header(site.node)
-        steps.append(((header.start_byte, -site.node.end_byte - 1), site, header))
-    return sorted(steps, key=itemgetter(0))
+        ordered.append(((header.start_byte, -site.node.end_byte - 1), site, header))
+    return sorted(ordered, key=itemgetter(0))

@@ -4,9 +4,9 @@ import re
 
 from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Reference
 from sg_ide.index.parsing.languages import LanguageRow
-from sg_ide.index.parsing.names import constructed_type, declared_type, dotted
-from sg_ide.index.parsing.scopes import Scope
-from sg_ide.index.parsing.sites import REFERENCES, Site, spelling
+from sg_ide.index.parsing.scopes import NameScope
+from sg_ide.index.parsing.sites import REFERENCES, CaptureSite, spelling
+from sg_ide.index.parsing.spellings import constructed_type, declared_type, dotted_name
 
 _PATH_BEFORE = re.compile(rb"(?<![\w.:])(\w+(?:(?:\.|::)\w+)*)(?:\.|::)\Z")
 _PATH_WINDOW = 80
@@ -24,7 +24,7 @@ class References:
         self._on_fields: list[tuple[int, tuple[str, str]]] = []
         self._in_extensions: list[tuple[int, str]] = []
 
-    def declare(self, site: Site, scope: Scope) -> None:
+    def declare(self, site: CaptureSite, scope: NameScope) -> None:
         name = spelling(self._source, site.node)
         type_name = self._type_of(site)
         if site.role == "field":
@@ -37,7 +37,7 @@ class References:
             known = "" if "rebinds" in site.settings else scope.variables.get(name)
             scope.variables[name] = type_name or known or ""
 
-    def add(self, site: Site, scope: Scope) -> None:
+    def add(self, site: CaptureSite, scope: NameScope) -> None:
         qualifier, name = self._spelled(site)
         if not name or scope.kind == "opaque":
             return
@@ -64,16 +64,16 @@ class References:
             found[position] = found[position]._replace(owner=types.get(type_name, NO_OWNER))
         return found
 
-    def _spelled(self, site: Site) -> tuple[str, str]:
+    def _spelled(self, site: CaptureSite) -> tuple[str, str]:
         """The qualifier and the name as they are written. The name is empty if this is no reference."""
         role, node, captures, settings = site
         spelled = spelling(self._source, node)
-        path = declared_type(spelled) if role == "inherit" else dotted(spelled)
+        path = declared_type(spelled) if role == "inherit" else dotted_name(spelled)
         qualifier, _, name = path.rpartition(".")
         if "constructor" in captures and (constructed := self._type_of(site)):
             return constructed, name
         if "qualifier" in captures:
-            return dotted(spelling(self._source, captures["qualifier"][0]).rstrip("!?")) or "?", name
+            return dotted_name(spelling(self._source, captures["qualifier"][0]).rstrip("!?")) or "?", name
         if role == "token":
             is_defined = self._source.endswith(b"fn ", 0, node.start_byte)
             is_call = self._source.startswith(b"(", node.end_byte) and not is_defined
@@ -81,12 +81,12 @@ class References:
         return settings.get("qualifier", qualifier), name
 
     @staticmethod
-    def _is_variable(name: str, role: str, scope: Scope) -> bool:
+    def _is_variable(name: str, role: str, scope: NameScope) -> bool:
         """A variable at the top of a file is a symbol, so calling it is a reference; naming it is not."""
         declaring = None if role == "method_call" else scope.declaring(name)
         return declaring is not None and (declaring.in_function or role == "word")
 
-    def _receiver(self, qualifier: str, scope: Scope) -> str:
+    def _receiver(self, qualifier: str, scope: NameScope) -> str:
         """The qualifier with `self` spelled one way, and a variable replaced by its type."""
         first, dot, rest = self._receivers.get(qualifier, qualifier).partition(".")
         first = self._receivers.get(first, first)
@@ -102,7 +102,7 @@ class References:
             self._on_fields.append((len(self._found), (scope.type, rest)))
         return first + dot + rest
 
-    def _type_of(self, site: Site) -> str:
+    def _type_of(self, site: CaptureSite) -> str:
         if "type" in site.captures:
             name = declared_type(spelling(self._source, site.captures["type"][0]))
         elif "constructor" in site.captures:
@@ -116,4 +116,4 @@ class References:
         if self._source[start - 1] not in b".:":
             return ""
         path = _PATH_BEFORE.search(self._source, max(0, start - _PATH_WINDOW), start)
-        return dotted(path[1].decode()) if path else "?"
+        return dotted_name(path[1].decode()) if path else "?"

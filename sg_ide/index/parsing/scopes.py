@@ -3,12 +3,12 @@
 from sg_ide.index.facts import CALLABLE_KINDS, NO_OWNER
 
 
-class Scope:
+class NameScope:
     """A definition, a closure, or a block that adds members to a type. It inherits from the one around it."""
 
-    __slots__ = ("end", "in_function", "kind", "outer", "owner", "prefix", "sealed", "type", "variables")
+    __slots__ = ("end", "has_symbols", "in_function", "kind", "outer", "owner", "prefix", "type", "variables")
 
-    def __init__(self, outer: "Scope | None", kind: str, end: int) -> None:
+    def __init__(self, outer: "NameScope | None", kind: str, end: int) -> None:
         self.outer = outer
         self.kind = kind
         self.end = end
@@ -17,11 +17,10 @@ class Scope:
         """What qualifies the names defined here."""
         self.type: str = outer.type if outer else ""
         """The qualified name of the type that `self` is."""
-        self.sealed: bool = outer.sealed if outer else False
-        """Whether what is defined here is only a part of the owner."""
-        self.in_function: bool = (
-            kind in CALLABLE_KINDS or kind == "closure" or (outer is not None and outer.in_function)
-        )
+        self.has_symbols: bool = outer.has_symbols if outer else True
+        """False where what is defined is only a part of the owner."""
+        is_function = kind in CALLABLE_KINDS or kind == "closure"
+        self.in_function: bool = is_function or (outer is not None and outer.in_function)
         self.variables: dict[str, str | None] = {}
         """Each variable's type, empty if unknown. None for a name that is a symbol or an import."""
 
@@ -30,9 +29,9 @@ class Scope:
         """A module qualifies its functions, but not its types: `Class.method` has no namespace."""
         return self.kind == "module"
 
-    def declaring(self, name: str) -> "Scope | None":
+    def declaring(self, name: str) -> "NameScope | None":
         """The innermost scope in which the name is a variable."""
-        scope: Scope | None = self
+        scope: NameScope | None = self
         while scope is not None:
             if name in scope.variables:
                 return None if scope.variables[name] is None else scope

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation, SymbolKind
 from sg_ide.index.parsing.grammars import load_query
-from sg_ide.index.parsing.names import MAX_SPELLING
+from sg_ide.index.parsing.spellings import MAX_SPELLING
 from sg_ide.index.parsing.syntax import Captures, Match
 
 _KINDS: tuple[SymbolKind, ...] = (*CALLABLE_KINDS, *TYPE_KINDS, "constant")
@@ -28,7 +28,7 @@ _TIERS = {
 _BINDING_CAPTURES = ("name", "import.alias", "import.name")
 
 
-class Site(NamedTuple):
+class CaptureSite(NamedTuple):
     role: str
     """The pattern's main capture."""
     node: Node
@@ -37,15 +37,15 @@ class Site(NamedTuple):
     """What the pattern sets with `#set!`."""
 
 
-def find_sites(language: str, matches: list[Match]) -> list[Site]:
+def find_sites(language: str, matches: list[Match]) -> list[CaptureSite]:
     """The sites that are left when each name has gone to one pattern, in no useful order."""
     settings = _pattern_settings(language)
-    tiers: list[list[Site]] = [[], [], [], []]
+    tiers: list[list[CaptureSite]] = [[], [], [], []]
     taken: set[int] = set()
     for pattern, captures in sorted(matches, key=itemgetter(0)):
         for role, nodes in captures.items():
             if role in _TIERS:
-                tiers[_TIERS[role]].append(Site(role, nodes[0], captures, settings[pattern]))
+                tiers[_TIERS[role]].append(CaptureSite(role, nodes[0], captures, settings[pattern]))
             elif role == "ignore":
                 taken.update(node.start_byte for node in nodes)
     sites = _first_bindings(tiers[_BINDING], taken)
@@ -67,7 +67,7 @@ def spelling(source: bytes, node: Node) -> str:
     return source[start:end].decode(errors="ignore") if end - start <= MAX_SPELLING else ""
 
 
-def _first_bindings(sites: list[Site], taken: set[int]) -> list[Site]:
+def _first_bindings(sites: list[CaptureSite], taken: set[int]) -> list[CaptureSite]:
     """The definitions and imports whose name and node no earlier pattern has. Adds their names to `taken`."""
     kept = []
     bound: set[tuple[int, int]] = set()

@@ -22,9 +22,9 @@ MAX_UNCLOSED = 20_000
 """Each bracket left open costs the parser up to 5 KB."""
 _MAX_OPEN_MATCHES = 4096
 _MAX_EMBEDDING = 3
-_MAX_SALVAGE_BYTES = 256 * 1024
-_MAX_SALVAGE_DEPTH = 6
-_MAX_SALVAGE_PARSES = 1000
+_MAX_REPARSE_BYTES = 256 * 1024
+_MAX_REPARSE_DEPTH = 6
+_MAX_REPARSE_PARSES = 1000
 _CHUNK = 1024
 
 
@@ -37,11 +37,11 @@ def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
     search = _Search(language, source)
     root = search.parse([])
     matches = search.matches(root)
-    if not root.has_error or len(source) > _MAX_SALVAGE_BYTES:
+    if not root.has_error or len(source) > _MAX_REPARSE_BYTES:
         return matches
     blocks = Blocks(source)
     opening, rest = blocks.file()
-    parts = list(islice(search.salvage(root, blocks, opening, rest, []), _MAX_SALVAGE_PARSES))
+    parts = list(islice(search.reparse(root, blocks, opening, rest, []), _MAX_REPARSE_PARSES))
     sound = [match for part in parts if not part.has_error for match in search.matches(part)]
     damaged = [match for part in parts if part.has_error for match in search.matches(part)] + matches
     # A damaged closure may reach too far, and would hide the constants after it.
@@ -78,7 +78,7 @@ class _Search:
             found += self.matches(self.parse([_inside_brackets(node)]), embedding + 1)
         return found
 
-    def salvage(
+    def reparse(
         self, root: Node, blocks: Blocks, heads: list[Rows], body: Rows, tails: list[Rows]
     ) -> Iterator[Node]:
         """A tree for each damaged block, parsed alone between the first and last lines of those around it.
@@ -91,11 +91,11 @@ class _Search:
             if position and _is_intact(root, *blocks.text_bytes(block)):
                 continue
             part = self.parse(blocks.ranges([*heads, block, *tails]))
-            if part.has_error and len(heads) < _MAX_SALVAGE_DEPTH and (opened := blocks.open(block)):
+            if part.has_error and len(heads) < _MAX_REPARSE_DEPTH and (opened := blocks.open(block)):
                 head, inside, tail = opened
                 if tail[0] < tail[1]:
                     yield self.parse(blocks.ranges([*heads, head, tail, *tails]))
-                yield from self.salvage(part, blocks, [*heads, head], inside, [tail, *tails])
+                yield from self.reparse(part, blocks, [*heads, head], inside, [tail, *tails])
             yield part
 
     def _read(self, offset: int, _point: object) -> bytes:

@@ -29,7 +29,7 @@ def test_language_follows_from_the_file_name(path, language):
 
 def test_what_the_hook_imports_does_not_load_tree_sitter():
     code = (
-        "import sys, sg_ide.index.parsing.languages, sg_ide.index.parsing.markdown;"
+        "import sys, sg_ide.index.parsing.languages, sg_ide.index.parsing.markdown_sections;"
         "sys.exit('tree_sitter' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sg_ide.index.parsing.markdown import markdown_sections
+from sg_ide.index.parsing.markdown_sections import markdown_sections
 
 
 @pytest.mark.parametrize(

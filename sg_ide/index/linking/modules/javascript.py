@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Module
-from sg_ide.index.linking.manifests import Manifest
 from sg_ide.index.linking.paths import folder_of, joined, nearest, outward
+from sg_ide.index.linking.project_files import Manifest
 
 MAX_EXTENDED_CONFIGS = 4
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.errors import SgError
-from sg_ide.index.discover import FILE, FOLDER, RULES, Discovery, Entry
+from sg_ide.index.discover import FILE, FOLDER, RULES, Discovery, TreeEntry
 from sg_ide.index.scan import changed_paths, watched_stamps
 from sg_ide.index.source import digest_of, read_source
 
@@ -19,11 +19,11 @@ class TooMuchWorkError(SgError):
     """The tree has more new entries than the caller allows."""
 
 
-class Survey:
+class TreeDiff:
     """`updated` holds new and changed entries, and `removed` the paths that are gone."""
 
     def __init__(self, root: str, db: sqlite3.Connection | None, max_entries: int = MAX_ENTRIES) -> None:
-        self.updated: dict[str, Entry] = {}
+        self.updated: dict[str, TreeEntry] = {}
         self.removed: set[str] = set()
         self._root = root
         self._discovery = Discovery(root)
@@ -31,13 +31,13 @@ class Survey:
         self._max_entries = max_entries
         self._rules_changed = False
 
-    def _whole_tree(self) -> "Survey":
+    def _whole_tree(self) -> "TreeDiff":
         for path in _HIDDEN_RULES:
             self.updated[path] = self._discovery.rules_file(path)
         self._visit("", into_known=True)
         return self
 
-    def around(self, changed: Iterable[str] | None = None) -> "Survey":
+    def around(self, changed: Iterable[str] | None = None) -> "TreeDiff":
         """Look at these paths, or at all whose stamp has changed. With no index, look at the whole tree."""
         if self._db is None:
             return self._whole_tree()
@@ -60,10 +60,10 @@ class Survey:
             return self._whole_tree()
         return self
 
-    def files_to_read(self) -> list[Entry]:
+    def files_to_read(self) -> list[TreeEntry]:
         return [entry for entry in self.updated.values() if entry.kind == FILE and not entry.skip_reason]
 
-    def files_to_parse(self) -> list[Entry]:
+    def files_to_parse(self) -> list[TreeEntry]:
         return [entry for entry in self.files_to_read() if self._has_new_text(entry.path)]
 
     def _has_new_text(self, path: str) -> bool:
@@ -95,7 +95,7 @@ class Survey:
             self._rules_changed |= gone.kind == RULES
             self._remove(gone.path)
 
-    def _update(self, entry: Entry) -> None:
+    def _update(self, entry: TreeEntry) -> None:
         if entry.kind == FOLDER and self._known(entry.path) == entry:
             return
         self.updated[entry.path] = entry
@@ -113,19 +113,19 @@ class Survey:
             entry.path for entry in self._select("path > ? AND path < ?", f"{path}/", f"{path}0")
         )
 
-    def _known(self, path: str) -> Entry | None:
+    def _known(self, path: str) -> TreeEntry | None:
         return next(iter(self._select("path = ?", path)), None)
 
-    def _known_children(self, folder: str) -> dict[str, Entry]:
+    def _known_children(self, folder: str) -> dict[str, TreeEntry]:
         return {entry.path: entry for entry in self._select("folder = ? AND path != ''", folder)}
 
-    def _select(self, condition: str, *values: str) -> list[Entry]:
+    def _select(self, condition: str, *values: str) -> list[TreeEntry]:
         if self._db is None:
             return []
         query = f"SELECT path, kind, stamp, size, skip_reason FROM entries WHERE {condition}"
-        return [Entry(*row) for row in self._db.execute(query, values)]
+        return [TreeEntry(*row) for row in self._db.execute(query, values)]
 
 
-def _differs(before: Entry, now: Entry) -> bool:
+def _differs(before: TreeEntry, now: TreeEntry) -> bool:
     # A stamped file may have been skipped for its content, which a listing cannot know.
     return before != now if now.stamp is None else (before.kind, before.stamp) != (now.kind, now.stamp)

@@ -10,7 +10,7 @@ from sg_ide.index.facts import CALLABLE_KINDS, NO_OWNER, ParsedFile, Relation
 from sg_ide.index.linking.tables import INHERIT, NEW
 
 
-class Mention(NamedTuple):
+class ReferenceGroup(NamedTuple):
     scope: str
     """The full name of the definition from which names are looked up."""
     kind: Relation
@@ -20,7 +20,7 @@ class Mention(NamedTuple):
     """The position of each symbol that has this reference, with the first line on which it does."""
 
 
-def pack_mentions(parsed: ParsedFile, names: list[str], language: str) -> bytes:
+def pack_groups(parsed: ParsedFile, names: list[str], language: str) -> bytes:
     """`names` are the full names of the definitions."""
     scopes = _scopes(parsed, names)
     blocks = [(d.start_line, d.end_line, at) for at, d in enumerate(parsed.definitions) if d.kind == "block"]
@@ -39,11 +39,11 @@ def pack_mentions(parsed: ParsedFile, names: list[str], language: str) -> bytes:
     return zlib.compress(json.dumps(rows, separators=(",", ":")).encode(), 1)
 
 
-def stored_mentions(db: sqlite3.Connection, file_id: int) -> tuple[str, list[Mention]]:
-    """The file's path and its mentions."""
-    query = "SELECT path, packed FROM outlines JOIN mentions USING (file_id) WHERE file_id = ?"
+def stored_groups(db: sqlite3.Connection, file_id: int) -> tuple[str, list[ReferenceGroup]]:
+    """The file's path and its groups."""
+    query = "SELECT path, packed FROM outlines JOIN reference_groups USING (file_id) WHERE file_id = ?"
     path, packed = db.execute(query, (file_id,)).fetchone()
-    return path, list(map(Mention._make, json.loads(zlib.decompress(packed))))
+    return path, list(map(ReferenceGroup._make, json.loads(zlib.decompress(packed))))
 
 
 def _scopes(parsed: ParsedFile, names: list[str]) -> list[str]:

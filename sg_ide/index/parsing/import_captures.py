@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from sg_ide.index.facts import Import
-from sg_ide.index.parsing.names import unquoted
-from sg_ide.index.parsing.sites import Site
+from sg_ide.index.parsing.sites import CaptureSite
+from sg_ide.index.parsing.spellings import unquoted
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _PATH_TOKEN = re.compile(r"[{},*]|[\w$#]+")
 _MAX_SEGMENTS = 32
 
 
-def read_imports(site: Site, source: bytes) -> Iterator[Import]:
+def read_imports(site: CaptureSite, source: bytes) -> Iterator[Import]:
     """A capture goes before the setting of the same name.
 
     `@import.module` is taken whole. `@import.path` ends in the member, and may branch: `a::{b, c as d}`.

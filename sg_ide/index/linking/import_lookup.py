@@ -24,21 +24,21 @@ OUTSIDE: Final = Outside.LIBRARY
 Meaning = Entity | Module | Namespace | Outside
 
 
-class Imports:
+class ImportLookup:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.located = catalog.remembered(self._locate)
         self.exported = catalog.remembered(self._exported)
 
-    def walk(self) -> "_Trace":
-        return _Trace(self)
+    def walk(self) -> "_ImportWalk":
+        return _ImportWalk(self)
 
     def opened(self, file: Outline) -> list[Meaning]:
         """What the file imports everything from."""
         return [self.walk().imported(file, module, "") for module, _ in self.catalog.bindings(file, "*")]
 
     def _exported(self, module: Module, name: str) -> Meaning | None:
-        return _Trace(self, depth=1).exported(module, name)
+        return _ImportWalk(self, depth=1).exported(module, name)
 
     def _locate(self, language: str, importer: str, module: str) -> Module | Namespace | None:
         """Except in Rust the importer is a folder and a slash, so that its files share their answers."""
@@ -48,10 +48,10 @@ class Imports:
         return by_path.locate(self.catalog, row, importer, module)
 
 
-class _Trace:
+class _ImportWalk:
     """One question's walk. Its partial answers depend on where a cycle was entered, so they end with it."""
 
-    def __init__(self, imports: Imports, depth: int = 0) -> None:
+    def __init__(self, imports: ImportLookup, depth: int = 0) -> None:
         self._imports = imports
         self._catalog = imports.catalog
         self._located = imports.located
@@ -107,7 +107,7 @@ class _Trace:
             found = self._visited[module.path, name]
         return found or self._submodule(module, name)
 
-    def on_the_way(self, holder: Meaning, name: str) -> Meaning | None:
+    def path_member(self, holder: Meaning, name: str) -> Meaning | None:
         """A member that a path goes on through. In Rust that is a module before a function of its name."""
         child = isinstance(holder, Module) and holder.family == "rust" and self._submodule(holder, name)
         return child or self._member(holder, name)
@@ -162,7 +162,7 @@ class _Trace:
         own = Module("rust", file.path)
         meaning = self._rust_path_start(file, segments[0]) or self.exported(own, segments[0])
         for position, segment in enumerate(segments[1:], start=2):
-            step = self._member if position == len(segments) else self.on_the_way
+            step = self._member if position == len(segments) else self.path_member
             meaning = meaning and step(meaning, segment)
         return meaning or OUTSIDE
 

@@ -20,7 +20,7 @@ _VAGUE_TYPES = frozenset({"var", "auto", "dynamic", "any", "Any", "unknown", "ob
 
 
 @lru_cache(maxsize=4096)
-def dotted(spelling: str) -> str:
+def dotted_name(spelling: str) -> str:
     """`a.b.c` for `a::b<T>::c`, `a->b?.c` and the like; empty for any other expression."""
     if spelling.isidentifier():
         return spelling
@@ -40,12 +40,12 @@ def dotted(spelling: str) -> str:
 def declared_type(spelling: str) -> str:
     """The type whose methods a value declared as `&mut Box<a::Foo<T>>` has: `a.Foo`. Empty if unclear."""
     found = _TYPE.match(spelling)
-    return dotted(found[1]) if found and found[1] not in _VAGUE_TYPES else ""
+    return dotted_name(found[1]) if found and found[1] not in _VAGUE_TYPES else ""
 
 
 def constructed_type(callee: str) -> str:
     """The type that a call of `Foo`, `a.Foo` or `Foo::new` makes. Empty for other functions."""
-    name = _FACTORY.sub("", dotted(callee))
+    name = _FACTORY.sub("", dotted_name(callee))
     last = name.rpartition(".")[2]
     return name if last.lstrip("_")[:1].isupper() and last not in ("Box", "Arc", "Rc", "Some", "Ok") else ""
 

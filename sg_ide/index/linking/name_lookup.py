@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import RIVALS, Catalog, Entity, Module, Namespace, only
-from sg_ide.index.linking.imports import OUTSIDE, Imports, Meaning
+from sg_ide.index.linking.catalog import UNDECIDED, Catalog, Entity, Module, Namespace, only
+from sg_ide.index.linking.import_lookup import OUTSIDE, ImportLookup, Meaning
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of, nearest, outward
 from sg_ide.index.linking.tables import FILE, IMPORT, PACKAGE, QUALIFIER, Stage
@@ -22,21 +22,21 @@ class Found(NamedTuple):
     stage: Stage
 
 
-class Names:
+class NameLookup:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self.imports = Imports(catalog)
+        self.imports = ImportLookup(catalog)
 
     def find(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
         """None if nothing in reach has the name's first part."""
         return self.in_file(file, scope, parts) or self.beyond_file(file, scope, parts)
 
-    def find_base(self, file: Outline, heir: str, parts: Sequence[str]) -> Found | None:
-        """A base type, which may have the name of its heir: `class Form(Form)` after an import."""
-        scope = heir if file.language == "ruby" else heir.rpartition(".")[0]
+    def find_base(self, file: Outline, subtype: str, parts: Sequence[str]) -> Found | None:
+        """A base type, which may have the name of its subtype: `class Form(Form)` after an import."""
+        scope = subtype if file.language == "ruby" else subtype.rpartition(".")[0]
         found = self.find(file, scope, parts)
-        is_heir = found and isinstance(found.meaning, Entity) and found.meaning[:2] == (file.path, heir)
-        return self.beyond_file(file, scope.rpartition(".")[0], parts) if is_heir else found
+        is_subtype = found and isinstance(found.meaning, Entity) and found.meaning[:2] == (file.path, subtype)
+        return self.beyond_file(file, scope.rpartition(".")[0], parts) if is_subtype else found
 
     def in_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
         row = file.row
@@ -75,7 +75,7 @@ class Names:
                 meaning, parts = entity, rest
         while parts and meaning is not OUTSIDE:
             if isinstance(meaning, Module):
-                step = self.imports.walk().on_the_way if len(parts) > 1 else self.imports.exported
+                step = self.imports.walk().path_member if len(parts) > 1 else self.imports.exported
                 member = step(meaning, parts[0])
             else:
                 member = self.member(meaning, parts[0]) if isinstance(meaning, Entity) else None
@@ -86,7 +86,7 @@ class Names:
 
     def member(self, holder: Entity, name: str) -> Entity | None:
         """A member that the holder has itself, in its own file or, where types are open, in another."""
-        if holder is RIVALS:
+        if holder is UNDECIDED:
             return None
         file, full_name = self._catalog.outline_of(holder), f"{holder.name}.{name}"
         entity = self._catalog.entity(file, full_name)
@@ -108,7 +108,7 @@ class Names:
         """`a::f()` and `a.f()` are recorded alike, so the target has to show that `a` is a namespace."""
         for start in range(1, len(parts)):
             entity, rest = self._declared_under(file, "", parts[start:], may_be_test=False)
-            if entity and entity is not RIVALS:
+            if entity and entity is not UNDECIDED:
                 home = self._catalog.outline_of(entity)
                 namespaces = {*home.package.split("."), *re.split(r"[/.]", home.path), *_INNER_NAMESPACES}
                 return self.follow(file, entity, rest, QUALIFIER) if parts[start - 1] in namespaces else None
