@@ -60,7 +60,8 @@ class _Worker:
 def analyze_in_parallel(root: str, paths: list[str]) -> Iterator[Outcome]:
     """Outcomes in the order of `paths`, holding only a few batches in memory."""
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
-    workers = [_Worker(root) for _ in range(min(_usable_cores(), len(batches)))]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = [_Worker(root) for _ in range(min(cores, len(batches)))]
     idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
     for worker in workers:
         idle.put(worker)
@@ -85,10 +86,6 @@ def analyze_in_parallel(root: str, paths: list[str]) -> Iterator[Outcome]:
         threads.shutdown(cancel_futures=True)
         for worker in workers:
             worker.stop()
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _serve_batches() -> None:

@@ -9,7 +9,6 @@ from sg_ide.index import schema
 from sg_ide.index.analyze import AnalyzedFile, Documents
 from sg_ide.index.discover import TreeEntry
 from sg_ide.index.facts import NO_OWNER
-from sg_ide.index.linking import tables
 from sg_ide.index.linking.linker import Linker
 from sg_ide.index.store import index_version, stem_of
 
@@ -99,5 +98,5 @@ class Writer:
         for kind, name in objects:
             quoted = name.replace('"', '""')
             self._db.execute(f'DROP {kind} IF EXISTS "{quoted}"')
-        for statement in (*schema.STATEMENTS, *tables.TABLES):
+        for statement in schema.STATEMENTS:
             self._db.execute(statement)

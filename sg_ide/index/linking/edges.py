@@ -19,22 +19,22 @@ def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, groups: lis
     imported = {meaning.path for meaning in imported_places(resolver, file) if meaning.path}
     edges: dict[tuple[int, int, Relation], tuple[int, int]] = {}
     ambiguous: dict[tuple[int, str], int] = {}
-    for scope, kind, qualifier, name, sites in groups:
-        resolution = resolver.resolve(file, scope, kind, qualifier, name)
+    for group in groups:
+        resolution = resolver.resolve(file, group)
         if resolution is None:
             continue
         target, stage = resolution
         if target is UNDECIDED:
-            for position, line in sites:
-                call = symbol_id(file_id, position), name
+            for position, line in group.sites:
+                call = symbol_id(file_id, position), group.name
                 ambiguous[call] = min(line, ambiguous.get(call, line))
             continue
         # An import of a package names no file, so it counts as one of each file that it is used for.
         if stage == IMPORT and file.row.namespace != "file":
             imported.add(target.path)
         grade = STAGES.index(stage)
-        for target_id, edge_kind in resolver.target_ids(target, kind):
-            for position, line in sites:
+        for target_id, edge_kind in resolver.target_ids(target, group.kind):
+            for position, line in group.sites:
                 edge = symbol_id(file_id, position), target_id, edge_kind
                 edges[edge] = min(edges.get(edge, (grade, line)), (grade, line))
     rows = ((*edge, STAGES[grade], line) for edge, (grade, line) in edges.items() if edge[0] != edge[1])

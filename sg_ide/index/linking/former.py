@@ -88,13 +88,13 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
     for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
         path, groups = stored_groups(db, file_id)
         file = catalog.start_file(path)
-        for scope, kind, qualifier, name, sites in groups:
-            if resolution := resolver.resolve(file, scope, kind, qualifier, name):
+        for group in groups:
+            if resolution := resolver.resolve(file, group):
                 uses.edges.extend(
                     FormerEdge(symbol_id(file_id, position), lost[target[:2]], how, resolution.stage, line)
-                    for target, how in resolver.with_constructor(resolution.target, kind)
+                    for target, how in resolver.with_constructor(resolution.target, group.kind)
                     if target[:2] in lost
-                    for position, line in sites
+                    for position, line in group.sites
                 )
         if any(
             place.path in catalog.deleted_paths or (isinstance(place, Entity) and place[:2] in lost)

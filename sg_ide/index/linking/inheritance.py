@@ -29,10 +29,8 @@ class Inheritance:
         return self._names.member(holder, name) or self.inherited(holder, name)
 
     def _inherited(self, holder: Entity, name: str) -> Entity | None:
-        for ancestor in self.ancestry(holder).ancestors:
-            if member := self._names.member(ancestor, name):
-                return member
-        return None
+        members = (self._names.member(ancestor, name) for ancestor in self.ancestry(holder).ancestors)
+        return next(filter(None, members), None)
 
     def _ancestry(self, entity: Entity) -> Ancestry:
         """Left to right, each type before its bases, which for the usual diamonds is Python's order."""
@@ -57,12 +55,8 @@ class Inheritance:
         parents = []
         for base in spelled:
             found = self._names.find_base(file, entity.name, base.split("."))
-            if (
-                found
-                and not found.rest
-                and isinstance(found.meaning, Entity)
-                and found.meaning is not UNDECIDED
-            ):
-                parents.append(found.meaning)
+            meaning = found.meaning if found and not found.rest else None
+            if isinstance(meaning, Entity) and meaning is not UNDECIDED:
+                parents.append(meaning)
         is_known = len(parents) == len(spelled) and all(parent.kind != "constant" for parent in parents)
         return Ancestry(tuple(parents), is_known)

@@ -4,7 +4,7 @@ import gc
 import sqlite3
 
 from sg_ide.index.analyze import AnalyzedFile
-from sg_ide.index.linking import keys, tables
+from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, files_that_asked
 from sg_ide.index.linking.edges import link_file
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
@@ -13,7 +13,7 @@ from sg_ide.index.linking.ranks import rank_symbols
 from sg_ide.index.linking.reference_groups import pack_groups, stored_groups
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.parsing.languages import LANGUAGES
-from sg_ide.index.schema import symbol_id, symbol_ids_of
+from sg_ide.index.schema import GRAPH_INDEXES, symbol_id, symbol_ids_of
 
 # Ranking reads the whole graph, so it waits for an update that is large beside the repository.
 RERANK_FROM_SHARE = 0.02
@@ -57,7 +57,7 @@ class Linker:
         (total,) = self._db.execute("SELECT count(path) FROM outlines").fetchone()
         if touched >= total * RERANK_FROM_SHARE:
             rank_symbols(self._db)
-        for statement in tables.INDEXES if self._rebuilding else ():
+        for statement in GRAPH_INDEXES if self._rebuilding else ():
             self._db.execute(statement)
 
     def _replace_outline(self, file_id: int, after: Outline | None) -> None:

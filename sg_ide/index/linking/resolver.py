@@ -11,6 +11,7 @@ from sg_ide.index.linking.inheritance import Inheritance
 from sg_ide.index.linking.name_lookup import Found, NameLookup
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
+from sg_ide.index.linking.reference_groups import ReferenceGroup
 from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, Stage
 
 MAX_NAME_PARTS = 12
@@ -30,10 +31,9 @@ class Resolver:
         self._candidates = catalog.remembered(self._split_candidates)
         self.target_ids = catalog.remembered(self._target_ids)
 
-    def resolve(
-        self, file: Outline, scope: str, kind: Relation, qualifier: str, name: str
-    ) -> Resolution | None:
+    def resolve(self, file: Outline, reference: ReferenceGroup) -> Resolution | None:
         """None if the reference is to nothing in the repository, as far as can be told."""
+        scope, kind, qualifier, name, _ = reference
         parts = [*qualifier.split("."), name] if qualifier else [name]
         if parts[0] == "?" or len(parts) > MAX_NAME_PARTS:
             return self._guess_method(file, name)
@@ -124,16 +124,13 @@ class Resolver:
             return [(target, kind)]
         name = self.catalog.outline_of(target).row.constructor
         constructor = self._inheritance.member(target, name) if name else None
-        return [
-            (target, NEW),
-            *([(constructor, CALL)] if constructor and constructor is not UNDECIDED else []),
-        ]
+        is_known = constructor is not UNDECIDED
+        return [(target, NEW), (constructor, CALL)] if constructor and is_known else [(target, NEW)]
 
     def _guess_from_mixin(self, file: Outline, holder: Entity, name: str) -> Resolution | None:
-        """A type can call what its subtypes will have, unless a base outside the repository may explain it."""
-        may_guess = (file.row.guesses_globals or file.language == "php") and self._inheritance.ancestry(
-            holder
-        )[1]
+        """A type can call what its subtypes have, unless a base outside the repository may explain it."""
+        has_mixins = file.row.guesses_globals or file.language == "php"
+        may_guess = has_mixins and self._inheritance.ancestry(holder).is_complete
         is_standard = file.row.is_standard_global(name)
         return self._guess_method(file, name) if may_guess and not is_standard else None
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from sg_ide.index.parsing.languages import LanguageRow
+
 MAX_SIGNATURE = 200
 MAX_DOC = 600
 
@@ -25,12 +27,13 @@ class Header(NamedTuple):
 class Headers:
     """The comments and attributes of one file, found by the rows that they take up."""
 
-    def __init__(self, source: bytes, comment_starts: tuple[str, ...]) -> None:
+    def __init__(self, language: LanguageRow, source: bytes) -> None:
         self._source = source
         # The last character may repeat, as in `---`.
-        own_starts = b"|".join(re.escape(start.encode()) + b"+" for start in comment_starts)
+        own_starts = b"|".join(re.escape(start.encode()) + b"+" for start in language.comment_starts)
         self._comment_opening = re.compile(own_starts or rb"#|/[/*]")
         self._own_marks = re.compile(rb"(?m)^[ \t]*(?:%b)" % own_starts) if own_starts else None
+        self._own_end = language.comment_end.encode()
         self._comments: dict[int, Node] = {}
         self._attributes: dict[int, Node] = {}
         self._comment_ends: dict[int, int] = {}
@@ -63,7 +66,7 @@ class Headers:
             start_byte = self._first_attribute_on_line(start_byte, column)
         text = b"\n".join(self._source[each.start_byte : each.end_byte] for each in reversed(comments))
         if self._own_marks:
-            text = self._own_marks.sub(b"#", text)
+            text = self._own_marks.sub(b"#", text).removesuffix(self._own_end)
         return Header(start_byte, start_row, clean_doc(text) if text else "")
 
     def _first_attribute_on_line(self, start: int, column: int) -> int:

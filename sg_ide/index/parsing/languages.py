@@ -19,7 +19,8 @@ class LanguageRow(NamedTuple):
     cut_by: Literal["query", "scripts", "headings", "lines"] = "query"
     grammar: str = ""
     comment_starts: tuple[str, ...] = ()
-    """Needed where comments start with none of `//`, `/*` and `#`."""
+    """Needed where comments start with none of `//`, `/*` and `#`. The longer one goes first."""
+    comment_end: str = ""
     receivers: dict[str, str] = {}  # noqa: RUF012
     """The language's other words for `self` and `super`."""
     inner_functions: bool = False

@@ -55,7 +55,7 @@ def _script_blocks(component: str) -> tuple[str, str]:
 
 
 def _extract(language: LanguageRow, source: bytes) -> ParsedFile:
-    headers = Headers(source, language.comment_starts)
+    headers = Headers(language, source)
     definitions = Definitions(language, source, headers)
     references = References(language, source)
     imports: list[Import] = []

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation, SymbolKind
-from sg_ide.index.parsing.grammars import load_query
 from sg_ide.index.parsing.spellings import MAX_SPELLING
-from sg_ide.index.parsing.syntax import Captures, Match
+from sg_ide.index.parsing.syntax import Captures, Match, load_query
 
 _KINDS: tuple[SymbolKind, ...] = (*CALLABLE_KINDS, *TYPE_KINDS, "constant")
 DEFINITIONS = {f"definition.{kind}": kind for kind in _KINDS}

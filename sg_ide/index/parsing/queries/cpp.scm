@@ -8,7 +8,7 @@
     parameters: (_ (_ type: (_) @name) .))
   (#match? @ignore "^(TYPED_)?TEST(_[FP])?$")) @definition.test
 
-; include: c_family
+; include: c
 
 (function_definition declarator: (reference_declarator (_ declarator: (_) @name parameters: (_)))) @definition.function
 (function_definition declarator: (operator_cast) (#set! name "operator")) @definition.function
