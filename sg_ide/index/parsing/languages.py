@@ -256,11 +256,20 @@ _ROWS = (
         "elixir", "ex exs", receivers={"__MODULE__": "self"}, namespace="program", modules="declared",
         manifests="mix.exs", implicit_self=True, guesses_globals=False,
     ),
+    LanguageRow(
+        "lua", "lua", comment_starts=("--[[", "--"), comment_end="]]", source_roots="src lib lua",
+        folder_file="init", exports_value=True,
+        standard_methods="byte gmatch gsub lines lower rep seek setvbuf sub upper",
+        standard_globals="""
+            _G assert coroutine debug describe error getmetatable io ipairs load math next os package pairs
+            pcall print rawget rawset require select setmetatable string table tonumber tostring type unpack
+            utf8 vim xpcall""",
+    ),
     LanguageRow("markdown", "md markdown mdx mdc", cut_by="headings"),
     LanguageRow(
         "code", cut_by="lines",
         extensions="""
-            sh bash zsh fish ps1 psm1 bat cmd awk sql lua scala sc dart pyx pxd pxi groovy clj cljs cljc erl
+            sh bash zsh fish ps1 psm1 bat cmd awk sql scala sc dart pyx pxd pxi groovy clj cljs cljc erl
             hrl hs ml mli fs fsx vb r jl pl pm m mm zig nim cr elm sol coffee tcl el vim lisp rkt f f90 f95
             asm s v sv vhd y l glsl hlsl wgsl proto thrift graphql gql prisma html htm astro jinja jinja2 j2
             erb haml slim ejs hbs mustache pug twig liquid njk eex heex jsp cshtml razor tmpl tpl gohtml css
