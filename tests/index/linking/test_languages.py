@@ -251,3 +251,26 @@ def test_elixir_aliases_and_imports(repo):
         "tax.ex::Shop.Tax.vat": "import",
         "fee.ex::Shop.Fee.due": "import",
     }
+
+
+def test_lua_modules_are_the_values_that_they_return(repo):
+    graph = Graph(
+        repo,
+        {
+            "lua/shop/init.lua": "local function open() end\nreturn { open = open, shut = function() end }\n",
+            "lua/shop/cart.lua": "local M = {}\nlocal function total() end\nfunction M.total() total() end\n"
+            "function M:pay() self:total() end\nreturn M\n",
+            "lua/shop/log.lua": "return function() end\n",
+            "lua/shop/backends/lfs.lua": "local M = {}\nfunction M.mkdir() end\nreturn M\n",
+            "other.lua": "local M = {}\nfunction M.total() end\nfunction M.pay() end\nfunction shut() end\n",
+            "spec/cart_spec.lua": 'local shop = require "shop"\nlocal lfs = require("lfs")\n'
+            'local log = require("shop.log")\nlocal pay = require("shop.cart").pay\n'
+            'describe("cart", function()\n  local cart = require("shop.cart")\n  it("pays", function()\n'
+            "    log(shop.open(), shop.shut(), cart.total(), pay(), lfs.mkdir())\n  end)\nend)\n",
+        },
+    )
+    targets = ("init.lua::open", "init.lua::shut", "cart.lua::M.total", "cart.lua::M.pay", "log.lua::default")
+    assert graph.targets("spec/cart_spec.lua::pays") == {f"lua/shop/{each}": "import" for each in targets}
+    assert graph.targets("lua/shop/cart.lua::M.pay") == {"lua/shop/cart.lua::M.total": "qualifier"}
+    assert graph.targets("lua/shop/cart.lua::M.total") == {"lua/shop/cart.lua::total": "file"}
+    assert {target for _, target in graph.imports} == {f"lua/shop/{n}.lua" for n in ("init", "cart", "log")}
