@@ -1,5 +1,6 @@
 """What the index holds, without changing it."""
 
+import contextlib
 import os
 import sqlite3
 from typing import NamedTuple
@@ -25,11 +26,8 @@ class IndexStatus(NamedTuple):
 def index_status(root: str) -> IndexStatus:
     index = open_index(root)
     if index is not None:
-        with index:
-            try:
-                return _status_of(index)
-            except sqlite3.DatabaseError:
-                pass
+        with index, contextlib.suppress(sqlite3.DatabaseError):
+            return _status_of(index)
     exists = os.path.exists(local_path(root, schema.FILE_NAME))
     return IndexStatus("unreadable" if exists else "missing", 0, 0, {}, [], [])
 

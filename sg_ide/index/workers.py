@@ -7,10 +7,10 @@ do not import the caller's main module, and lose only one file when a grammar cr
 import contextlib
 import os
 import pickle
-import queue
 import subprocess
 import sys
-from collections import deque
+import threading
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -61,30 +61,23 @@ def analyze_in_parallel(root: str, paths: list[str]) -> Iterator[Outcome]:
     """Outcomes in the order of `paths`, holding only a few batches in memory."""
     batches = [paths[start : start + BATCH_FILES] for start in range(0, len(paths), BATCH_FILES)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = [_Worker(root) for _ in range(min(cores, len(batches)))]
-    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
+    workers: dict[int, _Worker] = defaultdict(lambda: _Worker(root))
 
     def analyze(batch: list[str]) -> list[Outcome]:
-        worker = idle.get()
-        try:
-            return worker.analyze(batch)
-        finally:
-            idle.put(worker)
+        return workers[threading.get_ident()].analyze(batch)
 
     pending: deque[Future[list[Outcome]]] = deque()
-    threads = ThreadPoolExecutor(len(workers))
+    threads = ThreadPoolExecutor(cores)
     try:
         for batch in batches:
             pending.append(threads.submit(analyze, batch))
-            if len(pending) > BATCHES_AHEAD_PER_WORKER * len(workers):
+            if len(pending) > BATCHES_AHEAD_PER_WORKER * cores:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
     finally:
         threads.shutdown(cancel_futures=True)
-        for worker in workers:
+        for worker in workers.values():
             worker.stop()
 
 

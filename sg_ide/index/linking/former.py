@@ -7,7 +7,6 @@ from typing import NamedTuple
 from sg_ide.index.facts import ParsedFile, Relation
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity, files_that_asked
-from sg_ide.index.linking.edges import imported_places
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.reference_groups import stored_groups
 from sg_ide.index.linking.resolver import Resolver
@@ -98,7 +97,7 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
                 )
         if any(
             place.path in catalog.deleted_paths or (isinstance(place, Entity) and place[:2] in lost)
-            for place in imported_places(resolver, file)
+            for place in resolver.names.imported_places(file)
         ):
             uses.importers.append(path)
     return uses

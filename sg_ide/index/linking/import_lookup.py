@@ -26,37 +26,15 @@ Meaning = Entity | Module | Namespace | Outside
 
 class ImportLookup:
     def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
-        self.located = catalog.remembered(self._locate)
-        self.exported = catalog.remembered(self._exported)
-
-    def walk(self) -> "_ImportWalk":
-        return _ImportWalk(self)
+        self._catalog = catalog
+        self._located = catalog.remembered(self._locate)
+        self._walked = catalog.remembered(self._walk)
+        self._visited: dict[tuple[str, str], Meaning | None] = {}
+        self._depth = 0
 
     def opened(self, file: Outline) -> list[Meaning]:
         """What the file imports everything from."""
-        return [self.walk().imported(file, module, "") for module, _ in self.catalog.bindings(file, "*")]
-
-    def _exported(self, module: Module, name: str) -> Meaning | None:
-        return _ImportWalk(self, depth=1).exported(module, name)
-
-    def _locate(self, language: str, importer: str, module: str) -> Module | Namespace | None:
-        """Except in Rust the importer is a folder and a slash, so that its files share their answers."""
-        row = LANGUAGES[language]
-        if row.modules in _OWN_LOCATORS:
-            return _OWN_LOCATORS[row.modules](self.catalog, importer, module)
-        return by_path.locate(self.catalog, row, importer, module)
-
-
-class _ImportWalk:
-    """One question's walk. Its partial answers depend on where a cycle was entered, so they end with it."""
-
-    def __init__(self, imports: ImportLookup, depth: int = 0) -> None:
-        self._imports = imports
-        self._catalog = imports.catalog
-        self._located = imports.located
-        self._visited: dict[tuple[str, str], Meaning | None] = {}
-        self._depth = depth
+        return [self.imported(file, module, "") for module, _ in self._catalog.bindings(file, "*")]
 
     def bound(self, file: Outline, name: str) -> Meaning | None:
         """What the name means in the file by its imports alone."""
@@ -96,7 +74,7 @@ class _ImportWalk:
 
     def exported(self, module: Module, name: str) -> Meaning | None:
         if self._depth == 0:
-            return self._imports.exported(module, name)
+            return self._walked(module, name)
         found = None
         if module.path is not None and self._depth < MAX_REEXPORT_DEPTH:
             if (module.path, name) not in self._visited:
@@ -111,6 +89,20 @@ class _ImportWalk:
         """A member that a path goes on through. In Rust that is a module before a function of its name."""
         child = isinstance(holder, Module) and holder.family == "rust" and self._submodule(holder, name)
         return child or self._member(holder, name)
+
+    def _locate(self, language: str, importer: str, module: str) -> Module | Namespace | None:
+        """Except in Rust the importer is a folder and a slash, so that its files share their answers."""
+        row = LANGUAGES[language]
+        if row.modules in _OWN_LOCATORS:
+            return _OWN_LOCATORS[row.modules](self._catalog, importer, module)
+        return by_path.locate(self._catalog, row, importer, module)
+
+    def _walk(self, module: Module, name: str) -> Meaning | None:
+        """Partial answers depend on where a cycle was entered, so they end with the walk."""
+        self._visited, self._depth = {}, 1
+        found = self.exported(module, name)
+        self._depth = 0
+        return found
 
     def _in_module(self, module: Module, path: str, name: str) -> Meaning | None:
         file = self._catalog.outline(path)

@@ -4,14 +4,16 @@ import gc
 import sqlite3
 
 from sg_ide.index.analyze import AnalyzedFile
+from sg_ide.index.facts import Relation
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog, files_that_asked
-from sg_ide.index.linking.edges import link_file
+from sg_ide.index.linking.catalog import UNDECIDED, Catalog, files_that_asked
+from sg_ide.index.linking.keys import tokens_of
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.project_files import read_manifest
 from sg_ide.index.linking.ranks import rank_symbols
-from sg_ide.index.linking.reference_groups import pack_groups, stored_groups
+from sg_ide.index.linking.reference_groups import ReferenceGroup, pack_groups, stored_groups
 from sg_ide.index.linking.resolver import Resolver
+from sg_ide.index.linking.tables import IMPORT, STAGES
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import GRAPH_INDEXES, symbol_id, symbol_ids_of
 
@@ -121,3 +123,37 @@ class Linker:
         finally:
             if was_collecting:
                 gc.enable()
+
+
+def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, groups: list[ReferenceGroup]) -> None:
+    catalog = resolver.catalog
+    file, file_id = catalog.start_file(path), catalog.file_id(path)
+    imported = {meaning.path for meaning in resolver.names.imported_places(file) if meaning.path}
+    edges: dict[tuple[int, int, Relation], tuple[int, int]] = {}
+    ambiguous: dict[tuple[int, str], int] = {}
+    for group in groups:
+        resolution = resolver.resolve(file, group)
+        if resolution is None:
+            continue
+        target, stage = resolution
+        if target is UNDECIDED:
+            for position, line in group.sites:
+                call = symbol_id(file_id, position), group.name
+                ambiguous[call] = min(line, ambiguous.get(call, line))
+            continue
+        # An import of a package names no file, so it counts as one of each file that it is used for.
+        if stage == IMPORT and file.row.namespace != "file":
+            imported.add(target.path)
+        grade = STAGES.index(stage)
+        for target_id, edge_kind in resolver.target_ids(target, group.kind):
+            for position, line in group.sites:
+                edge = symbol_id(file_id, position), target_id, edge_kind
+                edges[edge] = min(edges.get(edge, (grade, line)), (grade, line))
+    rows = ((*edge, STAGES[grade], line) for edge, (grade, line) in edges.items() if edge[0] != edge[1])
+    db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT INTO ambiguous_calls VALUES (?, ?, ?)", ((*c, at) for c, at in ambiguous.items()))
+    imports = [(file_id, catalog.file_id(each)) for each in imported - {path}]
+    db.executemany("INSERT INTO imports VALUES (?, ?)", imports)
+    lookups = " ".join(tokens_of(catalog.asked))
+    if db.execute("SELECT keys FROM lookups WHERE rowid = ?", (file_id,)).fetchone() != (lookups,):
+        db.execute("REPLACE INTO lookups(rowid, keys) VALUES (?, ?)", (file_id, lookups))

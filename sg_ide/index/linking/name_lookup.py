@@ -53,7 +53,7 @@ class NameLookup:
         return None
 
     def beyond_file(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
-        if (imported := self.imports.walk().bound(file, parts[0])) is not None:
+        if (imported := self.imports.bound(file, parts[0])) is not None:
             return self.follow(file, imported, parts[1:], IMPORT)
         if file.row.namespace == "file":
             return None
@@ -75,7 +75,7 @@ class NameLookup:
                 meaning, parts = entity, rest
         while parts and meaning is not OUTSIDE:
             if isinstance(meaning, Module):
-                step = self.imports.walk().path_member if len(parts) > 1 else self.imports.exported
+                step = self.imports.path_member if len(parts) > 1 else self.imports.exported
                 member = step(meaning, parts[0])
             else:
                 member = self.member(meaning, parts[0]) if isinstance(meaning, Entity) else None
@@ -93,6 +93,15 @@ class NameLookup:
         if entity or not file.row.open_types or holder.kind not in TYPE_KINDS:
             return entity
         return self._shared(file, dotted(file.namespace, full_name), may_be_test=False)
+
+    def imported_places(self, file: Outline) -> Iterator[Module | Entity]:
+        """The modules that the imports name, and the definitions that are taken from them."""
+        for module, name in file.imports:
+            member = self.imports.imported(file, module, name)
+            if isinstance(member, Namespace):
+                member = self.follow(file, member, [], IMPORT).meaning
+            holder = member if isinstance(member, Module) else self.imports.imported(file, module, "")
+            yield from (meaning for meaning in (member, holder) if isinstance(meaning, Module | Entity))
 
     def _declared_under(
         self, file: Outline, prefix: str, parts: Sequence[str], *, may_be_test: bool
