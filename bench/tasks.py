@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sg_ide.evaluation.metrics import Task
+from sg_ide.evaluation.metrics import LocalizationTask
 from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 
@@ -18,7 +18,7 @@ class Case(NamedTuple):
     set: str
     package: str
     version: str
-    task: Task
+    task: LocalizationTask
 
 
 def add_task_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def read_cases(paths: list[Path]) -> list[Case]:
         rows = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
         has_bodies = any("\n" in row["query"].strip() for row in rows)
         for row in rows:
-            task = Task(row["query"], row["files"], row.get("symbols", ()))
+            task = LocalizationTask(row["query"], row["files"], row.get("symbols", ()))
             cases.append(Case(ISSUES if has_bodies else ONE_LINERS, row["package"], row["version"], task))
             if has_bodies:
                 first_line = task._replace(query=task.query.strip().partition("\n")[0])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.context.pack import DEFAULT_BUDGET, Pack
 from sg_ide.index.current import current_index
@@ -16,6 +16,9 @@ from sg_ide.retrieval import impact
 if TYPE_CHECKING:
     from sg_ide.reports.impact import ImpactData
 
+if TYPE_CHECKING:
+    from sg_ide.reports.pack import PackData
+
 
 class Answer(NamedTuple):
     context: str
@@ -24,7 +27,7 @@ class Answer(NamedTuple):
     reasons: tuple[str, ...]
     tier: str
     confidence: float
-    data: dict[str, Any]
+    data: "PackData"
     """What `sg-ide route --json` prints."""
 
 
@@ -43,9 +46,7 @@ class Engine:
 
         pack = self.pack(task, profile=profile, budget=budget)
         data = pack_data(pack)
-        return Answer(
-            data["context"], pack.kind, pack.reasons, pack.tier.name, pack.results.confidence, dict(data)
-        )
+        return Answer(data["context"], pack.kind, pack.reasons, pack.tier.name, pack.results.confidence, data)
 
     def pack(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Pack:
         from sg_ide.context.routing import build_pack

@@ -1,22 +1,33 @@
-"""The hook cannot show an error, so it keeps the last one for whoever asks why nothing came."""
+"""Keep the traceback of the last unexpected error, for whoever asks what went wrong."""
 
-import contextlib
+import os
+import traceback
 
 from sg_ide.errors import SgError
-from sg_ide.repo import local_path
+from sg_ide.masking import mask_secrets
+from sg_ide.repo import STATE_DIR, find_root, is_too_broad, local_path
 
 FAILURE_LOG = "hook-error.log"
+CRASH_LOG = "cli-error.log"
 
 
-def note_failure(root: str, error: Exception) -> str:
-    """Save the traceback, where that is possible, and say what happened in a line."""
-    import traceback
+def failure_path(root: str, name: str, *, create: bool = False) -> str:
+    """In the repository only if it has `.sg/` already: a failure must not leave that folder behind."""
+    if os.path.isdir(os.path.join(root, STATE_DIR)) and not is_too_broad(root):
+        return local_path(root, name, create=create)
+    import platformdirs
 
-    from sg_ide.masking import mask_secrets
+    return os.path.join(platformdirs.user_state_dir("sg-ide", appauthor=False, ensure_exists=create), name)
 
-    with (
-        contextlib.suppress(SgError, OSError),
-        open(local_path(root, FAILURE_LOG, create=True), "wb") as file,
-    ):
-        file.write(mask_secrets("".join(traceback.format_exception(error))).encode(errors="replace"))
-    return f"The hook failed with {type(error).__name__}; see .sg/local/{FAILURE_LOG}."
+
+def note_failure(folder: str, error: Exception, name: str = FAILURE_LOG) -> str:
+    """Save the traceback, and say in one line what happened and where the rest is."""
+    detail = " ".join(mask_secrets(f"{type(error).__name__}: {error}").split())
+    line = f"Unexpected error ({''.join(filter(str.isprintable, detail))[:200]})."
+    try:
+        path = failure_path(find_root(folder) if os.path.exists(folder) else folder, name, create=True)
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(mask_secrets("".join(traceback.format_exception(error))).encode(errors="replace"))
+    except (SgError, OSError) as failure:
+        return f"{line} Its log could not be written: {failure}"
+    return f"{line} The traceback is in {path}"

@@ -11,6 +11,10 @@ from tools.output_schemas import FOLDER, OUTPUTS, schema_text
 RELEASED = json.loads((CHECKOUT / "tests/fixtures/released_output_keys.json").read_text(encoding="utf-8"))
 
 
+def test_every_schema_is_generated():
+    assert {path.name for path in FOLDER.iterdir()} == {f"{command}.schema.json" for command in OUTPUTS}
+
+
 def keys_of(schema, definitions, prefix=""):
     if "$ref" in schema:
         yield from keys_of(definitions[schema["$ref"].rpartition("/")[2]], definitions, prefix)

@@ -9,6 +9,7 @@ from sg_ide.reports import (
     bench,
     code,
     config,
+    doctor,
     export,
     graph,
     history,
@@ -17,8 +18,12 @@ from sg_ide.reports import (
     memory,
     models,
     note,
+    pack,
     run,
+    stats,
     view,
+    why,
+    wiring,
 )
 from sg_ide.reports.map import MapData
 
@@ -31,6 +36,7 @@ OUTPUTS = {
     "config": [config.ConfigData],
     "constraint": [memory.ConstraintChangeData, memory.ConstraintsData, memory.AggregateData],
     "decision": [memory.DecisionsData],
+    "doctor": [doctor.DoctorData],
     "expand": [code.ExpandData],
     "get": [code.GetData],
     "graph": [
@@ -49,12 +55,17 @@ OUTPUTS = {
     "map": [MapData],
     "note": [note.NotesData],
     "overview": [code.OverviewData],
+    "route": [pack.PackData],
     "run": [run.RunData],
     "search": [code.SearchData],
+    "stats": [stats.StatsData],
     "status": [index.StatusData],
     "summarize": [models.SummarizeData],
+    "unwire": [wiring.UnwireData],
     "view": [view.ViewData],
     "warm": [models.WarmData],
+    "why": [why.WhyData],
+    "wire": [wiring.WireData],
 }
 
 

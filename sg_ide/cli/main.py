@@ -37,9 +37,9 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except Exception as error:
-        from sg_ide.crash_log import log_crash
+        from sg_ide.failures import CRASH_LOG, note_failure
 
-        print(f"sg-ide: {log_crash(args.path, error)}", file=sys.stderr)
+        print(f"sg-ide: {note_failure(args.path, error, CRASH_LOG)}", file=sys.stderr)
         return EXIT_FAILED
     return code
 

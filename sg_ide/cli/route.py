@@ -39,7 +39,6 @@ def define_route(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=_ENDINGS, help="default: by --out's ending, or markdown")
     parser.add_argument("--out", metavar="FILE", help="write the pack to this file instead of printing it")
     parser.add_argument("--save", action="store_true", help="also keep a copy in .sg/local/packs/")
-    parser.set_defaults(usage_error=parser.error)
     set_handler(parser, _route)
 
 

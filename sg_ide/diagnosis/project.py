@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from sg_ide.config import CONFIG_PATH
 from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
 from sg_ide.context.sources.constraints import constraint_overflow
-from sg_ide.failures import FAILURE_LOG
+from sg_ide.failures import CRASH_LOG, FAILURE_LOG, failure_path
 from sg_ide.findings import Finding
 from sg_ide.index.background import LOCK_NAME
 from sg_ide.index.status import index_status, is_damaged
@@ -16,7 +16,7 @@ from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
-from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
+from sg_ide.repo import STATE_DIR, local_path
 from sg_ide.reports.doctor import time_ago
 
 RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
@@ -66,25 +66,38 @@ def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
 
 
 def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
-    path = local_path(root, FAILURE_LOG)
-    failed_at = os.path.getmtime(path) if os.path.isfile(path) else 0.0
-    if time.time() - failed_at > RECENT_FAILURE_SECONDS:
+    """A hook that fails before it knows its repository leaves its traceback in the user's state folder."""
+    paths = {failure_path(folder, FAILURE_LOG) for folder in (root, os.path.expanduser("~"))}
+    failures = [failure for path in sorted(paths) if (failure := _recent_failure(path))]
+    for path, failed_at, cause in failures:
+        detail = f"The hook failed {time_ago(failed_at)} ({cause})"
+        fix = f"{path} has the traceback. Delete it once `sg-ide why PROMPT` works."
+        if max(calls.values(), default=0.0) > failed_at + SAME_CALL_SECONDS:
+            yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
+        else:
+            yield Finding("failures", "fault", f"{detail}.", fix)
+    if not failures:
         yield Finding("failures", "ok", "The hook has not failed in the last week.")
-        return
-    with open(path, encoding="utf-8", errors="replace") as file:
-        cause = file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
-    detail = f"The hook failed {time_ago(failed_at)} ({cause})"
-    fix = f"{LOCAL_DIR}/{FAILURE_LOG} has the traceback. Delete it once `sg-ide why PROMPT` works."
-    if max(calls.values(), default=0.0) > failed_at + SAME_CALL_SECONDS:
-        yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
-    else:
-        yield Finding("failures", "fault", f"{detail}.", fix)
+    if crash := _recent_failure(failure_path(root, CRASH_LOG)):
+        path, failed_at, cause = crash
+        detail = f"A command failed {time_ago(failed_at)} ({cause})."
+        yield Finding(
+            "failures", "warning", detail, f"{path} has the traceback. Delete it once the command works."
+        )
 
 
 def check_models(environ: Mapping[str, str]) -> Iterator[Finding]:
     for name, is_ready, detail in readiness(environ):
         subject = name.capitalize() if len(name) > 3 else name.upper()
         yield Finding("optional", "ok" if is_ready else "info", f"{subject}: {detail}")
+
+
+def _recent_failure(path: str) -> tuple[str, float, str] | None:
+    """The path, the time and the traceback's last line."""
+    if not os.path.isfile(path) or time.time() - os.path.getmtime(path) > RECENT_FAILURE_SECONDS:
+        return None
+    with open(path, encoding="utf-8", errors="replace") as file:
+        return path, os.path.getmtime(path), file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
 
 
 def _is_being_built(root: str) -> bool:

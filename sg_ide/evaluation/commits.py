@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypedDict, cast
 
 from sg_ide.errors import SgError
-from sg_ide.evaluation.metrics import RESULTS_READ, Task, mark, shares
+from sg_ide.evaluation.metrics import RESULTS_READ, LocalizationTask, mark, shares
 from sg_ide.git import ask_git
 from sg_ide.index.store import Index
 from sg_ide.retrieval.inventory import all_files
@@ -45,7 +45,7 @@ def compare_on_commits(index: Index, limit: int, progress: Callable[[int, int], 
     )
 
 
-def commit_tasks(index: Index) -> list[Task]:
+def commit_tasks(index: Index) -> list[LocalizationTask]:
     """The commits, newest first, that edited exactly one of today's source files."""
     options = ("--no-merges", "--no-renames", "--diff-filter=M", "--name-only", "-z", "--format=%x01%s")
     log = ask_git(index.root, "log", f"-{MAX_COMMITS_READ}", *options)
@@ -57,5 +57,5 @@ def commit_tasks(index: Index) -> list[Task]:
         subject, *paths = commit.split("\0")
         changed = sources.intersection(path.lstrip("\n") for path in paths)
         if len(changed) == 1 and len(subject.split()) >= MIN_SUBJECT_WORDS:
-            tasks.append(Task(subject, list(changed)))
+            tasks.append(LocalizationTask(subject, list(changed)))
     return tasks

@@ -8,14 +8,14 @@ RESULTS_READ = 50
 Marks = dict[str, bool]
 
 
-class Task(NamedTuple):
+class LocalizationTask(NamedTuple):
     query: str
     files: Sequence[str]
     symbols: Sequence[str] = ()
     """Each as `path::Class.method`."""
 
 
-def mark(task: Task, ranking: Sequence[tuple[str, str]]) -> Marks:
+def mark(task: LocalizationTask, ranking: Sequence[tuple[str, str]]) -> Marks:
     """Score `(path, symbol)` results, best first.
 
     file@k holds when all n of the task's files are among the first max(k, n) distinct files, and

@@ -9,7 +9,7 @@ from sg_ide.index.roles import Role
 from sg_ide.index.store import Index
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
-from sg_ide.reports.symbols import Stage, SymbolData, symbol_data
+from sg_ide.reports.symbols import SymbolData, symbol_data
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT, changed_target, find_impact
 from sg_ide.retrieval.reach import GUESSES, Reached
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 ChangeStatus = Literal["added", "changed", "removed"]
 Tie = Literal[Relation, "name"]
-Grade = Literal[Stage, "override", "ambiguous", "name"]
+Grade = Literal["override", "ambiguous", "name"]
 ListName = Literal["changes", "callers", "tests", "test_files", "importers"]
 
 _VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "name": "is named after"}

@@ -9,15 +9,26 @@ from sg_ide.context.pieces import Piece
 from sg_ide.context.profiles import PackProfileName
 from sg_ide.context.tier import TierName
 from sg_ide.reports.code import symbol_data
+from sg_ide.reports.note import RemarksData
+from sg_ide.retrieval.reach import BlastRadius
 
 
-class PackRow(TypedDict):
-    """A row about a symbol also has the keys of a search result's symbol."""
+class PackRow(RemarksData):
+    """A row about a symbol also has the other keys of a search result's symbol."""
 
     text: str
     path: NotRequired[str]
+    symbol: NotRequired[str]
+    start_line: NotRequired[int]
+    end_line: NotRequired[int]
+    target: NotRequired[str]
     reasons: NotRequired[list[str]]
     code: NotRequired[str]
+
+
+# These keys are those of other tables, so they are not written a second time.
+BlastData = TypedDict("BlastData", dict.fromkeys(BlastRadius._fields, int))  # type: ignore[misc]
+Sections = TypedDict("Sections", dict.fromkeys(TITLES, list[PackRow]))  # type: ignore[misc]
 
 
 class PackData(TypedDict):
@@ -33,8 +44,8 @@ class PackData(TypedDict):
     estimated_tokens: int
     source_files: int
     source_tokens: int
-    blast_radius: dict[str, int]
-    sections: dict[str, list[PackRow]]
+    blast_radius: BlastData
+    sections: Sections
     constraints_left_out: list[str]
     context: str
 
@@ -53,8 +64,8 @@ def pack_data(pack: Pack) -> PackData:
         "estimated_tokens": pack.tokens,
         "source_files": pack.source_files,
         "source_tokens": pack.source_tokens,
-        "blast_radius": pack.blast_radius._asdict(),
-        "sections": {name: list(map(_row, pack.section(name))) for name in TITLES},
+        "blast_radius": cast(BlastData, pack.blast_radius._asdict()),
+        "sections": cast(Sections, {name: list(map(_row, pack.section(name))) for name in TITLES}),
         "constraints_left_out": list(pack.constraints_left_out),
         "context": render_pack(pack),
     }

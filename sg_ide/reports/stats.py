@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import all_entries, retention_days
@@ -21,6 +21,18 @@ class EditHits(TypedDict):
     hit_rate: float | None
 
 
+class Latency(TypedDict):
+    median: int
+    p95: int
+    max: int
+
+
+class TokenCounts(TypedDict):
+    injected: int
+    per_prompt: int
+    saved: int
+
+
 class ServedRow(TypedDict):
     symbol: str
     count: int
@@ -32,8 +44,8 @@ class StatsData(TypedDict):
     conversations: int
     kinds: dict[str, int]
     hosts: dict[str, int]
-    latency_ms: dict[Literal["median", "p95", "max"], int]
-    tokens: dict[Literal["injected", "per_prompt", "saved"], int]
+    latency_ms: Latency
+    tokens: TokenCounts
     most_served: list[ServedRow]
     edits: EditHits
 

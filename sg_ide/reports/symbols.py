@@ -3,11 +3,10 @@
 from typing import Literal, TypedDict, cast
 
 from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Symbol
 from sg_ide.retrieval.graph import Link
-
-Stage = Literal["file", "qualifier", "import", "package", "unique"]
 
 
 class SymbolData(TypedDict):

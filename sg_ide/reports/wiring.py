@@ -6,6 +6,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.site import Scope
+from sg_ide.errors import Severity
 from sg_ide.policy.editor_names import EditorName
 from sg_ide.wiring.plan import Action, CommandLine, Plan
 
@@ -55,6 +56,8 @@ class PlanNoteData(TypedDict):
     agent: EditorName | None
     text: str
     fault: bool
+    severity: Severity
+    fix: str
 
 
 class IndexSizeData(TypedDict):
@@ -110,7 +113,13 @@ def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, appli
         ],
         "team_commands": plan.team_commands,
         "notes": [
-            {"agent": note.editor.name if note.editor else None, "text": note.text, "fault": note.failed}
+            {
+                "agent": note.editor.name if note.editor else None,
+                "text": note.text,
+                "fault": note.failed,
+                "severity": note.severity,
+                "fix": note.fix,
+            }
             for note in plan.notes
         ],
         "applied": applied,

@@ -59,8 +59,7 @@ def answer(
     except Exception as error:
         from sg_ide.failures import note_failure
 
-        if root := root or _wired_root([path or os.curdir]):
-            note_failure(root, error)
+        note_failure(root or path or os.curdir, error)
         return ""
 
 

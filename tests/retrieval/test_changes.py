@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from sg_ide.context.injection import build_injection
 from sg_ide.errors import SgError
 from sg_ide.index.current import current_index
 from sg_ide.retrieval import changes
@@ -11,7 +12,8 @@ CART = "class Cart:\n    def pay(self):\n        return 1\n\n    def empty(self)
 
 def changed(repo, revision=None):
     with current_index(repo.root) as index:
-        return {(c.status, f"{c.path}::{c.qualified}") for c in changes.changed_symbols(index, revision)}
+        files = changes.diff(index, revision).files
+    return {(c.status, f"{c.path}::{c.qualified}") for file in files for c in file.symbols}
 
 
 def test_uncommitted_work_is_staged_unstaged_untracked_and_deleted(repo):
@@ -56,7 +58,7 @@ def test_with_no_git_a_prompt_gets_nothing_and_a_diff_a_reason(tmp_path):
     (tmp_path / "plain").mkdir()
     (tmp_path / "plain" / "a.py").write_text("def a(): ...\n")
     with current_index(str(tmp_path / "plain")) as index:
-        assert changes.changed_symbols(index) == []
+        assert build_injection(index.root, "review my changes").problems == []
         with pytest.raises(SgError, match="needs git"):
             changes.diff(index, None)
 
