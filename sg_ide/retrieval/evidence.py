@@ -10,7 +10,14 @@ from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import terms_of, whole_term, words_of
 from sg_ide.retrieval.lexical import Lexicon, SymbolMatches
-from sg_ide.retrieval.mentions import NamedFile, NamedSymbol, files_with_stems, named_files, named_symbols
+from sg_ide.retrieval.mentions import (
+    NamedFile,
+    NamedSymbol,
+    files_with_stems,
+    named_files,
+    named_symbols,
+    symbol_of_frame,
+)
 from sg_ide.retrieval.neighbours import called_by, imported_by
 from sg_ide.retrieval.query import Query
 from sg_ide.retrieval.scores import Scores, best_keys, best_per_file, relative, strongest
@@ -163,13 +170,8 @@ class Evidence:
         """The symbols on a stack trace, the innermost highest."""
         scores: Scores = {}
         for depth, file in enumerate([file for file in self.named_files if file.mention.line][:12]):
-            line, function = file.mention.line, file.mention.function
             symbols = self.index.symbols_in(file.path)
-            # The trace may come from another version, so its function's name outranks its line.
-            named = [symbol for symbol in symbols if symbol.name == function]
-            holders = [symbol for symbol in named or symbols if symbol.start_line <= line <= symbol.end_line]
-            nearest = sorted(named, key=lambda symbol: abs(symbol.start_line - line))
-            for symbol in holders[-1:] or nearest[:1]:
+            if symbol := symbol_of_frame(symbols, file.mention.line, file.mention.function):
                 scores.setdefault(symbol.id, file.strength / (1 + depth) ** 0.7)
         return scores
 

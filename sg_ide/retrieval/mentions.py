@@ -2,11 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sg_ide.index.schema import SHELF_OF_ROLE
-from sg_ide.index.store import Index, stem_of
+from sg_ide.index.store import Index, Symbol, stem_of
 from sg_ide.index.terms import whole_term
 from sg_ide.retrieval.query import AS_CODE, Name, PathMention, Query
 
@@ -129,9 +129,21 @@ def _overlap(path: str, parts: tuple[str, ...], is_module: bool) -> int:
         own[-1] = own[-1].partition(".")[0]
         if own[-1] != parts[-1].lower():
             own.pop()
+    return shared_ending(own, parts)
+
+
+def shared_ending(own: Sequence[str], other: Sequence[str]) -> int:
+    """How many of their last parts two paths share, in any letter case."""
     count = 0
-    for mine, theirs in zip(reversed(own), reversed(parts), strict=False):
-        if mine != theirs.lower():
+    for mine, theirs in zip(reversed(own), reversed(other), strict=False):
+        if mine.lower() != theirs.lower():
             break
         count += 1
     return count
+
+
+def symbol_of_frame(symbols: list[Symbol], line: int, function: str) -> Symbol | None:
+    """Among a file's symbols. The trace may come from another version, so its function outranks its line."""
+    named = [symbol for symbol in symbols if symbol.name == function]
+    holders = [symbol for symbol in named or symbols if symbol.start_line <= line <= symbol.end_line]
+    return holders[-1] if holders else min(named, key=lambda s: abs(s.start_line - line), default=None)

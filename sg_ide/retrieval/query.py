@@ -93,13 +93,13 @@ def parse_query(text: str) -> Query:
 def _count_terms(body: str) -> dict[str, float]:
     counts: dict[str, float] = defaultdict(float)
     for line in dict.fromkeys(body.split("\n")):
-        weight = 1.0 if _is_prose(line) else CODE_LINE_WEIGHT
+        weight = 1.0 if is_prose(line) else CODE_LINE_WEIGHT
         for term in set(terms_of(line)) - _REQUEST_TERMS:
             counts[term] += weight
     return dict(counts)
 
 
-def _is_prose(line: str) -> bool:
+def is_prose(line: str) -> bool:
     words = line.split()
     plain = sum(word.rstrip(".,").isalpha() for word in words)
     return len(words) >= 4 and plain > len(words) / 2 and words[0] not in ("from", "import")

@@ -2,18 +2,25 @@
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
+from sg_ide.retrieval.pasted import failure_places, is_bug_report, without_runner_words
 from sg_ide.retrieval.query import parse_query
 from sg_ide.retrieval.ranking import Ranked, Weights, rank_shelf
 from sg_ide.retrieval.shelves import UNASKED, interest_in
 from sg_ide.retrieval.weights import WEIGHTS
 
+if TYPE_CHECKING:
+    from sg_ide.retrieval.pasted.places import Place
+
 MAX_WORDS_IN_REASON = 4
+# For a pasted failure: each place's score against the one before, and the best match's against the first.
+NEXT_PLACE = 0.85
+BEST_MATCH = 0.65
 
 
 class Hit(NamedTuple):
@@ -52,7 +59,36 @@ def search(
     weights: Weights = WEIGHTS,
 ) -> Results:
     """`roles` limits the kinds of file. `focus` holds paths to prefer, such as those just edited."""
-    parsed, roles = parse_query(query), roles or SHELF_OF_ROLE.keys()
+    roles = roles or SHELF_OF_ROLE.keys()
+    places = failure_places(index, query)
+    if is_bug_report(query, places):
+        return _search_words(index, query, limit, roles, focus, weights)
+    results = _search_words(index, without_runner_words(query), limit, roles, focus, weights)
+    return _led_by(index, places, results, limit, roles) if places else results
+
+
+def _led_by(
+    index: Index, places: "list[Place]", results: Results, limit: int, roles: Collection[str]
+) -> Results:
+    """The first place leads. The others take turns with the best matches, such as the code under test."""
+    leading: dict[int, Hit] = {}
+    for place in places:
+        symbols = [place.symbol] if place.symbol else index.symbols_in(place.path)
+        nearest = min(symbols, key=lambda symbol: abs(symbol.start_line - place.line), default=None)
+        if nearest and nearest.role in roles:
+            leading.setdefault(nearest.id, Hit(nearest, NEXT_PLACE ** len(leading), (place.reason,)))
+    if not leading:
+        return results
+    matches = [hit._replace(score=hit.score * BEST_MATCH) for hit in results.hits]
+    hits = [*leading.values(), *(hit for hit in matches if hit.symbol.id not in leading)]
+    hits.sort(key=lambda hit: -hit.score)
+    return results._replace(hits=hits[:limit], confidence=1.0, weak=False)
+
+
+def _search_words(
+    index: Index, query: str, limit: int, roles: Collection[str], focus: Collection[str], weights: Weights
+) -> Results:
+    parsed = parse_query(query)
     shelves = dict.fromkeys(shelf for role, shelf in SHELF_OF_ROLE.items() if role in roles)
     hits: list[Hit] = []
     terms: dict[str, float] = {}
