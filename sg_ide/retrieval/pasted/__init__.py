@@ -13,10 +13,22 @@ if TYPE_CHECKING:
 
 # Whatever `formats.py` reads comes with one of these.
 _SIGNS = (
-    *("FAIL", "Fail", " failed", "(fail)", "rror", "ERROR", "xception", "panic", "Traceback", '", line '),
-    *("  at ", "\tat ", ".go:", ".py:", ".rb:", ".kt:", "--> ", "●", "✕", "×", "✗", "✖", "❯", "›"),
+    *(
+        "FAIL",
+        "Fail",
+        "failures:",
+        " failed",
+        "(fail)",
+        "rror",
+        "ERROR",
+        "xception",
+        "panic",
+        "Traceback",
+        '", line ',
+    ),
+    *("  at ", "\tat ", ".go:", ".py:", ".rb:", ".kt:", "--> ", "●", "✕", "×", "✗", "✖", "❯", "›", "━"),
 )
-# With more words of prose than this, text that holds only a stack trace is a bug report.
+# With more words of prose than this around it, a stack trace is part of a bug report.
 MAX_PROSE_OF_PASTE = 40
 
 
@@ -51,8 +63,9 @@ def is_bug_report(text: str, places: "list[Place]") -> bool:
         return False
     from sg_ide.retrieval.query import is_prose
 
-    lines = without_runner_words(text).split("\n")
-    prose = (line for line in lines if not line[:1].isspace() and is_prose(line))
+    rows = list(output.remainders) or [len(output.lines)]
+    around = (*output.lines[: rows[0]], *output.lines[rows[-1] + 1 :])
+    prose = (line for line in around if not line[:1].isspace() and is_prose(line))
     return sum(len(line.split()) for line in prose) > MAX_PROSE_OF_PASTE
 
 

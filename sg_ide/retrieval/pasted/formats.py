@@ -50,6 +50,11 @@ COMPILE_ERRORS: tuple[Format, ...] = (
     ("): error", rf"{_PATH}\({_LINE}(?:,\d+)*\): error (?:\w+: )?(?P<message>.*?)(?: \[\S+proj\S*\])?$"),
     # javac, tsc --pretty, mypy, clang and swiftc
     ("error", rf"{_PATH}:{_LINE}(?::\d+)?(?::| -) (?:fatal )?error(?: TS\d+)?:{_MESSAGE}"),
+    # markdownlint and Biome
+    (" error ", rf"^{_PATH}:{_LINE}(?::\d+)? error {_MESSAGE}"),
+    ("━", rf"{_PATH}:{_LINE}:\d+ (?P<message>\S+).* ━+$"),
+    # Bundlers, which put the place within the message
+    ("Error: ", rf"(?<=: ){_PATH}:{_LINE}:\d+: {_MESSAGE}"),
     # esbuild
     (": ERROR: ", rf"{_PATH}:{_LINE}:\d+: ERROR: {_MESSAGE}"),
     # Maven
@@ -86,7 +91,10 @@ FAILING_TESTS: tuple[Format, ...] = (
     ("FAIL [", r"^FAIL \[ *[\d.]+s\] (?:\(.*\) )?\S+ (?P<name>\S+)$"),
     # Maven
     ("<<< ", r"^(?P<name>[\w.$]+(?:\(.*\))?(?:\[\d+\])?) +(?:-- )?Time elapsed.*<<< (?:FAILURE|ERROR)!"),
-    ("Test", rf"^(?P<name>\w*Tests?(?:\$\w+)*(?:>\S+)?\.\w+):{_LINE}(?:->\S+)? (?:» )?{_MESSAGE}"),
+    (
+        "Test",
+        rf"^(?P<name>\w*Tests?(?:\$\w+)*(?:>\S+)?\.(?!java:|kt:|cs:)\w+):{_LINE}(?:->\S+)? (?:» )?{_MESSAGE}",
+    ),
     # Gradle
     (" FAILED", r"(?P<name>(?<!\S)[\w.$]+ > .+) FAILED$"),
     # RSpec and Rails
@@ -100,7 +108,7 @@ FAILING_TESTS: tuple[Format, ...] = (
     # Jest
     (" › ", r"● (?P<name>.+ › .+)"),
     # Bun, whose line may be quoted within a sentence
-    ("(fail) ", r"\(fail\) (?P<name>.+?)(?: \[[\d.]+m?s\]|$)"),
+    ("(fail) ", r"\(fail\) (?!\(unnamed\))(?P<name>.+?)(?: \[[\d.]+m?s\]|$)"),
     # Jest, Vitest, Bun and Node. People use these marks too, so a suite or a time must follow.
     *((f"{mark} ", rf"^[✕×✗✖] (?P<name>.+ > .+?|.+?(?= [(\[]?[\d.]+ ?ms)){_TIME}") for mark in "✕×✗✖"),
     # dotnet test
@@ -134,10 +142,11 @@ VERDICTS: tuple[Format, ...] = (
 PREFIXES: tuple[Format, ...] = (
     ("Z", r"^(?:[^\t]*\t[^\t]*\t)?\ufeff?\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? ?"),
     ("] ", r"^\[(?:\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d[\d.]*\] "),
+    ("] ", r"^\[(?:test|build|lint|dev|\d)\] "),
     ("#", r"^(?:##\[error\]|#\d+ \d+\.\d+ )"),
-    ("[xUnit.net ", r"^\[xUnit\.net [\d:.]+\]"),
-    ("[ERROR]", r"^\[ERROR\] ?"),
-    (":compile", r"^:compile\w+(?=/)"),
+    ("[xUnit.net ", r"^ *\[xUnit\.net [\d:.]+\]"),
+    ("[ERROR]", r"^ *\[ERROR\] ?"),
+    (":compile", r"^ *:compile\w+(?=/)"),
     (" | ", r"^[a-z][\w.-]*[-_]\d+ +\| "),
     *(
         (f"{task}:", r"^(?:[@\w/-]+:|[\w@-]+/[\w@/-]+ )(?:test|build|lint|typecheck)(?::[a-z\d]+)?:(?: |$)")

@@ -94,7 +94,7 @@ class Output:
         elif line.startswith("Caused by: "):
             # The cause is printed below the exception that wraps it, and lies deeper.
             self._depth = 0
-        elif line.startswith(("warning", "error", "[WARNING]", "help:", "note:")):
+        elif line.startswith(("warning", "error", "help:", "note:")):
             self._is_warning = not line.startswith("error")
         elif line in ("Failures:", "failures:"):
             self._heading = line
@@ -128,10 +128,9 @@ class Output:
         elif match := first_match(formats.INNERMOST_FIRST, line) or first_match(formats.GO_TEST_LOG, line):
             self.traces[-1].insert(self._depth, self._frame(row, match))
             self._depth += 1
-        elif match := self._match_compile_error(row, line):
-            if not (line.startswith("[WARNING]") or (self._is_warning and line.startswith("-->"))):
-                self.traces.append([self._frame(row, match, is_compile_error=True)])
-                self._start_trace()
+        elif (match := self._match_compile_error(row, line)) and not self._is_about_warning(line):
+            self.traces.append([self._frame(row, match, is_compile_error=True)])
+            self._start_trace()
         return match
 
     def _match_compile_error(self, row: int, line: str) -> re.Match[str] | None:
@@ -141,6 +140,9 @@ class Output:
         if not match and line[-1].isdigit() and any("rror: " in near for near in self.lines[row : row + 5]):
             match = first_match(formats.PLACE_ALONE, line)
         return match
+
+    def _is_about_warning(self, line: str) -> bool:
+        return line.startswith("[WARNING]") or (self._is_warning and line.startswith("-->"))
 
     def _start_trace(self) -> None:
         self._depth = 0
@@ -169,6 +171,8 @@ def read_output(text: str) -> Output | None:
         text = f"{text[:HEAD_CHARACTERS]}\n{text[-TAIL_CHARACTERS:]}"
     if "\x1b" in text or "␛" in text or "^[[" in text:
         text = re.sub(_ESCAPES, "", text)
+    # A JSON log holds a whole trace on one line.
+    text = text.replace("\\n    at ", "\n    at ")
     lines = text.encode("utf-8", "replace").decode("utf-8-sig").replace("\xa0", " ").splitlines()
     output = Output([_without_prefixes(line) for line in lines])
     return output if output.traces or output.tests or output.has_verdict else None

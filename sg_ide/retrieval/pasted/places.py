@@ -45,19 +45,32 @@ def places_of(index: Index, output: Output) -> list[Place]:
     tests = [place for test in output.tests[:MAX_TESTS] if (place := finder.place_of_test(test))]
     frames = islice((frame for trace in output.traces for frame in trace if _may_be_own(frame)), MAX_FRAMES)
     found = {frame: place for frame in frames if (place := finder.place_of_frame(frame))}
+    failing = {test.symbol for test in tests if test.symbol}
+    found = {frame: place for frame, place in found.items() if not _has_moved(place, failing)}
     traces = [own for trace in output.traces if (own := [found[frame] for frame in trace if frame in found])]
     tops = [top if top.is_verdict else top._replace(reason=TOP_FRAME) for top, *_ in traces]
+    # A frame gives the line within a failing test, where its name gives only the start.
+    lines = {place.symbol: place.line for place in reversed(found.values()) if place.symbol}
+    tests = [test._replace(line=lines.get(test.symbol, test.line)) if test.symbol else test for test in tests]
     ordered = [*tops[:1], *(traces[0][1:FIRST_FRAMES] if traces else ()), *tests[:1], *tops, *tests]
     ordered += [place for trace in traces for place in trace]
 
-    failing = {test.symbol for test in tests if test.symbol}
+    detailed = {place.path for place in ordered if place.symbol or place.line > 1}
     places: dict[object, Place] = {}
     for place in ordered:
         # A failing file says nothing new beside a place in it.
-        if place.symbol or place.line > 1 or sum(other.path == place.path for other in set(ordered)) == 1:
+        if place.symbol or place.line > 1 or place.path not in detailed:
             named = place._replace(reason=FAILING_TEST) if place.symbol in failing else place
             places.setdefault(place.symbol or (place.path, place.line), named)
     return list(places.values())[:MAX_PLACES]
+
+
+def _has_moved(place: Place, failing: set[Symbol]) -> bool:
+    """Whether the line now lies in a test that did not fail, in the file of one that did."""
+    symbol = place.symbol
+    if not symbol or symbol in failing or (symbol.kind != "test" and not symbol.name.startswith("test_")):
+        return False
+    return any(test.path == place.path for test in failing)
 
 
 def _may_be_own(frame: Frame) -> bool:
@@ -80,12 +93,9 @@ class _Finder:
         function = "" if path.endswith(_UNNAMED_FRAMES) else frame.function
         symbol = symbol_of_frame(self._symbols_in(path), frame.line, function)
         # The trace may come from another version of the file.
-        has_moved = symbol and not symbol.start_line <= frame.line <= symbol.end_line
-        line = (
-            symbol.start_line
-            if symbol and has_moved
-            else min(frame.line, self._namesakes(frame.path)[path][1])
-        )
+        line = frame.line if frame.line <= self._namesakes(frame.path)[path][1] else 1
+        if symbol and not symbol.start_line <= frame.line <= symbol.end_line:
+            line = symbol.start_line
         return Place(path, max(line, 1), symbol, COMPILE_ERROR if frame.is_compile_error else ON_TRACE)
 
     def place_of_test(self, test: FailingTest) -> Place | None:

@@ -77,10 +77,16 @@ _PATTERNS: tuple[Format, ...] = (
     ("", r"^(?:[\W_]*|[.FEsxX*]+)$|^(?:[=-]{3,} .* [=-]{3,}|:[a-z]\w+(?: [A-Z-]+|WARNING: .*)?)$"),
     # Totals and timings
     (
-        "",
-        r"^(?:[A-Z]\w+:? +)?\d+ (?:fail|pass|error|skip|test|example|run|action|expect|Warning|Error)\S*(?:$|.*\d)",
+        " ",
+        r"^(?:[A-Z]\w+:? +)?\d+ (?:fail|pass|error|skip|test|example|run|action|expect|Warning|Error)[\w()]*"
+        r"(?: \w+)?(?:$|(?:[,:]| \|| in) \d| \(\d)",
     ),
-    ("", r"^(?:collected|running|Found|Ran|Finished in|Time:|goroutine) +\d"),
+    ("collected ", r"^collected \d+ item"),
+    ("running ", r"^running \d+ tests?$"),
+    ("Found ", r"^Found \d+ errors?(?:\.| in \d+ file.*| in the same file.*| in \S+:\d+)$"),
+    ("Ran ", r"^Ran \d+ tests? (?:in|across) \d"),
+    ("s", r"^(?:Finished in|Time:) +[\d.]+ ?m?s"),
+    ("goroutine ", r"^goroutine \d+ \["),
     ("%]", r"\[ *\d+%\]$"),
     (" ... ", r" \.\.\. (?:ok|ignored.*)$"),
     (" v", r"^(?:Compiling|Checking|Downloaded) \S+ v\d"),
@@ -136,15 +142,15 @@ def _rows_of_source(output: Output, frame: Frame) -> list[int]:
     """The rows around a dependency's frame that show its function or its code."""
     lines, row = output.lines, frame.row
     if frame.path.endswith((".go", ".rs")):
-        above = lines[row - 1].strip() if row else ""
-        is_function = above.partition(":")[0].isdigit() or above.endswith(")")
+        before = lines[row - 1].strip() if row else ""
+        is_function = before.partition(":")[0].isdigit() or before.endswith(")")
         return [row - 1] if is_function else []
     if not frame.path.endswith(".py"):
         return []
     if frame.function:
         return [row + 1] if "".join(lines[row + 1 : row + 2]).startswith("    ") else []
     # pytest lists a function above its place, from a rule on. The lines marked E are the message.
-    rows = []
+    rows: list[int] = []
     for above in range(row - 1, -1, -1):
         if lines[above].startswith(("_ _", "___")):
             return rows
