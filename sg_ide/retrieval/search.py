@@ -61,28 +61,34 @@ def search(
     """`roles` limits the kinds of file. `focus` holds paths to prefer, such as those just edited."""
     roles = roles or SHELF_OF_ROLE.keys()
     places = failure_places(index, query)
-    if is_bug_report(query, places):
-        return _search_words(index, query, limit, roles, focus, weights)
-    results = _search_words(index, without_runner_words(query), limit, roles, focus, weights)
-    return _led_by(index, places, results, limit, roles) if places else results
+    is_report = is_bug_report(query, places)
+    words = query if is_report else without_runner_words(query)
+    results = _search_words(index, words, limit, roles, focus, weights)
+    leading = _hits_at(index, [place for place in places if place.is_verdict or not is_report], roles)
+    if not leading:
+        return results
+    # A report's words choose its first result. Otherwise the first place leads, and the other places take
+    # turns with the best matches, such as the code under test.
+    first = results.hits[:1] if is_report else []
+    hits = [
+        *first,
+        *(hit._replace(score=NEXT_PLACE**rank) for rank, hit in enumerate(leading, start=len(first))),
+        *(hit._replace(score=hit.score * BEST_MATCH) for hit in results.hits),
+    ]
+    unique = {hit.symbol.id: hit for hit in reversed(hits)}
+    hits = sorted((hit for hit in hits if unique[hit.symbol.id] is hit), key=lambda hit: -hit.score)
+    return results._replace(hits=hits[:limit], confidence=1.0, weak=False)
 
 
-def _led_by(
-    index: Index, places: "list[Place]", results: Results, limit: int, roles: Collection[str]
-) -> Results:
-    """The first place leads. The others take turns with the best matches, such as the code under test."""
-    leading: dict[int, Hit] = {}
+def _hits_at(index: Index, places: "list[Place]", roles: Collection[str]) -> list[Hit]:
+    """A place outside every symbol, such as an import, is shown by the symbol nearest to it."""
+    hits = []
     for place in places:
         symbols = [place.symbol] if place.symbol else index.symbols_in(place.path)
         nearest = min(symbols, key=lambda symbol: abs(symbol.start_line - place.line), default=None)
         if nearest and nearest.role in roles:
-            leading.setdefault(nearest.id, Hit(nearest, NEXT_PLACE ** len(leading), (place.reason,)))
-    if not leading:
-        return results
-    matches = [hit._replace(score=hit.score * BEST_MATCH) for hit in results.hits]
-    hits = [*leading.values(), *(hit for hit in matches if hit.symbol.id not in leading)]
-    hits.sort(key=lambda hit: -hit.score)
-    return results._replace(hits=hits[:limit], confidence=1.0, weak=False)
+            hits.append(Hit(nearest, 1.0, (place.reason,)))
+    return hits
 
 
 def _search_words(

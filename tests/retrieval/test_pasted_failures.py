@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sg_ide import Engine
 from sg_ide.index.current import current_index
-from sg_ide.retrieval.pasted import failing_tests, failure_places, is_bug_report, without_runner_words
+from sg_ide.retrieval.pasted import failing_tests, failure_places, without_runner_words
 from sg_ide.retrieval.search import search
 from tests.support.sandbox import CHECKOUT
 
@@ -306,8 +306,11 @@ def test_a_bug_report_is_ranked_by_its_words(repo):
     with current_index(repo.root) as index:
         assert search(index, prose + trace).hits[0].symbol.name == "read_prices"
         assert search(index, prose * 3 + trace).hits[0].symbol.name == "write_archive"
-        run = prose * 3 + output("pytest/pytest-exception")
-        assert not is_bug_report(run, failure_places(index, run))
+        assert search(index, f"{prose}>>> restore()\n{trace}").hits[0].symbol.name == "write_archive"
+        summary = f"FAILED {PY_TEST}"
+        assert search(index, prose * 3 + summary).hits[0].symbol.name == "test_adds_prices"
+        names = [hit.symbol.name for hit in search(index, prose * 4 + summary).hits]
+        assert names[:2] == ["write_archive", "test_adds_prices"]
 
 
 def test_search_and_route_lead_with_the_same_place(repo):

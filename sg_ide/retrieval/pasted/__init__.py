@@ -28,8 +28,10 @@ _SIGNS = (
     ),
     *("  at ", "\tat ", ".go:", ".py:", ".rb:", ".kt:", "--> ", "●", "✕", "×", "✗", "✖", "❯", "›", "━"),
 )
-# With more words of prose than this around it, a stack trace is part of a bug report.
-MAX_PROSE_OF_PASTE = 40
+# With more words of prose than this around it, a failure is part of a bug report.
+MAX_PROSE_AROUND_TRACE = 40
+MAX_PROSE_AROUND_VERDICT = 60
+_REPRODUCTION_STARTS = (">>> ", "In [", "import ")
 
 
 def failure_places(index: Index, text: str) -> "list[Place]":
@@ -59,14 +61,18 @@ def failing_tests(text: str) -> list[str]:
 def is_bug_report(text: str, places: "list[Place]") -> bool:
     """A report's trace shows where a fault surfaced, and its prose says more about where the fault is."""
     output = _read(text)
-    if not output or any(place.is_verdict for place in places):
+    if not output:
         return False
+    from sg_ide.retrieval.pasted.runner_words import is_runners
     from sg_ide.retrieval.query import is_prose
 
     rows = list(output.remainders) or [len(output.lines)]
-    around = (*output.lines[: rows[0]], *output.lines[rows[-1] + 1 :])
-    prose = (line for line in around if not line[:1].isspace() and is_prose(line))
-    return sum(len(line.split()) for line in prose) > MAX_PROSE_OF_PASTE
+    before, after = output.lines[: rows[0]], output.lines[rows[-1] + 1 :]
+    prose = (line for line in (*before, *after) if not line[:1].isspace() and is_prose(line))
+    words = sum(len(line.split()) for line in prose if not is_runners(line))
+    if any(place.is_verdict for place in places):
+        return words > MAX_PROSE_AROUND_VERDICT
+    return words > MAX_PROSE_AROUND_TRACE or any(line.startswith(_REPRODUCTION_STARTS) for line in before)
 
 
 def _read(text: str) -> "Output | None":

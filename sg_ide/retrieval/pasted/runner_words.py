@@ -120,7 +120,7 @@ def telling_lines(output: Output) -> list[str]:
     for row, line in enumerate(output.lines):
         if row in output.remainders:
             said = output.remainders[row]
-        elif row in hidden or _is_runners(line[:MAX_LINE_CHARACTERS].strip()):
+        elif row in hidden or is_runners(line):
             continue
         else:
             said = line.rstrip()
@@ -129,7 +129,8 @@ def telling_lines(output: Output) -> list[str]:
     return [line for line in lines if line.strip()]
 
 
-def _is_runners(line: str) -> bool:
+def is_runners(line: str) -> bool:
+    line = line[:MAX_LINE_CHARACTERS].strip()
     return line in _LINES or line.startswith(_STARTS) or first_match(_PATTERNS, line) is not None
 
 
