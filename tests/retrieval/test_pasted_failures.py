@@ -303,13 +303,16 @@ def test_a_bug_report_is_ranked_by_its_words(repo):
     trace = (
         'Traceback (most recent call last):\n  File "/srv/shop/cart.py", line 16, in read_prices\nValueError'
     )
+    more = f"Also {prose}Again {prose}"
     with current_index(repo.root) as index:
         assert search(index, prose + trace).hits[0].symbol.name == "read_prices"
-        assert search(index, prose * 3 + trace).hits[0].symbol.name == "write_archive"
+        assert search(index, prose + more + trace).hits[0].symbol.name == "write_archive"
         assert search(index, f"{prose}>>> restore()\n{trace}").hits[0].symbol.name == "write_archive"
+        assert search(index, f"{trace}\n{prose}{more}").hits[0].symbol.name == "read_prices"
+        assert search(index, f"{trace}\nI think {prose}{more}").hits[0].symbol.name == "write_archive"
         summary = f"FAILED {PY_TEST}"
-        assert search(index, prose * 3 + summary).hits[0].symbol.name == "test_adds_prices"
-        names = [hit.symbol.name for hit in search(index, prose * 4 + summary).hits]
+        assert search(index, prose + more + summary).hits[0].symbol.name == "test_adds_prices"
+        names = [hit.symbol.name for hit in search(index, f"{prose}{more}Still {prose}{summary}").hits]
         assert names[:2] == ["write_archive", "test_adds_prices"]
 
 

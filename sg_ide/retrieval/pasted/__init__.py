@@ -31,7 +31,7 @@ _SIGNS = (
 # With more words of prose than this around it, a failure is part of a bug report.
 MAX_PROSE_AROUND_TRACE = 40
 MAX_PROSE_AROUND_VERDICT = 60
-_REPRODUCTION_STARTS = (">>> ", "In [", "import ")
+_FIRST_PERSON = {"I", "I'm", "I've", "I'd", "my", "My"}
 
 
 def failure_places(index: Index, text: str) -> "list[Place]":
@@ -67,12 +67,22 @@ def is_bug_report(text: str, places: "list[Place]") -> bool:
     from sg_ide.retrieval.query import is_prose
 
     rows = list(output.remainders) or [len(output.lines)]
-    before, after = output.lines[: rows[0]], output.lines[rows[-1] + 1 :]
-    prose = (line for line in (*before, *after) if not line[:1].isspace() and is_prose(line))
+    before = output.lines[: rows[0]]
+    after = "\n".join(output.lines[rows[-1] + 1 :])
+    # Tools explain themselves in prose too, but inside the fence and never in the first person.
+    if _FIRST_PERSON.isdisjoint(after.split()):
+        after = after.partition("```")[2]
+    unfenced = "\n".join(before).split("```")[::2]
+    lines = set("\n".join([*unfenced, after]).split("\n"))
+    prose = (line for line in lines if not line[:1].isspace() and is_prose(line))
     words = sum(len(line.split()) for line in prose if not is_runners(line))
     if any(place.is_verdict for place in places):
         return words > MAX_PROSE_AROUND_VERDICT
-    return words > MAX_PROSE_AROUND_TRACE or any(line.startswith(_REPRODUCTION_STARTS) for line in before)
+    return words > MAX_PROSE_AROUND_TRACE or any(map(_is_of_reproduction, before))
+
+
+def _is_of_reproduction(line: str) -> bool:
+    return line.startswith((">>> ", "In [", "import ")) or (line.startswith("from ") and " import " in line)
 
 
 def _read(text: str) -> "Output | None":

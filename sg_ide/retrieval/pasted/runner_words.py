@@ -103,7 +103,7 @@ _PATTERNS: tuple[Format, ...] = (
 _LABELS = (
     r"^(?:E  +|→ |Failure/Error: |panic: |error(?:\[E\d+\])?: |Unhandled exception\. |Caused by: |Error: +"
     r"|(?:[Ee]xpected|Received|Actual|got|left|right): +)| \[recovered\]| // Object\.is equality"
-    r"|expect\(received\)|\(expected\)|(?:[\w.]+\.)?Assertion(?:Failed)?Error:?"
+    r"|expect\(received\)|\(expected\)|(?<![\w.])(?:\w{1,20}\.){0,4}Assertion(?:Failed)?Error:?"
 )
 
 
