@@ -10,6 +10,8 @@ from sg_ide.errors import SgError
 STATE_DIR = ".sg"
 LOCAL_DIR = ".sg/local"
 MAX_DOCUMENT_BYTES = 1_000_000
+CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?= |\r?$)"
+CONFLICT_FIX = "Keep the lines that should stand, and delete git's markers."
 
 
 def find_root(start: str) -> str:
@@ -67,15 +69,46 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
     return path
 
 
-def read_document(root: str, path: str) -> str | None:
+def read_document(root: str, path: str, *, allow_conflicts: bool = False) -> str | None:
     """A file that people edit, such as `.sg/project.md`, without its BOM. None if it is missing."""
-    full_path = confined(root, path)
-    if not os.path.isfile(full_path):
+    if path.startswith(f"{STATE_DIR}/"):
+        refuse_link(root, path)
+        full_path = os.path.join(root, path)
+    else:
+        full_path = confined(root, path)
+    if not os.path.lexists(full_path):
         return None
+    if not os.path.isfile(full_path):
+        raise SgError(f"{path} is not a file, or is a link to one that is missing.")
     if os.path.getsize(full_path) > MAX_DOCUMENT_BYTES:
         raise SgError(f"{path} is larger than the limit of {MAX_DOCUMENT_BYTES:,} bytes.")
     try:
         with open(full_path, encoding="utf-8-sig") as file:
-            return file.read()
+            text = file.read()
     except UnicodeDecodeError as error:
         raise SgError(f"{path} is not UTF-8 text (byte {error.start}).", "Save it as UTF-8.") from error
+    if not allow_conflicts:
+        refuse_conflict(path, text)
+    return text
+
+
+def refuse_link(root: str, path: str) -> None:
+    """A clone's link in `.sg/` could have us quote `.env` or a private note, or write to either."""
+    while path:
+        full_path = os.path.join(root, path)
+        if os.path.islink(full_path):
+            kind = "a link" if os.path.exists(full_path) else "a link to something that is missing"
+            raise SgError(
+                f"{path} is {kind}, and no link in {STATE_DIR}/ is followed.",
+                "If you trust its target, put that in the link's place.",
+            )
+        path = path.rpartition("/")[0]
+
+
+def refuse_conflict(path: str, text: str) -> None:
+    if "<<<<<<<" in text or ">>>>>>>" in text:
+        import re
+
+        if marker := re.search(CONFLICT_MARKER, text):
+            line = text.count("\n", 0, marker.start()) + 1
+            raise SgError(f"{path} has an unresolved merge conflict at line {line}.", CONFLICT_FIX)

@@ -50,7 +50,7 @@ def define_log(parser: argparse.ArgumentParser) -> None:
     parser.usage = "sg-ide log [[search] QUERY | clear] [--conversation ID] [--limit N]"
     parser.add_argument("words", nargs="*", metavar="QUERY", help="what to look for (default: the newest)")
     parser.add_argument("--clear", action="store_true", help="delete the log; the same as `log clear`")
-    parser.add_argument("--conversation", default="", metavar="ID", help="only the one whose id starts so")
+    parser.add_argument("--conversation", metavar="ID", help="only the one whose id starts so")
     parser.add_argument("--limit", type=positive_int, default=20, metavar="N", help="at most N (default 20)")
     set_handler(parser, _log)
 
@@ -95,7 +95,7 @@ def _log(args: argparse.Namespace) -> AnyReport:
     action, query = _split_action(args.words, _LOG_ACTIONS, "search")
     if args.clear or action == "clear":
         return reports.cleared_report(log_queries.clear_log(root, args.conversation))
-    entries = log_queries.search_log(root, query, args.limit, args.conversation)
+    entries = log_queries.search_log(root, query, args.limit, args.conversation or "")
     return reports.log_report(entries, query, log_queries.retention_days(root))
 
 

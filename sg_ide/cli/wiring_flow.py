@@ -17,6 +17,7 @@ from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import EDITORS, detect, editor_named, in_order, installed_evidence
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
+from sg_ide.memory.checkout import require_checked_out, require_sound_team_files
 from sg_ide.plurals import counted
 from sg_ide.policy.editor_names import EDITOR_NAMES
 from sg_ide.policy.load import load_policy
@@ -31,6 +32,8 @@ from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
 def wire(args: argparse.Namespace) -> int:
     screen = Screen(quiet=args.json)
     request = _begin(args, screen, args.scope, writes=not (args.dry_run or args.check))
+    if args.check and args.scope != "user":
+        require_sound_team_files(str(request.root))
     request, chosen = _choose(args, replace(request, tracked_only=args.check and args.scope == "project"))
     plan = plan_wire(request)
     data = plan_data(plan, chosen, {}, applied=False)
@@ -87,6 +90,7 @@ def _begin(args: argparse.Namespace, screen: Screen, scope: Scope, *, writes: bo
     root = root_of(args)
     if scope != "user":
         require_project(root)
+        require_checked_out(root)
     request = WiringRequest(
         Path(root), Machine.current(), scope, skipped=tuple(_named(args.skip)), follow_links=args.follow_links
     )

@@ -103,7 +103,7 @@ def restoration(root: str, settings: HookSettings, recall: Recall) -> Injection:
 
 def _restored(root: str, recall: Recall) -> list[Piece]:
     from sg_ide.context.sources.decisions import decision_pieces
-    from sg_ide.memory.constraints import CONFIRMATION
+    from sg_ide.memory import CONFIRMATION
     from sg_ide.memory.decisions import list_decisions
 
     pieces = digest_pieces(recall, RESTORED_TURNS) + working_set_pieces(root, recall)

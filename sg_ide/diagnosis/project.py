@@ -6,13 +6,11 @@ from collections.abc import Iterator, Mapping
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
-from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.failures import CRASH_LOG, FAILURE_LOG, failure_path
 from sg_ide.findings import Finding
 from sg_ide.index.background import LOCK_NAME
 from sg_ide.index.status import index_status, is_damaged
 from sg_ide.locking import FileLock, LockBusyError
-from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
@@ -44,16 +42,6 @@ def check_index(root: str) -> Iterator[Finding]:
         yield Finding(
             "index", "ok", f"{counted(status.files, 'file')}, {counted(status.symbols, 'symbol')}.{stale}"
         )
-
-
-def check_constraints(root: str) -> Iterator[Finding]:
-    constraints = list_constraints(root)
-    if overflow := constraint_overflow(root):
-        yield Finding("constraints", overflow.severity, overflow.cause, overflow.fix)
-        return
-    proposed = sum(not constraint.confirmed for constraint in constraints)
-    waiting = f" {proposed:,} proposed: `sg-ide constraint list` shows them." * bool(proposed)
-    yield Finding("constraints", "ok", f"{len(constraints) - proposed:,} in force.{waiting}")
 
 
 def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:

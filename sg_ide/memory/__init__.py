@@ -1,1 +1,4 @@
 """Constraints, decisions, notes and the conversation log."""
+
+CONSTRAINTS_PATH = ".sg/constraints.md"
+CONFIRMATION = "Confirmed constraint: "

@@ -1,21 +1,21 @@
 """Import the separate rules in editors' rules files as proposals."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
-from sg_ide.memory.constraints import (
-    Constraint,
-    append_constraints,
-    list_constraints,
-    new_constraint,
-    wording,
-)
+from sg_ide.git import ask_git
+from sg_ide.memory.constraints import append_constraints, list_constraints, new_constraint
+from sg_ide.memory.constraints_parser import Constraint, wording
 from sg_ide.memory.documents import read_markdown
 from sg_ide.memory.globs import split_globs
-from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks
+from sg_ide.memory.markdown_blocks import split_lines
+from sg_ide.memory.markdown_tree import MarkdownNode, introduces, parse_markdown
+from sg_ide.memory.rule_finder import FoundRule, find_rules
+from sg_ide.memory.rule_wording import is_ban
 
 PEER_CONSTRAINTS = ".skeletongraph/constraints.md"
 # Personal files such as CLAUDE.local.md are left out, because the proposals are tracked.
@@ -27,13 +27,7 @@ RULES_FILES = (
     *(".roorules", ".roo/rules/**/*.md", ".continue/rules/*.md", ".agents/rules/*.md", PEER_CONSTRAINTS),
 )
 
-_OUR_BLOCK = {"<!-- sg-ide:begin -->": True, "<!-- sg-ide:end -->": False}
-_RULE_WORDS = re.compile(
-    r"(?i)\b(?:must|never|always|should|shall|do not|don['’]t|avoid|required|forbidden|prohibited)\b"
-    r"|^\W*(?:use|prefer|keep|run|write|follow|ensure|make sure|add|put|no|only|all|every)\b"
-)
-# "`src/api` - the handlers" or a bare link describes the project and asks for nothing.
-_DESCRIPTION = re.compile(r"\**`[^`]+`\**(?: ?[:–—#(-]|$)|\[[^\]]*\]\([^)]*\)(?: ?[:–—-]|$)")
+_OUR_BLOCK = r"(?m)^[ \t]*<!-- sg-ide:begin -->(?:(?!<!-- sg-ide:begin -->)(?s:.))*?<!-- sg-ide:end -->"
 _SCOPE_KEY = re.compile(r"(?m)^(?:globs|paths|applyTo):(.*(?:\n[ \t]*- .*)*)")
 
 
@@ -46,18 +40,20 @@ class Aggregation(NamedTuple):
 
 
 def aggregate_constraints(root: str) -> Aggregation:
-    known = {wording(constraint.text) for constraint in list_constraints(root)}
+    known = {wording(constraint.full_text) for constraint in list_constraints(root)}
     files = _rules_files(root)
-    found: list[Constraint] = []
+    new: list[Constraint] = []
     skipped: list[str] = []
+    duplicates = 0
     for path in files:
-        found += _proposals(root, path, skipped)
-    new: dict[str, Constraint] = {}
-    for constraint in found:
-        if wording(constraint.text) not in known:
-            new.setdefault(constraint.id, constraint)
-    proposed = append_constraints(root, new.values()) if new else []
-    return Aggregation(proposed, files, len(found) - len(proposed), skipped)
+        for rule, constraint in _proposals(root, path, skipped):
+            # Under a ban the same words mean the opposite.
+            if wording(constraint.text) in known or (wording(rule.text) in known and not is_ban(rule.prefix)):
+                duplicates += 1
+            else:
+                new.append(constraint)
+    proposed = append_constraints(root, new) if new else []
+    return Aggregation(proposed, files, duplicates + len(new) - len(proposed), skipped)
 
 
 def _rules_files(root: str) -> list[str]:
@@ -65,36 +61,57 @@ def _rules_files(root: str) -> list[str]:
     return [path.relative_to(root).as_posix() for path in paths]
 
 
-def _proposals(root: str, path: str, skipped: list[str]) -> Iterator[Constraint]:
+def _proposals(root: str, path: str, skipped: list[str]) -> Iterator[tuple[FoundRule, Constraint]]:
     try:
-        theirs = _outside_our_block(list(blocks(read_markdown(root, path))))
+        text = _read(root, path)
     except SgError as error:
         skipped.append(str(error))
         return
-    globs = _scope(theirs)
+    nodes = parse_markdown(text)
     # Some files hold nothing but rules, whatever their wording or language.
-    only_rules = path == PEER_CONSTRAINTS or all(block.kind in ("prose", "front matter") for block in theirs)
-    for rule in _rules(theirs, only_rules and not path.endswith(("AGENTS.md", "CLAUDE.md", "GEMINI.md"))):
+    is_plain = all(node.kind in ("paragraph", "front matter") for node in nodes)
+    if is_plain and not path.endswith(("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md")):
+        rules = find_rules(parse_markdown(_lines_as_bullets(text, nodes)), only_rules=True)
+    else:
+        rules = find_rules(nodes, os.path.basename(root), only_rules=path == PEER_CONSTRAINTS)
+    globs = _scope(nodes)
+    for rule in rules:
         try:
-            yield new_constraint(rule, globs, proposed_by=path)
+            yield rule, new_constraint(rule.prefix + rule.text, globs, proposed_by=path)
         except SgError as error:
             skipped.append(f"{path}: {error}")
 
 
-def _outside_our_block(parts: list[MarkdownBlock]) -> list[MarkdownBlock]:
-    kept: list[MarkdownBlock] = []
-    begin = None
-    for block in parts:
-        kept.append(block)
-        if _OUR_BLOCK.get(block.text):
-            begin = len(kept) - 1
-        elif block.text in _OUR_BLOCK and begin is not None:
-            del kept[begin:]
-            begin = None
-    return kept
+def _read(root: str, path: str) -> str:
+    """The text outside our own block."""
+    target = os.path.realpath(os.path.join(root, path))
+    is_link = target != os.path.normpath(os.path.join(os.path.realpath(root), path))
+    # Proposals are tracked, so a clone's link must not lead us to `.env` or to someone's own notes.
+    if is_link and os.path.basename(target) not in ("AGENTS.md", "CLAUDE.md", "GEMINI.md"):
+        name = os.path.relpath(target, os.path.realpath(root))
+        if not name.lower().endswith((".md", ".mdc")) or not ask_git(root, "ls-files", "--", name):
+            raise SgError(
+                f"{path} is a link to something other than tracked Markdown, so it is not followed."
+            )
+    return re.sub(_OUR_BLOCK, "", read_markdown(root, path))
 
 
-def _scope(parts: list[MarkdownBlock]) -> tuple[str, ...]:
+def _lines_as_bullets(text: str, nodes: Sequence[MarkdownNode]) -> str:
+    """One rule on each line stays one rule each, and a sentence that runs on stays whole."""
+    lines = [line.strip() for line in split_lines(text)]
+    marked: list[str] = []
+    for node in nodes:
+        previous = "."
+        for line in lines[node.start : node.end] if node.kind == "paragraph" else ():
+            runs_on = not previous.endswith((".", "!", ":", "。")) and (
+                line[:1].islower() or previous.endswith(",")
+            )
+            marked.append(f"\n{line}" if introduces(line) else line if runs_on else f"- {line}")
+            previous = line
+    return "\n".join(marked)
+
+
+def _scope(parts: Sequence[MarkdownNode]) -> tuple[str, ...]:
     """The globs to which the file's front matter limits its rules."""
     front = parts[0].text if parts and parts[0].kind == "front matter" else ""
     key = _SCOPE_KEY.search(front)
@@ -102,28 +119,3 @@ def _scope(parts: list[MarkdownBlock]) -> tuple[str, ...]:
         return ()
     globs = split_globs(re.sub(r"\n[ \t]*- ", ",", key[1]).strip().strip("[]"))
     return () if {"**", "**/*", "*"} & set(globs) else globs
-
-
-def _rules(parts: list[MarkdownBlock], only_rules: bool) -> Iterator[str]:
-    for block in _unwrapped(parts):
-        if len(block.text.split()) < 2 and block.text.isascii():
-            continue
-        if block.kind == "bullet":
-            if _RULE_WORDS.search(block.text) or not _DESCRIPTION.match(block.text):
-                yield block.text
-        elif block.kind == "prose" and not block.text.startswith(("|", "@")) and not block.text.endswith(":"):
-            sentences = re.split(r"(?<=\w\w[.!])\s+(?=[A-Z])", block.text.lstrip("> "))
-            yield from (sentence for sentence in sentences if only_rules or _RULE_WORDS.search(sentence))
-
-
-def _unwrapped(parts: list[MarkdownBlock]) -> list[MarkdownBlock]:
-    """Prose lines joined where a sentence runs on. One rule on each line stays one rule each."""
-    joined: list[MarkdownBlock] = []
-    for block in parts:
-        last = joined[-1] if joined else None
-        adjacent = last and last.kind == block.kind == "prose" and last.end == block.start
-        if last and adjacent and not last.text.endswith((".", "!", ":")) and not block.text[0].isupper():
-            joined[-1] = last._replace(text=f"{last.text} {block.text}", end=block.end)
-        else:
-            joined.append(block)
-    return joined

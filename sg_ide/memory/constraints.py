@@ -1,27 +1,27 @@
-"""The team's rules: one bullet each in `.sg/constraints.md`."""
+"""List and edit the team's rules: one bullet each in `.sg/constraints.md`."""
 
 import re
-import zlib
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from sg_ide.errors import SgError
-from sg_ide.memory.documents import (
-    editing,
-    one_line,
-    read_exactly,
-    read_markdown,
-    with_bullets,
-    write_markdown,
+from sg_ide.memory import CONFIRMATION, CONSTRAINTS_PATH
+from sg_ide.memory.constraints_parser import (
+    PROPOSAL_MARK,
+    Constraint,
+    ConstraintsFile,
+    parse_constraints_file,
+    wording,
 )
+from sg_ide.memory.decisions import append_decision
+from sg_ide.memory.documents import editing, one_line, read_exactly, with_bullets, write_list
 from sg_ide.memory.globs import split_globs
-from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks, split_lines
+from sg_ide.memory.markdown_blocks import split_lines
+from sg_ide.repo import read_document
 
-CONSTRAINTS_PATH = ".sg/constraints.md"
-CONFIRMATION = "Confirmed constraint: "
 MAX_GLOBS_CHARS = 1_000
-HEADER = """\
-# Constraints
+TITLE = "# Constraints"
+HEADER = f"""\
+{TITLE}
 
 <!-- sg-ide format 1. Each bullet goes to the coding agent with every work prompt.
 End one with "(paths: src/api/**, *.sql)" to send it only when those files are involved.
@@ -29,72 +29,30 @@ One that starts with "[proposed]" binds nobody until that mark is removed. -->
 
 """
 
-_PROPOSAL_MARK = r"(?i)[\[(]\s*proposed(?:\s+(?:by|from)\s([^\])]*))?\s*[\])]:?[ \t]*"
-_SCOPE = r"(?i)\( ?(?:path|glob)s? ?:"
-
-
-class Constraint(NamedTuple):
-    text: str
-    paths: tuple[str, ...] = ()
-    confirmed: bool = True
-    source: str = ""
-    """Who or which file proposed it."""
-
-    @property
-    def id(self) -> str:
-        """Follows from the wording and the paths, so a bullet typed by hand has one too."""
-        return f"{zlib.crc32(repr((wording(self.text), sorted(self.paths))).encode()):08x}"
-
-    @property
-    def scoped_text(self) -> str:
-        return f"{self.text} (paths: {', '.join(self.paths)})" if self.paths else self.text
-
-    @property
-    def bullet(self) -> str:
-        if self.confirmed:
-            return self.scoped_text
-        return f"[proposed{f' by {self.source}' if self.source else ''}] {self.scoped_text}"
-
-
-def wording(text: str) -> str:
-    """`text` without the case, emphasis and full stop in which two copies of a rule differ."""
-    if not text.isascii():
-        import unicodedata
-
-        text = unicodedata.normalize("NFC", text)
-    return " ".join(text.casefold().replace("**", "").replace("`", "").split()).rstrip(".!; ")
-
 
 def parse_constraints(text: str) -> list[Constraint]:
-    """Each rule once; a confirmed copy outranks a proposed one."""
-    found: dict[str, Constraint] = {}
-    for constraint, _ in _located(text):
-        identifier = constraint.id
-        if identifier not in found or constraint.confirmed > found[identifier].confirmed:
-            found[identifier] = constraint
-    return list(found.values())
+    return parse_constraints_file(text).constraints
+
+
+def read_constraints(root: str) -> ConstraintsFile:
+    return parse_constraints_file(read_document(root, CONSTRAINTS_PATH, allow_conflicts=True) or "")
 
 
 def list_constraints(root: str) -> list[Constraint]:
-    return parse_constraints(read_markdown(root, CONSTRAINTS_PATH))
+    return read_constraints(root).constraints
 
 
 def add_constraint(root: str, text: str, paths: Sequence[str] = ()) -> tuple[Constraint, bool]:
     """Add a binding rule, or confirm the same proposal. Also says whether anything changed."""
-    wanted = new_constraint(text, paths)
-    if append_constraints(root, [wanted]):
-        return wanted, True
-    return confirm_constraint(root, wanted.id)
+    rule, is_new = _append_one(root, new_constraint(text, paths))
+    return (rule, True) if is_new else confirm_constraint(root, rule.id)
 
 
 def propose_constraint(
     root: str, text: str, paths: Sequence[str] = (), source: str = ""
 ) -> tuple[Constraint, bool]:
     """Add a rule that binds nobody yet, or give back the one that says the same, and whether it is new."""
-    wanted = new_constraint(text, paths, proposed_by=source)
-    if append_constraints(root, [wanted]):
-        return wanted, True
-    return find_constraint(list_constraints(root), wanted.id), False
+    return _append_one(root, new_constraint(text, paths, proposed_by=source))
 
 
 def new_constraint(text: str, paths: Sequence[str] = (), proposed_by: str | None = None) -> Constraint:
@@ -106,8 +64,9 @@ def new_constraint(text: str, paths: Sequence[str] = (), proposed_by: str | None
     source = " ".join(re.findall(r"[\w./-]+", proposed_by or ""))
     wanted = Constraint(line, globs, proposed_by is None, source)
     read_back = parse_constraints(f"- {wanted.bullet}")
-    if [constraint.confirmed for constraint in read_back] != [wanted.confirmed]:
-        raise SgError(f"{line!r} would not read back as that rule.", "Start it with the rule's own words.")
+    if [(rule.confirmed, rule.paths if globs else ()) for rule in read_back] != [(wanted.confirmed, globs)]:
+        fix = "Start it with the rule's own words, and give its paths once."
+        raise SgError(f"{line!r} would not read back as that rule.", fix)
     return read_back[0]
 
 
@@ -116,43 +75,50 @@ def append_constraints(root: str, constraints: Iterable[Constraint]) -> list[Con
     with editing(root):
         text = read_exactly(root, CONSTRAINTS_PATH) or HEADER
         before = parse_constraints(text)
-        known = {constraint.id for constraint in before}
-        new = list({c.id: c for c in constraints if c.id not in known}.values())
+        known = {constraint.key for constraint in before}
+        new = list({c.key: c for c in constraints if c.key not in known}.values())
         if new:
-            _save(root, with_bullets(text, [constraint.bullet for constraint in new]), [*before, *new])
+            bullets, expected = [constraint.bullet for constraint in new], [*before, *new]
+            changed = with_bullets(text, bullets)
+            if not _holds(changed, expected):
+                # The file ends under a heading or a lead-in, such as "Never", which a title of ours ends.
+                changed = with_bullets(text, bullets, heading=TITLE)
+            _save(root, changed, expected)
     return new
 
 
 def confirm_constraint(root: str, reference: str) -> tuple[Constraint, bool]:
     """Make a proposal binding, and say whether it was one."""
-    from sg_ide.memory.decisions import append_decision
-
     with editing(root):
         text = read_exactly(root, CONSTRAINTS_PATH)
-        before = parse_constraints(text)
+        before, places, _ = parse_constraints_file(text)
         proposal = find_constraint(before, reference)
         if proposal.confirmed:
             return proposal, False
-        confirmed = new_constraint(proposal.text, proposal.paths)
+        confirmed = proposal._replace(confirmed=True, source="")
         lines = split_lines(text)
-        start = next(block.start for constraint, block in _located(text) if constraint == proposal)
-        lines[start] = re.sub(_PROPOSAL_MARK, "", lines[start], count=1)
+        start = next(item.start for rule, item in places if rule.key == proposal.key)
+        lines[start] = re.sub(PROPOSAL_MARK, "", lines[start], count=1)
+        changed, expected = "".join(lines), [confirmed if c == proposal else c for c in before]
+        _require(changed, expected)
         # The decision goes first: after a kill between the two writes, confirming again completes the pair.
-        append_decision(root, CONFIRMATION + confirmed.scoped_text)
-        _save(root, "".join(lines), [confirmed if c == proposal else c for c in before])
+        append_decision(root, CONFIRMATION + one_line(confirmed.scoped_text, "constraint", limit=None))
+        write_list(root, CONSTRAINTS_PATH, changed)
     return confirmed, True
 
 
 def remove_constraint(root: str, reference: str) -> Constraint:
     with editing(root):
         text = read_exactly(root, CONSTRAINTS_PATH)
-        before = parse_constraints(text)
+        before, places, _ = parse_constraints_file(text)
         unwanted = find_constraint(before, reference)
         lines = split_lines(text)
-        for constraint, block in reversed(_located(text)):
-            if constraint.id == unwanted.id:
-                lines[block.start : block.end] = ["\ufeff"] if lines[block.start][0] == "\ufeff" else []
-        _save(root, "".join(lines), [constraint for constraint in before if constraint != unwanted])
+        for rule, item in reversed(places):
+            if rule.key == unwanted.key:
+                lines[item.start : item.end] = ["\ufeff"] if lines[item.start][0] == "\ufeff" else []
+        # A title that `append_constraints` added goes with its last rule.
+        changed = re.sub(rf"(?<=\n)\r?\n{TITLE}\s*\Z", "", "".join(lines))
+        _save(root, changed, [constraint for constraint in before if constraint != unwanted])
     return unwanted
 
 
@@ -161,7 +127,7 @@ def find_constraint(constraints: Sequence[Constraint], reference: str) -> Constr
     words = wording(reference)
     matches = [c for c in constraints if words in (c.id, wording(c.text), wording(c.scoped_text))]
     if not matches and len(words) >= 4:
-        matches = [c for c in constraints if c.id.startswith(words) or words in wording(c.text)]
+        matches = [c for c in constraints if c.id.startswith(words) or words in wording(c.full_text)]
     if not matches:
         raise SgError(f"No constraint matches {reference!r}.", "`sg-ide constraint list` shows their ids.")
     if len(matches) > 1:
@@ -170,25 +136,25 @@ def find_constraint(constraints: Sequence[Constraint], reference: str) -> Constr
     return matches[0]
 
 
+def _append_one(root: str, wanted: Constraint) -> tuple[Constraint, bool]:
+    if append_constraints(root, [wanted]):
+        return wanted, True
+    return next((rule for rule in list_constraints(root) if rule.key == wanted.key), wanted), False
+
+
 def _save(root: str, text: str, expected: list[Constraint]) -> None:
-    """Write `text` only if it holds exactly the expected rules, so no edit can alter a neighbour."""
-    if set(parse_constraints(text)) != set(expected):
+    _require(text, expected)
+    write_list(root, CONSTRAINTS_PATH, text)
+
+
+def _require(text: str, expected: list[Constraint]) -> None:
+    """Refuse a text that does not hold exactly the expected rules, so no edit can alter a neighbour."""
+    if not _holds(text, expected):
         raise SgError(
             f"That would change other rules in {CONSTRAINTS_PATH}, so it was left as it is.",
             "Look for an unclosed comment or an odd indent there, or make the change by hand.",
         )
-    write_markdown(root, CONSTRAINTS_PATH, text)
 
 
-def _located(text: str) -> list[tuple[Constraint, MarkdownBlock]]:
-    located = [(_parse_bullet(block.text), block) for block in blocks(text) if block.kind == "bullet"]
-    return [(constraint, block) for constraint, block in located if constraint.text]
-
-
-def _parse_bullet(text: str) -> Constraint:
-    mark = re.match(_PROPOSAL_MARK, text) if text[0] in "[(" else None
-    text = text[mark.end() if mark else 0 :]
-    paths: tuple[str, ...] = ()
-    if text.rstrip(". ").endswith(")") and (scope := re.search(_SCOPE, text)):
-        text, paths = text[: scope.start()], split_globs(text.rstrip(". ")[scope.end() : -1])
-    return Constraint(text.strip(), paths, not mark, (mark[1] or "").strip() if mark else "")
+def _holds(text: str, expected: list[Constraint]) -> bool:
+    return {rule._replace(id="") for rule in parse_constraints(text)} == {r._replace(id="") for r in expected}

@@ -12,7 +12,7 @@ from sg_ide.memory.documents import (
     read_exactly,
     read_markdown,
     with_bullets,
-    write_markdown,
+    write_list,
 )
 from sg_ide.memory.log import Conversation, LogEntry
 from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks
@@ -80,7 +80,7 @@ def append_decision(root: str, line: str) -> Decision:
     decision = Decision(line, time.strftime("%Y-%m-%d"))
     text = read_exactly(root, DECISIONS_PATH) or HEADER
     if parse_decisions(text)[-1:] != [decision]:
-        write_markdown(root, DECISIONS_PATH, with_bullets(text, [decision.dated_text]))
+        write_list(root, DECISIONS_PATH, with_bullets(text, [decision.dated_text]))
     return decision
 
 
@@ -96,8 +96,13 @@ def _entries(section: list[MarkdownBlock]) -> list[str]:
     is_list = not title or title.lower() in ("decisions", "decision log")
     if is_list or all(block.kind == "bullet" for block in section[1:]):
         topic = "" if is_list else f"{title}: "
-        bullets = [block.text for block in section if block.kind == "bullet"]
-        return [bullet if re.match(_DATE, bullet) else topic + bullet for bullet in bullets]
+        entries, lead_in = [], ""
+        for block in section:
+            if block.kind == "prose" and block.text.rstrip("*_").endswith((":", "：")):
+                lead_in = f"{block.text} "
+            elif block.kind == "bullet":
+                entries.append(block.text if re.match(_DATE, block.text) else topic + lead_in + block.text)
+        return entries
     alone = [block for block in section if block.kind == "bullet" and re.match(_DATE, block.text)]
     starts = {block.start for block in alone}
     parts = [b.text + ":" * (b.kind == "heading") for b in section if b.start not in starts]

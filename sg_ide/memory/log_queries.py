@@ -7,6 +7,7 @@ import time
 from sg_ide.atomic import write_atomically
 from sg_ide.config import read_config, setting
 from sg_ide.errors import SgError
+from sg_ide.locking import LockBusyError
 from sg_ide.memory.log import (
     DAY_SECONDS,
     LOG_FOLDER,
@@ -14,7 +15,6 @@ from sg_ide.memory.log import (
     Conversation,
     LogEntry,
     decode_entry,
-    encode_entries,
     lock_log,
     log_file,
     read_entries,
@@ -24,6 +24,8 @@ from sg_ide.repo import local_path
 DEFAULT_RETENTION_DAYS = 30
 LOCK_WAIT_SECONDS = 5.0
 MAX_LINE_BYTES = 1_000_000
+PRUNING_BOOKMARK = "pruning"
+PRUNING_SECONDS = 0.05
 SEARCHED_EVENTS = ("prompt", "edit", "decision")
 
 
@@ -75,48 +77,87 @@ def timestamp(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
-def clear_log(root: str, conversation: str = "") -> int:
-    """Delete the log, or the conversations whose id starts so, and count the entries that went."""
-    prefix = Conversation(root, conversation).name.rpartition("-")[0]
+def clear_log(root: str, conversation: str | None = None) -> int:
+    """Delete the log, or the one conversation whose id is or starts so, and count the entries that went."""
     count = 0
-    for name in _log_names(root):
-        if name.startswith(prefix):
-            with lock_log(root, name, LOCK_WAIT_SECONDS):
-                count += len(read_entries(log_file(root, name)))
-                _delete(root, name, ".jsonl", ".last")
-            _delete(root, name, ".lock")
+    for name in _log_names(root) if conversation is None else _names_of(root, conversation):
+        with lock_log(root, name, LOCK_WAIT_SECONDS):
+            count += len(read_entries(log_file(root, name)))
+            _delete(root, name, ".jsonl", ".last")
+        _delete(root, name, ".lock")
     return count
 
 
 def prune_log(root: str, deadline: float) -> None:
-    """Delete what is past the retention. What `deadline`, on `time.monotonic`, cuts short stays due."""
-    names = _log_names(root)
-    # A new repository's first prompt need not read the config to know that nothing is old.
-    old = [name for name in names if _first_time(root, name) < time.time() - DAY_SECONDS]
-    for name in old:
+    """Delete what is past the retention, for a moment and not past `deadline` on `time.monotonic`.
+
+    What is left stays due, and the next call goes on from there.
+    """
+    folder, bookmark = local_path(root, LOG_FOLDER), log_file(root, PRUNING_BOOKMARK, "")
+    done = ""
+    if os.path.isfile(bookmark):
+        with open(bookmark, "rb") as file:
+            done = os.fsdecode(file.read(MAX_LINE_BYTES))
+    names = sorted(name for name in _log_names(root) if name > done)
+    deadline, oldest = min(deadline, time.monotonic() + PRUNING_SECONDS), None
+    for name in names:
         if time.monotonic() > deadline:
+            write_atomically(bookmark, os.fsencode(done))
             return
-        _prune(root, name, time.time() - retention_days(root) * DAY_SECONDS)
+        # A conversation that is in use, or has just gone, waits for the next round.
+        with contextlib.suppress(LockBusyError, FileNotFoundError):
+            first = _first_time(os.path.join(folder, f"{name}.jsonl"))
+            # A new repository's first prompt need not read the config to know that nothing is old.
+            if first < time.time() - DAY_SECONDS:
+                oldest = oldest or time.time() - retention_days(root) * DAY_SECONDS
+                if first < oldest:
+                    _prune(root, name, oldest)
+        done = name
+    _delete(root, PRUNING_BOOKMARK, "")
     marker = log_file(root, PRUNED_MARKER, "")
     with open(marker, "wb"):
         os.utime(marker)
 
 
-def _first_time(root: str, name: str) -> float:
+def _names_of(root: str, conversation: str) -> list[str]:
+    """A file's name keeps only some characters of its conversation's id, so its entries decide."""
+    if not conversation.strip():
+        raise SgError("The conversation's id is empty.", "Leave out --conversation to delete the whole log.")
+    exact, names = Conversation(root, conversation).name, _log_names(root)
+    if exact in names:
+        return [exact]
+    found = {
+        entry.conversation: name
+        for name in names
+        if name.startswith(exact.rpartition("-")[0])
+        for entry in read_entries(log_file(root, name))
+        if entry.conversation.startswith(conversation)
+    }
+    if len(found) > 1:
+        some = ", ".join(sorted(found)[:10])
+        raise SgError(f"{len(found):,} conversations' ids start with {conversation!r}.", f"Name one: {some}")
+    return list(found.values())
+
+
+def _first_time(path: str) -> float:
     """Entries are in order of time, so the first says whether any is old."""
-    with open(log_file(root, name), "rb") as file:
+    with open(path, "rb") as file:
         first = decode_entry(file.readline(1) and file.readline(MAX_LINE_BYTES))
     return first.time if first else 0.0
 
 
 def _prune(root: str, name: str, oldest: float) -> None:
-    if _first_time(root, name) >= oldest:
-        return
     path = log_file(root, name)
     with lock_log(root, name, 0):
-        kept = [entry for entry in read_entries(path) if entry.time >= oldest]
+        with open(path, "rb") as file:
+            file.seek(max(0, os.path.getsize(path) - MAX_FILE_BYTES))
+            # Only the old entries are decoded: the rest of a long conversation is copied.
+            first = next(
+                (line for line in file if (entry := decode_entry(line)) and entry.time >= oldest), b""
+            )
+            kept = first + file.read()
         if kept:
-            write_atomically(path, encode_entries(kept))
+            write_atomically(path, b"\n" + kept)
             return
         _delete(root, name, ".jsonl", ".last")
     _delete(root, name, ".lock")

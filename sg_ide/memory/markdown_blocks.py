@@ -1,10 +1,10 @@
-"""Split Markdown, as people type it, into headings, bullets, prose, code and comments."""
+"""Split a document into headings, bullets, prose, code and comments, quickly enough for the hook."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_BULLET = r"[ \t]*(?:(?:[-*+•–]|\d{1,3}[.)])\s+|[-•](?=[^\W\d]))(?:\[[ xX]\]\s+)?(?=\S)"
+BULLET = r"[ \t]*(?:(?:[-*+•–]|\d{1,3}[.)])\s+|[-•](?=[^\W\d]))(?:\[[ xX]\]\s+)?(?=\S)"
 
 
 class MarkdownBlock(NamedTuple):
@@ -62,13 +62,13 @@ def _plain(lines: list[str], start: int) -> MarkdownBlock:
         return MarkdownBlock("prose", "", start, start + 1)
     if line.startswith("#"):
         return MarkdownBlock("heading", line.strip("# "), start, start + 1)
-    marker = re.match(_BULLET, line)
+    marker = re.match(BULLET, line)
     if not marker:
         return MarkdownBlock("prose", line, start, start + 1)
     parts = [line[marker.end() :]]
     end = start + 1
     while end < len(lines) and _continues(lines[start], parts[-1], lines[end]):
-        nested = re.match(_BULLET, lines[end])
+        nested = re.match(BULLET, lines[end])
         if nested and not parts[-1].endswith((":", ".", ";", ",")):
             parts[-1] += ";"
         parts.append(lines[end][nested.end() if nested else 0 :])

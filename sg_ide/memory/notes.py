@@ -5,11 +5,11 @@ import re
 import time
 from typing import NamedTuple
 
-from sg_ide.atomic import write_atomically
 from sg_ide.errors import SgError
 from sg_ide.index.source import digest_of
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.documents import editing, one_line, read_exactly, write_markdown
+from sg_ide.repo import refuse_conflict
 
 NOTES_DIR = ".sg/notes"
 MAX_NOTES = 5_000
@@ -107,6 +107,7 @@ def find_note(root: str, note_id: str) -> Note:
 
 def parse_note(file_name: str, content: str) -> Note:
     """Fields first, between `---` lines or not, and then the text."""
+    refuse_conflict("It", content)
     lines = re.sub(r"(?ms)^[ \t]*<!--.*?-->", "", content).splitlines()
     fields: dict[str, str] = {}
     body: list[str] = []
@@ -167,7 +168,7 @@ def _create(root: str, note: Note) -> Note:
     if os.path.lexists(path):
         raise SgError(f"{NOTES_DIR}/{name} is there already, with other text.", "Rename or remove it.")
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    write_atomically(path, content.encode())
+    write_markdown(root, f"{NOTES_DIR}/{name}", content)
     return note._replace(file_name=name)
 
 

@@ -3,7 +3,10 @@
 import time
 from typing import Literal, TypedDict, cast
 
-from sg_ide.memory.constraints import CONSTRAINTS_PATH, Constraint, list_constraints, parse_constraints
+from sg_ide.memory import CONSTRAINTS_PATH
+from sg_ide.memory.checkout import require_checked_out
+from sg_ide.memory.constraints import parse_constraints, read_constraints
+from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
@@ -26,6 +29,8 @@ class ListedConstraintData(ConstraintData):
 
 class ConstraintsData(TypedDict):
     constraints: list[ListedConstraintData]
+    problems: list[str]
+    """Lines of the file that were not understood, or are in conflict."""
 
 
 class ConstraintChangeData(TypedDict):
@@ -71,7 +76,7 @@ class ClearedData(TypedDict):
 def constraint_data(rule: Constraint) -> ConstraintData:
     status: Literal["confirmed", "proposed"] = "confirmed" if rule.confirmed else "proposed"
     return ConstraintData(
-        id=rule.id, text=rule.text, paths=list(rule.paths), status=status, source=rule.source
+        id=rule.id, text=rule.full_text, paths=list(rule.paths), status=status, source=rule.source
     )
 
 
@@ -79,16 +84,18 @@ def constraints_report(root: str) -> Report[ConstraintsData]:
     """Every constraint, marking those that the last commit lacks."""
     from sg_ide.git import ask_git
 
-    rules = list_constraints(root)
+    require_checked_out(root, CONSTRAINTS_PATH)
+    rules, _, problems = read_constraints(root)
     at_head = ask_git(root, "cat-file", "blob", f"HEAD:{CONSTRAINTS_PATH}") or b""
-    committed = {(c.id, c.confirmed) for c in parse_constraints(at_head.decode(errors="replace"))}
+    committed = {(c.key, c.confirmed) for c in parse_constraints(at_head.decode(errors="replace"))}
     rows: list[ListedConstraintData] = []
     lines = []
     for rule in rules:
-        is_committed = (rule.id, rule.confirmed) in committed
+        is_committed = (rule.key, rule.confirmed) in committed
         rows.append({**constraint_data(rule), "committed": is_committed})
         lines.append(f"{rule.id}  {rule.bullet}{'' if is_committed else '  [not committed]'}")
-    return Report({"constraints": rows}, "\n".join(lines) or "No constraints yet.")
+    told = list(map(str, problems))
+    return Report({"constraints": rows, "problems": told}, "\n".join(lines + told) or "No constraints yet.")
 
 
 def constraint_change_report(verb: str, rule: Constraint, changed: bool) -> Report[ConstraintChangeData]:

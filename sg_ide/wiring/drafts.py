@@ -9,6 +9,7 @@ from pathlib import Path
 from sg_ide.editors.entries import ConfigEntry
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.repo import STATE_DIR, refuse_link
 from sg_ide.wiring.document import Document
 from sg_ide.wiring.jsonc import JsonDocument
 from sg_ide.wiring.plan import Change, WiringRequest
@@ -70,6 +71,8 @@ class Drafts:
 
     def check_link(self, path: Path) -> bool:
         """Whether a link in the repository leads to `path`. Raises for one that is not to be followed."""
+        if path.parts[:1] == (STATE_DIR,):
+            refuse_link(str(self.root), path.as_posix())
         real = self.resolve(path)
         linked = not path.is_absolute() and real != self.root / path
         if linked and not self.request.follow_links and not self._is_safe_link(path, real):

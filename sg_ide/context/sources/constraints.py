@@ -10,44 +10,62 @@ from sg_ide.context.profiles import HOOK_SOURCES
 from sg_ide.context.render import rendered_size
 from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
-from sg_ide.memory.constraints import CONSTRAINTS_PATH, list_constraints
-from sg_ide.memory.globs import matches_any
+from sg_ide.memory import CONSTRAINTS_PATH
+from sg_ide.memory.binding import binding_constraints
 from sg_ide.quoting import single_line
 from sg_ide.tokens import BYTES_PER_TOKEN
 
-MAX_TASK_PATHS = 100
+MAX_TASK_PATHS = 5_000
+MAX_SCANNED_CHARS = 500_000
 NAME_CHARS = 32
 # The part of the budget that may go to naming the constraints that were left out.
 NAMES_SHARE = 0.15
+_UNSURE = "there were too many paths or globs to rule it out"
 
 
 class TeamConstraints:
     """The confirmed constraints. A scoped one applies to the paths that `text` names, and to those given."""
 
-    def __init__(self, root: str, text: str = "") -> None:
-        self._problems: list[Piece] = []
+    def __init__(self, root: str, text: str = "", *, may_store: bool = True) -> None:
+        # Rules that cannot be read must not go missing in silence.
         try:
-            self._confirmed = [constraint for constraint in list_constraints(root) if constraint.confirmed]
+            self._rules, problems = binding_constraints(root, may_store=may_store)
+            notes = [f"Tell the user: {problem}" for problem in problems]
         except (SgError, OSError) as error:
-            # Rules that cannot be read must not go missing in silence.
-            line = f"The team's constraints could not be read. Tell the user: {error}"
-            self._confirmed = []
-            self._problems = [
-                Piece("notes", line, ("the file cannot be read",), key="constraints unreadable")
-            ]
-        self._named = _paths_named(root, text) if any(each.paths for each in self._confirmed) else []
+            self._rules, notes = [], [f"The team's constraints could not be read. Tell the user: {error}"]
+        reasons = ("the file cannot be read in full",)
+        self._problems = [Piece("notes", note, reasons, key=f"constraints {note}") for note in notes]
+        self._is_scoped = any(globs for _, _, globs in self._rules)
+        self._named = _paths_named(root, text[:MAX_SCANNED_CHARS]) if self._is_scoped else []
+        self._names_too_many = len(text) > MAX_SCANNED_CHARS or len(self._named) > MAX_TASK_PATHS
 
     def wanted(self, paths: Sequence[str] | None = ()) -> list[Piece]:
-        """Those for everywhere, and those whose globs match. None stands for any path."""
-        pieces = []
-        for constraint in self._confirmed:
-            is_scoped = constraint.paths and paths is not None
-            touched = matches_any(constraint.paths, [*self._named, *(paths or ())]) if is_scoped else ""
+        """Those for everywhere, and those whose globs match or cannot be ruled out. None is any path."""
+        scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
+        sure, unsure = list(self._problems), []
+        for key, line, _ in self._rules:
+            touched, reason = scopes.get(key, ("", "confirmed"))
             if touched is not None:
-                reason = f"its paths match {touched}" if touched else "confirmed"
-                line = mask_secrets(constraint.scoped_text)
-                pieces.append(Piece("constraints", line, (reason,), touched, f"constraint {constraint.id}"))
-        return pieces + self._problems
+                piece = Piece("constraints", mask_secrets(line), (reason,), touched, f"constraint {key}")
+                (unsure if reason == _UNSURE else sure).append(piece)
+        return sure + unsure
+
+    def _scopes(self, paths: Sequence[str]) -> dict[str, tuple[str | None, str]]:
+        """For each scoped rule, the path that brings it in, if any, and the reason."""
+        from sg_ide.memory.globs import MatchLimitError, PathMatcher
+
+        candidates = [*self._named[:MAX_TASK_PATHS], *paths]
+        matcher, unsure = PathMatcher(candidates), (next(iter(candidates), ""), _UNSURE)
+        scopes: dict[str, tuple[str | None, str]] = {}
+        for key, _, globs in self._rules:
+            if globs:
+                try:
+                    touched = matcher.first_match(globs)
+                    is_sure = touched is not None or not self._names_too_many
+                    scopes[key] = (touched, f"its paths match {touched}") if is_sure else unsure
+                except MatchLimitError:
+                    scopes[key] = unsure
+        return scopes
 
 
 def fit_constraints(wanted: Sequence[Piece], budget: int, measure: Measure = rendered_size) -> list[Piece]:
@@ -63,7 +81,7 @@ def constraint_overflow(root: str) -> SgError | None:
     """What `doctor` reports when the constraints for everywhere do not all fit in some work prompt."""
     settings = read_settings(root, {})
     budget = min(settings.budget_bytes(kind) for kind in HOOK_SOURCES if kind != "chat")
-    size = rendered_size(TeamConstraints(root).wanted())
+    size = rendered_size(TeamConstraints(root, may_store=False).wanted())
     if size <= budget:
         return None
     raise_it = ", or raise `budget` under [hook] in .sg/config.toml" if size <= MAX_BYTES else ""
@@ -79,7 +97,7 @@ def _paths_named(root: str, text: str) -> list[str]:
     words = (word.strip("`'\"()[]<>,;!?@*").partition("#")[0] for word in text.replace("\\", "/").split())
     prefix = root.replace(os.sep, "/") + "/"
     paths = (word.removeprefix(prefix).removeprefix("./").partition(":")[0].rstrip(".`'\"") for word in words)
-    return list(dict.fromkeys(path for path in paths if "/" in path or "." in path))[:MAX_TASK_PATHS]
+    return list(dict.fromkeys(path for path in paths if "/" in path or "." in path))
 
 
 def _overflow_note(missing: Sequence[Piece], names_room: int) -> Piece:

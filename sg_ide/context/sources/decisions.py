@@ -7,7 +7,8 @@ from sg_ide.context.sources.documents import design_sections
 from sg_ide.context.task import Task
 from sg_ide.index.matching import telling_words
 from sg_ide.masking import mask_secrets
-from sg_ide.memory.constraints import CONFIRMATION, list_constraints
+from sg_ide.memory import CONFIRMATION
+from sg_ide.memory.binding import binding_constraints
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision, search_decisions
 from sg_ide.memory.log import checksum
 from sg_ide.quoting import single_line
@@ -27,7 +28,7 @@ def decisions(task: Task, room: int) -> Iterator[Piece]:
 
 def decision_pieces(root: str, found: Iterable[Decision], reason: str) -> Iterator[Piece]:
     """Without the confirmations of constraints that have since been removed."""
-    standing = {CONFIRMATION + constraint.scoped_text for constraint in list_constraints(root)}
+    standing = {CONFIRMATION + " ".join(line.split()) for _, line, _ in binding_constraints(root)[0]}
     for decision in found:
         if decision.text in standing or not decision.text.startswith(CONFIRMATION):
             line = single_line(mask_secrets(decision.dated_text), DECISION_CHARS)
