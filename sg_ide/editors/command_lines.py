@@ -8,9 +8,23 @@ from typing import Any
 
 from sg_ide.editors.machine import DESKTOP_PATH, PROGRAM, Machine
 
-# Never change this string: Codex keys its trust on it, and Cursor merges only identical commands.
-PORTABLE_HOOK = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
+# Editors key their approvals on these strings, and Cursor merges only identical ones, so change none.
+# Codex has a second key for Windows, and so keeps the string that its users have already trusted.
+POSIX_HOOK = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
+# One line for both POSIX shells and PowerShell; docs/editors.md takes it apart.
+_EITHER_SHELL = (
+    r"set sg_event; set x \''; trap {{exit 0}}; $sg_ide={program}; "
+    "if ($sg_event) {{$OutputEncoding=[Text.Encoding]::UTF8; $sg_event | & $sg_ide {arguments}}} "
+    r"else {{& $sg_ide {arguments}}}; exit 0; '\'; eval {posix} 2>/dev/null"
+)
+PORTABLE_HOOK = _EITHER_SHELL.format(
+    program="(gcm sg-ide,~/.local/bin/sg-ide.exe -Type Application -ea Ignore)[0]",
+    arguments="hook",
+    # Gemini CLI would paste the text of a plain `$PATH` into the command.
+    posix="'PATH=${PATH-}:~/.local/bin sg-ide hook || true'",
+)
 
+_POSIX_HALF = re.compile(r"""set sg_event; set x \\''[^']*'\\'; eval ((?:'[^']*'|"'")+) 2>/dev/null""")
 _WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\\ |[^\s'"])+""")
 _HOOK_WRAPPING = re.compile(
     r"""^(?:PATH=(?:"[^"]*"|\S+) |& )| 2>(?:/dev/null|\$null)| \|\| true$|; exit 0$"""
@@ -24,14 +38,15 @@ def hook_finds_program(machine: Machine) -> bool:
     return machine.find_program(PROGRAM, [*DESKTOP_PATH, machine.user_bin]) is not None
 
 
-def posix_hook(command: Sequence[str]) -> str:
-    # Git Bash takes forward slashes, and then no editor can mistake a backslash for an escape.
-    words = [word.replace("\\", "/") if re.match(r"[A-Za-z]:\\", word) else word for word in command]
-    return f"{shlex.join(words)} hook 2>/dev/null || true"
-
-
-def powershell_hook(command: Sequence[str]) -> str:
-    return f"& {' '.join(map(_powershell_word, command))} hook; exit 0"
+def hook_by_path(command: Sequence[str]) -> str:
+    """The portable hook's equal for one installation's `command`."""
+    # Git Bash and PowerShell both take forward slashes.
+    program = command[0].replace("\\", "/") if re.match(r"[A-Za-z]:\\", command[0]) else command[0]
+    arguments = [*command[1:], "hook"]
+    # A single quote would end the word in which a POSIX shell skips PowerShell's half.
+    escaped = re.sub('([`$"“”„])', r"`\1", program).replace("'", "$([char]39)")
+    posix = shlex.quote(f"{shlex.join([program, *arguments])} || true")
+    return _EITHER_SHELL.format(program=f'"{escaped}"', arguments=" ".join(arguments), posix=posix)
 
 
 def with_program(script: str, suffix: str, program: str) -> str:
@@ -46,7 +61,10 @@ def runs_our_hook(handler: Any) -> bool:
         return False
     if handler.get("args"):
         return _runs(_words_of(handler), "hook")
-    command = _HOOK_WRAPPING.sub("", handler["command"].strip())
+    command = handler["command"].strip()
+    if half := _POSIX_HALF.fullmatch(command):
+        command = shlex.split(half[1])[0]
+    command = _HOOK_WRAPPING.sub("", command)
     if _SHELL_OPERATOR.search(_QUOTED.sub("", command)):
         return False
     return _runs([re.sub("['\"]", "", word) for word in _WORD.findall(command)], "hook")

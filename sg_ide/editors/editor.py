@@ -58,5 +58,3 @@ class Editor:
     has_user_scope: bool = True
     # What the editor cannot do.
     limit: str = ""
-    # On Windows it runs hooks in PowerShell, which cannot run the portable hook.
-    powershell_hooks: bool = False

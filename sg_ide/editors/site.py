@@ -35,17 +35,15 @@ class Site:
         program = self.machine.command if absolute or self.scope != "project" else (PROGRAM,)
         return {"command": program[0], "args": [*program[1:], "serve", *arguments]}
 
-    def handler(self, *, powershell: bool = False) -> dict[str, Any]:
-        """A command hook. `powershell` says that the editor runs it that way on Windows."""
+    def handler(self) -> dict[str, Any]:
+        """A command hook: the portable one wherever it will find this installation."""
         machine = self.machine
-        # Elsewhere than on Windows, a link in ~/.local/bin lets the portable hook find the script.
-        linkable = not machine.windows and len(machine.command) == 1
-        if self.scope == "project" or linkable:
-            command = command_lines.PORTABLE_HOOK
-        elif machine.windows and powershell:
-            command = command_lines.powershell_hook(machine.command)
-        else:
-            command = command_lines.posix_hook(machine.command)
+        # Elsewhere than on Windows, a link in ~/.local/bin lets it find the script.
+        is_found = len(machine.command) == 1 and (
+            not machine.windows or command_lines.hook_finds_program(machine)
+        )
+        is_portable = self.scope == "project" or is_found
+        command = command_lines.PORTABLE_HOOK if is_portable else command_lines.hook_by_path(machine.command)
         return {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
 
     def script(self, path: Path, asset: str, *, private: bool = False, wanted: bool = True) -> OwnedFile:

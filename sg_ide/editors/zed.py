@@ -30,8 +30,10 @@ def _config_dir(machine: Machine) -> Path:
 
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".zed", _config_dir(site.machine))
+    # In an SSH or WSL project the server has to start where the code is. A local project ignores the key.
+    own = {**site.server(), **({"remote": True} if site.scope == "project" else {})}
     return [
-        Servers(folder / "settings.json", ("context_servers",), site.server(), site.team),
+        Servers(folder / "settings.json", ("context_servers",), own, site.team),
         *([RulesBlock(folder / "AGENTS.md")] if site.scope == "user" else []),
     ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock
+from sg_ide.editors.entries import ConfigEntry, RulesBlock
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
@@ -40,10 +40,6 @@ class Layouts:
             entries += [each for each in recorded if drafts.resolve(each.path) not in current]
         if scope == "local":
             return [replace(entry, private=True) for entry in entries]
-        if scope == "project" and site.machine.windows and editor.powershell_hooks:
-            entries += [
-                each for each in editor.entries(replace(site, scope="user")) if isinstance(each, Hooks)
-            ]
         return entries
 
     def wanted(self, wiring: Wiring) -> dict[Scope, Layout]:

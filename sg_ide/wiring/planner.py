@@ -177,6 +177,4 @@ def _setup(editor: Editor, entries: list[ConfigEntry], scope: Scope) -> Setup:
     # A script in a repository could have been edited, so what it calls stands in for it.
     if any(isinstance(entry, OwnedFile) and not entry.from_policy for entry in entries):
         hook = PORTABLE_HOOK
-    elif hook and hook.startswith("& "):
-        hook = ("powershell", "-NoProfile", "-Command", hook)
     return Setup(editor, server, hook, editor.user_approval if scope == "user" else editor.approval)

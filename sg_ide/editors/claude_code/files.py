@@ -6,13 +6,11 @@ from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
+from sg_ide.editors.windsurf.files import has_devin
 
-EVENTS = {
-    "UserPromptSubmit": None,
-    "SessionStart": None,
-    "PostToolUse": "Edit|Write|MultiEdit|NotebookEdit",
-    "SubagentStart": None,
-}
+EVENTS = {"UserPromptSubmit": None, "SessionStart": None, "PostToolUse": "Edit|Write|MultiEdit|NotebookEdit"}
+# Devin loads Claude Code's settings, and is said to reject a whole file for one event that it does not know.
+EVENTS_UNKNOWN_TO_DEVIN = {"SubagentStart": None}
 DIALECT = JsonDialect("${%s}", stdio={"type": "stdio"}, http={"type": "http"})
 
 
@@ -34,7 +32,9 @@ def _state_file(machine: Machine) -> Path:
 
 def _entries(site: Site) -> list[ConfigEntry]:
     def hooks(path: Path, *, private: bool = False) -> Hooks:
-        return Hooks(path, ("hooks",), EVENTS, site.handler(), private=private, rejects=("comments",))
+        devin_may_read = not (private or path.is_absolute()) or has_devin(site.machine)
+        events = EVENTS if devin_may_read else EVENTS | EVENTS_UNKNOWN_TO_DEVIN
+        return Hooks(path, ("hooks",), events, site.handler(), private=private, rejects=("comments",))
 
     state_file, config_dir = _state_file(site.machine), _config_dir(site.machine)
     if site.scope == "user":
@@ -65,6 +65,9 @@ EDITOR = Editor(
         skips_blank=True,
     ),
     dialect=DIALECT,
-    approval='Start `claude`, trust the folder and approve the "sg" server.',
+    approval=(
+        'Start `claude`. Both of its questions default to No: choose "Yes, I trust this folder", '
+        'then "Use this MCP server".'
+    ),
     read_approvals=read_approvals,
 )

@@ -3,6 +3,7 @@ from typing import Any
 
 from sg_ide.editors.codex.approvals import read_approvals
 from sg_ide.editors.codex.session_rules import CUT_BYTES
+from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
@@ -22,7 +23,9 @@ def _home(machine: Machine) -> Path:
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".codex", _home(site.machine))
     own = {**site.server(), "omit_tools_from": ["deferred"]}
-    handler = site.handler(powershell=True)
+    handler = site.handler()
+    if handler["command"] == PORTABLE_HOOK:
+        handler |= {"command": POSIX_HOOK, "commandWindows": PORTABLE_HOOK}
     return [
         Servers(folder / "config.toml", ("mcp_servers",), own, site.team, SETTINGS),
         Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, rejects=("comments", "BOM")),
@@ -67,5 +70,4 @@ EDITOR = Editor(
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",
     user_approval="Start `codex` and trust the hooks; `codex exec` skips them until then.",
     read_approvals=read_approvals,
-    powershell_hooks=True,
 )

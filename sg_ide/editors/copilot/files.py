@@ -7,7 +7,7 @@ from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
 # With this spelling the payload names its event, and both clients accept the file.
-EVENTS = dict.fromkeys(("UserPromptSubmit", "SessionStart", "PostToolUse"))
+EVENTS = dict.fromkeys(("UserPromptSubmit", "SessionStart", "PostToolUse", "PreCompact"))
 
 
 def _home(machine: Machine) -> Path:
@@ -16,7 +16,7 @@ def _home(machine: Machine) -> Path:
 
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".github", _home(site.machine))
-    handler = site.handler(powershell=True)
+    handler = site.handler()
     hooks = Hooks(folder / "hooks" / "sg-ide.json", ("hooks",), EVENTS, handler, grouped=False)
     if site.scope == "user":
         own = {"type": "stdio", **site.server()}
@@ -46,5 +46,4 @@ EDITOR = Editor(
     ),
     dialect=claude_code.DIALECT,
     approval="Restart it and trust the folder; until then it skips the hook and the server silently.",
-    powershell_hooks=True,
 )

@@ -4,14 +4,14 @@ from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 
 # An event name that Cursor does not know invalidates the whole file.
-EVENTS = dict.fromkeys(("beforeSubmitPrompt", "sessionStart", "afterFileEdit", "preCompact"))
+EVENTS = {"beforeSubmitPrompt": None, "sessionStart": None, "postToolUse": "Write", "preCompact": None}
 
 
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".cursor", site.machine.home / ".cursor")
     # Cursor does not start a server in the workspace.
     own = {"type": "stdio", **site.server("--path", "${workspaceFolder}")}
-    handler = {key: value for key, value in site.handler(powershell=True).items() if key != "type"}
+    handler = {key: value for key, value in site.handler().items() if key != "type"}
     return [
         Servers(folder / "mcp.json", ("mcpServers",), own, site.team),
         Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, grouped=False, settings={"version": 1}),
@@ -34,5 +34,4 @@ EDITOR = Editor(
     dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}),
     approval='Reload the window, trust the workspace and enable "sg" in its MCP settings.',
     user_approval='Restart it and enable "sg" in its MCP settings.',
-    powershell_hooks=True,
 )

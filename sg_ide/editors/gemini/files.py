@@ -7,7 +7,14 @@ from sg_ide.editors.site import HOOK_TIMEOUT_SECONDS, Site
 from sg_ide.editors.team_servers import JsonDialect
 from sg_ide.policy.mcp_servers import SERVER_NAME
 
-EVENTS = {"BeforeAgent": None, "SessionStart": None, "AfterTool": "write_file|replace"}
+EVENTS = {
+    "BeforeAgent": None,
+    "SessionStart": None,
+    "AfterTool": "write_file|replace",
+    # With the trigger "auto" it fires before every model call, so a turn's end looks for that kind.
+    "PreCompress": "manual",
+    "AfterAgent": None,
+}
 
 
 def _home(machine: Machine) -> Path:
@@ -16,7 +23,7 @@ def _home(machine: Machine) -> Path:
 
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".gemini", _home(site.machine))
-    handler = {"name": SERVER_NAME, **site.handler(powershell=True), "timeout": HOOK_TIMEOUT_SECONDS * 1000}
+    handler = {"name": SERVER_NAME, **site.handler(), "timeout": HOOK_TIMEOUT_SECONDS * 1000}
     return [
         Servers(folder / "settings.json", ("mcpServers",), site.server(), site.team),
         Hooks(folder / "settings.json", ("hooks",), EVENTS, handler),
@@ -36,5 +43,4 @@ EDITOR = Editor(
     dialect=JsonDialect("${%s}", url_key="httpUrl"),
     approval='Start `gemini` and trust the folder; headless runs also need "trust": true on the server.',
     user_approval='Restart it; headless runs also need "trust": true on the server.',
-    powershell_hooks=True,
 )

@@ -1,12 +1,18 @@
+import os
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
-from sg_ide.editors.team_servers import literal_dialect
+from sg_ide.editors.team_servers import JsonDialect
 
-EVENTS = {"UserPromptSubmit": None, "SessionStart": None, "PostToolUse": "edit|write|Edit|Write"}
+EVENTS = {
+    "UserPromptSubmit": None,
+    "SessionStart": None,
+    "PostToolUse": "edit|write|apply_patch|Edit|Write",
+    "PostCompaction": None,
+}
 ALWAYS_ON = "---\ntrigger: always_on\n---\n"
 
 
@@ -16,6 +22,11 @@ def _config_dir(machine: Machine) -> Path:
 
 def _cascade_dir(machine: Machine) -> Path:
     return machine.home / ".codeium" / "windsurf"
+
+
+def has_devin(machine: Machine) -> bool:
+    program = machine.find_program("devin", [*machine.search_path(), machine.user_bin])
+    return bool(program) or any(map(os.path.exists, [_config_dir(machine), *machine.applications("Devin")]))
 
 
 def _entries(site: Site) -> list[ConfigEntry]:
@@ -58,7 +69,7 @@ EDITOR = Editor(
         front_matter=ALWAYS_ON,
         unreliable=("CLAUDE.md",),
     ),
-    dialect=literal_dialect,
+    dialect=JsonDialect("${env:%s}"),
     approval="Restart it and trust the workspace.",
     limit="The older Cascade agent takes no context from a hook.",
 )

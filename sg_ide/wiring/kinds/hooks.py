@@ -28,7 +28,7 @@ def put(entry: Hooks, draft: Draft) -> list[PlanNote]:
             _update_handler(document, entry, keys, handlers[0])
         else:
             matching = {"matcher": matcher} if matcher else {}
-            item = {**matching, "hooks": [entry.handler]} if entry.grouped else dict(entry.handler)
+            item = {**matching, "hooks": [entry.handler]} if entry.grouped else {**entry.handler, **matching}
             document.put((*keys, len(document.get(keys) or ())), item)
     _remove_all(document, entry, but=entry.events)
     draft.text = document.text
