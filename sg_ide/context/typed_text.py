@@ -4,10 +4,13 @@ MAX_PROMPT_CHARS = 250_000
 
 _ADDED_TAGS = (
     *("hook_context", "system-reminder", "environment_details", "ide_opened_file", "task-notification"),
-    *("subagent_notification", "system_notification", "turn_aborted", "local-command-stdout"),
+    *("subagent_notification", "system_notification", "turn_aborted", "local-command-stdout", "mode_notice"),
 )
 _WRAPPING_TAGS = ("user_input", "task", "user_message", "user_query", "feedback")
-_NOTICE_STARTS = ("[SYSTEM]", "[SYSTEM NOTIFICATION", "[TASK RESUMPTION]", "[Request interrupted")
+_NOTICE_STARTS = (
+    *("[SYSTEM]", "[SYSTEM NOTIFICATION", "[TASK RESUMPTION]", "[Request interrupted"),
+    "The user approved switching to act mode.",
+)
 _MAX_TAGS = 20
 
 

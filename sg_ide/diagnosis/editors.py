@@ -9,6 +9,7 @@ from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import Servers
+from sg_ide.editors.launches import Command
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import installed_evidence
 from sg_ide.editors.site import Scope, Site
@@ -21,7 +22,7 @@ from sg_ide.reports.wiring import ProbeResult
 from sg_ide.wiring.block_placement import hidden_rules
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.launcher import path_note
-from sg_ide.wiring.plan import CommandLine, Setup, WiringRequest
+from sg_ide.wiring.plan import Setup, WiringRequest
 from sg_ide.wiring.planner import plan_wire
 from sg_ide.wiring.text import MalformedError
 
@@ -73,14 +74,15 @@ def _check_files(
     return findings, plan.setups
 
 
-def _probe(root: Path, machine: Machine, setups: list[Setup]) -> dict[CommandLine, Finding]:
+def _probe(root: Path, machine: Machine, setups: list[Setup]) -> dict[Command, Finding]:
     folder = None if is_too_broad(str(root)) else str(root)
     results = probe_setups(setups, folder, machine.editor_environment())
     failing = [
         setup for setup in setups if any(each and not results[each].ok for each in (setup.server, setup.hook))
     ]
     shell = {**machine.env, "PATH": os.pathsep.join(map(str, machine.search_path()))}
-    from_here, servers = probe_setups(failing, folder, shell), {setup.server for setup in setups}
+    from_here = probe_setups(failing, folder, shell, from_terminal=True)
+    servers = {setup.server for setup in setups}
     return {
         command: _judge("server" if command in servers else "hook", result, from_here.get(command), machine)
         for command, result in results.items()

@@ -6,32 +6,42 @@ Callers pass only commands that we generate: one read from a repository could be
 import json
 import os
 import subprocess
-import sys
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from typing import TextIO
 
+from sg_ide.diagnosis.shells import Environment, find_program, hook_process, login_path
+from sg_ide.editors.launches import Command, Launch
+from sg_ide.errors import SgError
 from sg_ide.reports.wiring import ProbeResult, ProbeResults
 from sg_ide.wiring.plan import Setup
 
 TIMEOUT_SECONDS = 30.0
 REQUIRED_TOOL = "sg_search"
 
-Environment = Mapping[str, str]
 
+def probe_setups(
+    setups: Collection[Setup], root: str | None, env: Environment, *, from_terminal: bool = False
+) -> ProbeResults:
+    """Make each distinct launch once, side by side: in `root`, or else in an empty folder.
 
-def probe_setups(setups: Collection[Setup], root: str | None, env: Environment) -> ProbeResults:
-    """Start each distinct command once, side by side: in `root`, or else in an empty folder."""
+    An editor that is started `from_terminal` keeps that PATH, and does not ask the login shell for one.
+    """
+    hooks = {setup.hook for setup in setups if setup.hook}
+    servers = {setup.server for setup in setups if setup.server}
     with nullcontext(root) if root else tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
-        hooks = {setup.hook for setup in setups if setup.hook}
-        running = {hook: pool.submit(probe_hook, hook, folder, env) for hook in hooks}
-        for argv in {setup.server for setup in setups if setup.server}:
+        running = {each: pool.submit(probe_hook, each, folder, env) for each in _launches(hooks)}
+        for each in _launches(servers):
+            probe = _probe_after_login if each.way == "login PATH" and not from_terminal else probe_server
             # The one variable that some editors expand.
-            expanded = [folder if word == "${workspaceFolder}" else word for word in argv]
-            running[argv] = pool.submit(probe_server, expanded, folder, env)
-        return {command: future.result() for command, future in running.items()}
+            argv = [folder if word == "${workspaceFolder}" else word for word in each.command]
+            running[each] = pool.submit(probe, argv, folder, env)
+        return {
+            command: min((running[each].result() for each in command.launches), key=lambda result: result.ok)
+            for command in hooks | servers
+        }
 
 
 def probe_server(
@@ -58,16 +68,9 @@ def probe_server(
 
 
 def probe_hook(
-    shell_command: str | Sequence[str], root: str, env: Environment, *, timeout: float = TIMEOUT_SECONDS
+    launch: Launch, root: str, env: Environment, *, timeout: float = TIMEOUT_SECONDS
 ) -> ProbeResult:
-    """Send a sample prompt, which the hook always answers and never records.
-
-    A string runs in a POSIX shell; a list of words runs as it is.
-    """
-    argv = [_posix_shell(env), "-c", shell_command] if isinstance(shell_command, str) else shell_command
-    program = find_program(argv[0], env)
-    if program is None:
-        return ProbeResult(False, f"`{argv[0]}` was not found")
+    """Send a sample prompt, which the hook always answers and never records."""
     event = {
         "hook_event_name": "UserPromptSubmit",
         "session_id": "sg-probe",
@@ -75,19 +78,24 @@ def probe_hook(
         "prompt": "Does the hook answer?",
         "sg_probe": True,
     }
+    # To a shell, an empty PATH means the working directory.
+    env = {**env, "PATH": env.get("PATH") or os.defpath}
     try:
-        finished = subprocess.run(
-            [program, *argv[1:]],
-            input=json.dumps(event),
-            cwd=root,
-            # To a shell, an empty PATH means the working directory.
-            env={**env, "PATH": env.get("PATH") or os.defpath},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=timeout,
-            check=False,
-        )
+        with tempfile.TemporaryDirectory() as scratch:
+            process = hook_process(launch, json.dumps(event), root, env, scratch)
+            finished = subprocess.run(
+                process.argv,
+                input=process.stdin,
+                cwd=process.cwd,
+                env=process.env,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=timeout,
+                check=False,
+            )
+    except SgError as error:
+        return ProbeResult(False, error.cause)
     except subprocess.TimeoutExpired:
         return ProbeResult(False, f"the hook did not answer within {timeout:g} s")
     except OSError as error:
@@ -95,12 +103,19 @@ def probe_hook(
     return _judge_reply(finished)
 
 
-def find_program(name: str, env: Environment) -> str | None:
-    """Like `shutil.which`, but never in the working directory, which may be someone else's repository."""
-    folders = [""] if os.path.isabs(name) else filter(os.path.isabs, os.get_exec_path(env))
-    suffixes = (".exe", ".cmd", "") if sys.platform == "win32" else ("",)
-    paths = (os.path.join(folder, name + suffix) for folder in folders for suffix in suffixes)
-    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+def _launches(commands: Collection[Command]) -> set[Launch]:
+    return {launch for command in commands for launch in command.launches}
+
+
+def _probe_after_login(argv: Sequence[str], root: str, env: Environment) -> ProbeResult:
+    try:
+        # A full path does not depend on what the user's profile does.
+        env = env if os.path.isabs(argv[0]) else {**env, "PATH": login_path(env, TIMEOUT_SECONDS)}
+    except SgError as error:
+        return ProbeResult(False, error.cause)
+    if find_program(argv[0], env) is None:
+        return ProbeResult(False, f"`{argv[0]}` was not found on the PATH of your login shell")
+    return probe_server(argv, root, env)
 
 
 async def _list_tools(
@@ -119,20 +134,12 @@ async def _list_tools(
             return [tool.name for tool in (await client.list_tools()).tools]
 
 
-def _posix_shell(env: Environment) -> str:
-    """On Windows editors use the shell that comes with Git, which is not on the PATH itself."""
-    if sys.platform != "win32":
-        return "/bin/sh"
-    git = find_program("git", env)
-    shell = git and os.path.join(os.path.dirname(os.path.dirname(git)), "bin", "sh.exe")
-    return shell if shell and os.path.isfile(shell) else "sh"
-
-
 def _judge_reply(finished: subprocess.CompletedProcess[str]) -> ProbeResult:
     if finished.returncode != 0:
         cause = _last_line(finished.stderr) or "no message"
         return ProbeResult(False, f"the hook exited with code {finished.returncode} ({cause})")
-    if not finished.stdout.strip():
+    # Cline's scripts answer in the tool's place.
+    if finished.stdout.strip() in ("", '{"cancel":false}'):
         return ProbeResult(False, "the hook printed nothing, so `sg-ide` is missing or does not start")
     try:
         context = json.loads(finished.stdout)["hookSpecificOutput"]["additionalContext"]

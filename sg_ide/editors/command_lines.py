@@ -23,8 +23,10 @@ PORTABLE_HOOK = _EITHER_SHELL.format(
     # Gemini CLI would paste the text of a plain `$PATH` into the command.
     posix="'PATH=${PATH-}:~/.local/bin sg-ide hook || true'",
 )
+# For a POSIX shell or cmd. In cmd the first command fails, and the second one runs.
+SH_OR_CMD_HOOK = "eval 'PATH=${PATH-}:~/.local/bin sg-ide hook; true' 2>/dev/null || sg-ide hook || exit 0"
 
-_POSIX_HALF = re.compile(r"""set sg_event; set x \\''[^']*'\\'; eval ((?:'[^']*'|"'")+) 2>/dev/null""")
+_POSIX_HALF = re.compile(r"""set sg_event; set x \\''[^']*'\\'; eval ((?:'[^']*'|".")+) 2>/dev/null""")
 _WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\\ |[^\s'"])+""")
 _HOOK_WRAPPING = re.compile(
     r"""^(?:PATH=(?:"[^"]*"|\S+) |& )| 2>(?:/dev/null|\$null)| \|\| true$|; exit 0$"""
@@ -46,6 +48,8 @@ def hook_by_path(command: Sequence[str]) -> str:
     # A single quote would end the word in which a POSIX shell skips PowerShell's half.
     escaped = re.sub('([`$"“”„])', r"`\1", program).replace("'", "$([char]39)")
     posix = shlex.quote(f"{shlex.join([program, *arguments])} || true")
+    # PowerShell parses this half too, and ends a string at a typographic apostrophe.
+    posix = re.sub("([‘’‚‛])", r"""'"\1"'""", posix)
     return _EITHER_SHELL.format(program=f'"{escaped}"', arguments=" ".join(arguments), posix=posix)
 
 
@@ -55,6 +59,11 @@ def with_program(script: str, suffix: str, program: str) -> str:
     return script.replace(f'"{PROGRAM}"', quoted, 1)
 
 
+def program_in_plugin(script: str) -> str:
+    program: str = json.loads(script.partition("const PROGRAM = ")[2].partition(";\n")[0])
+    return program
+
+
 def runs_our_hook(handler: Any) -> bool:
     """Whether a hook handler calls `sg-ide hook` and nothing else. A user's own wrapper stays theirs."""
     if not isinstance(handler, dict) or not isinstance(handler.get("command"), str):
@@ -62,6 +71,8 @@ def runs_our_hook(handler: Any) -> bool:
     if handler.get("args"):
         return _runs(_words_of(handler), "hook")
     command = handler["command"].strip()
+    if command == SH_OR_CMD_HOOK:
+        return True
     if half := _POSIX_HALF.fullmatch(command):
         command = shlex.split(half[1])[0]
     command = _HOOK_WRAPPING.sub("", command)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.launches import NO_SHELL, USUAL_SHELLS, Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import ServerDialect
@@ -58,3 +59,5 @@ class Editor:
     has_user_scope: bool = True
     # What the editor cannot do.
     limit: str = ""
+    hook_ways: Ways = USUAL_SHELLS
+    server_ways: Ways = NO_SHELL

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
@@ -51,4 +52,5 @@ EDITOR = Editor(
     approval="Trust the project when Zed asks.",
     user_approval="Open a new thread.",
     limit="It has no hooks, so the rules send the agent to the tools.",
+    server_ways=Ways(posix=("login PATH",), windows=("direct",)),
 )

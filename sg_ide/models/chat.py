@@ -1,5 +1,6 @@
 """Send one prompt to a tier's model and stream its answer."""
 
+import os
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -7,8 +8,12 @@ from sg_ide.errors import SgError
 from sg_ide.models.clients import explained_failures, open_client
 from sg_ide.models.endpoints import Endpoint, require_ready
 from sg_ide.models.providers import PROVIDERS
+from sg_ide.tokens import estimate_tokens
 
 MAX_REPLY_CHARACTERS = 1_000_000
+OLLAMA_DEFAULT_CONTEXT = 4096
+# Our count of tokens is an estimate, and code often has more.
+OLLAMA_SAFE_SHARE = 0.8
 
 _EARLY_STOPS = {
     **dict.fromkeys(("length", "max_tokens"), "The answer was cut off at the limit on output tokens."),
@@ -53,13 +58,27 @@ class Chat:
                 parts.append(text)
                 on_text(text)
         answer = "".join(parts).strip()
-        notices = (_EARLY_STOPS[stop_reason],) if stop_reason in _EARLY_STOPS else ()
+        notices: tuple[str, ...] = (_EARLY_STOPS[stop_reason],) if stop_reason in _EARLY_STOPS else ()
         if not answer:
             cause = notices[0] if notices else "Try again, or check the address and the model."
             raise EmptyReplyError(f"{endpoint.label} sent an empty reply. {cause}")
         if not stop_reason:
             raise SgError(f"{endpoint.url} broke off before the end of its answer.", "Try again.")
+        if endpoint.provider == "ollama":
+            notices += _ollama_notices(estimate_tokens(instructions + _encodable(prompt) + answer))
         return Reply(endpoint.masked(answer), notices)
+
+
+def _ollama_notices(tokens: int) -> tuple[str, ...]:
+    """Ollama drops what does not fit without a word, and a request to this API cannot ask for more room."""
+    setting = os.environ.get("OLLAMA_CONTEXT_LENGTH", "").strip()
+    context = int(setting) if setting.isdecimal() else OLLAMA_DEFAULT_CONTEXT
+    if tokens <= context * OLLAMA_SAFE_SHARE:
+        return ()
+    return (
+        f"The prompt and the answer have about {tokens:,} tokens, and Ollama may have kept only {context:,}. "
+        "Raise OLLAMA_CONTEXT_LENGTH, for its server and here, or lower --budget.",
+    )
 
 
 def _encodable(text: str) -> str:

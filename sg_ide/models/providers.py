@@ -30,7 +30,7 @@ PROVIDERS = {
         "https://api.openai.com/v1",
         "OPENAI_BASE_URL",
         "OPENAI_API_KEY",
-        ("gpt-5.4-nano", "gpt-5.4-mini", "gpt-5.5"),
+        ("gpt-5.4-mini", "gpt-5.4-mini", "gpt-5.5"),
         "text-embedding-3-small",
     ),
     "google": Provider(

@@ -1,14 +1,14 @@
 """What `wire` and `unwire` did or would do, as data."""
 
-import shlex
 from collections.abc import Mapping
 from typing import NamedTuple, NotRequired, TypedDict
 
 from sg_ide.editors.editor import Editor
+from sg_ide.editors.launches import Command
 from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
 from sg_ide.policy.editor_names import EditorName
-from sg_ide.wiring.plan import Action, CommandLine, Plan
+from sg_ide.wiring.plan import Action, Plan
 
 
 class ProbeResult(NamedTuple):
@@ -16,7 +16,7 @@ class ProbeResult(NamedTuple):
     detail: str
 
 
-ProbeResults = Mapping[CommandLine, ProbeResult]
+ProbeResults = Mapping[Command, ProbeResult]
 # Each editor with the reason why it was chosen, or "" where the user named it.
 ChosenEditors = dict[Editor, str]
 
@@ -127,12 +127,12 @@ def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, appli
     }
 
 
-def _command(command: CommandLine | None, results: ProbeResults) -> CommandData | None:
+def _command(command: Command | None, results: ProbeResults) -> CommandData | None:
     if command is None:
         return None
     ok, detail = results.get(command, (None, None))
     return {
-        "command": command if isinstance(command, str) else shlex.join(command),
+        "command": command.text,
         "ok": ok,
         "detail": detail,
     }

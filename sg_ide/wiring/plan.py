@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sg_ide.editors.editor import Editor
+from sg_ide.editors.launches import Command
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
 
 Action = Literal["create", "update", "delete"]
-# A command for a POSIX shell, or the words of one that runs without it.
-CommandLine = str | tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -93,8 +92,8 @@ class Setup(NamedTuple):
     """What one editor is given. The commands are generated, never read from a file."""
 
     editor: Editor
-    server: tuple[str, ...] | None
-    hook: CommandLine | None
+    server: Command | None
+    hook: Command | None
     approval: str
 
 

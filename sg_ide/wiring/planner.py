@@ -5,9 +5,9 @@ from pathlib import Path
 
 from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH
-from sg_ide.editors.command_lines import PORTABLE_HOOK
+from sg_ide.editors.commands import hook_of, server_of
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import ConfigEntry, Hooks, OwnedFile, Servers
+from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.registry import EDITORS, editor_named, in_order, installed_evidence
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
@@ -132,7 +132,7 @@ class _Planner:
                 placed.append(entry)
         if request.scope == "project":
             self.plan.notes += self.layouts.team_servers(editor)[1]
-        self.plan.setups.append(_setup(editor, placed, request.scope))
+        self.plan.setups.append(_setup(editor, placed, request.scope, windows=request.machine.windows))
 
     def _finish(self, after: Wiring) -> Plan:
         plan, request = self.plan, self.request
@@ -168,13 +168,6 @@ def _record_editors(drafts: Drafts, add: Collection[Editor], remove: Collection[
         raise SgError(f"{CONFIG_PATH} {error}") from error
 
 
-def _setup(editor: Editor, entries: list[ConfigEntry], scope: Scope) -> Setup:
-    own = next((entry.own for entry in entries if isinstance(entry, Servers)), None)
-    server = None
-    if own:
-        server = tuple(own["command"] if isinstance(own["command"], list) else [own["command"], *own["args"]])
-    hook = next((entry.handler["command"] for entry in reversed(entries) if isinstance(entry, Hooks)), None)
-    # A script in a repository could have been edited, so what it calls stands in for it.
-    if any(isinstance(entry, OwnedFile) and not entry.from_policy for entry in entries):
-        hook = PORTABLE_HOOK
+def _setup(editor: Editor, entries: list[ConfigEntry], scope: Scope, *, windows: bool) -> Setup:
+    server, hook = server_of(editor, entries, windows=windows), hook_of(editor, entries, windows=windows)
     return Setup(editor, server, hook, editor.user_approval if scope == "user" else editor.approval)

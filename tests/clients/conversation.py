@@ -30,14 +30,18 @@ def isolation():
     return []
 
 
-def converse(name, program, folder, prompt, calls=()):
-    """The requests that reach the model when `prompt` is typed in `folder` and the model makes `calls`."""
+def converse(name, program, folder, prompt, calls=(), next_run=None):
+    """The requests that reach the model when `prompt` is typed in `folder` and the model makes `calls`.
+
+    `next_run` holds further arguments for a second run of the client, such as those that resume the first.
+    """
     job = {
         "name": name,
         "program": str(program),
         "folder": str(folder),
         "prompt": prompt,
         "calls": calls,
+        "next_run": next_run,
         "isolated": bool(isolation()),
     }
     finished = subprocess.run(
@@ -51,17 +55,20 @@ def converse(name, program, folder, prompt, calls=()):
     print(transcript, finished.stderr)
     assert finished.returncode == 0, f"{name} failed"
     requests = json.loads(finished.stdout)
-    assert len(requests) == len(calls) + 1, f"{name} made {len(requests)} requests"
+    # A driver may have started a further thread just as the first one got through.
+    assert CLIENTS[name].driver or len(requests) == len(calls) + 1 + bool(next_run), (
+        f"{name} made {len(requests)} requests"
+    )
     return requests
 
 
-def _run_job(name, program, folder, prompt, calls, isolated):
+def _run_job(name, program, folder, prompt, calls, next_run, isolated):
     if isolated:
         _raise_loopback()
     scratch = Path.home().parent
     (scratch / "tmp").mkdir(exist_ok=True)
     os.chdir(folder)
-    model = LoopbackModel(calls)
+    model = LoopbackModel(calls, calls[0][0] if CLIENTS[name].driver else None)
     # The model refuses to act as a proxy, which keeps clients off the network where there is no namespace.
     os.environ.update(TMPDIR=str(scratch / "tmp"), HTTPS_PROXY=model.url, NO_PROXY="127.0.0.1,localhost")
     # A file, since a pipe would stay open for as long as any process that the client leaves behind.
@@ -75,8 +82,10 @@ def _run_job(name, program, folder, prompt, calls, isolated):
             check=True,
         )
         commands, environment = CLIENTS[name].launch(model.url, prompt)
+        if next_run:
+            commands.append([*(word for word in commands[-1] if word != prompt), *next_run])
         for arguments in commands:
-            run([program, *arguments], env={**os.environ, **environment})
+            run([*CLIENTS[name].driver, program, *arguments], env={**os.environ, **environment})
     # Copilot unpacks some hundred megabytes into every new home.
     shutil.rmtree(Path.home() / ".cache", ignore_errors=True)
     print(json.dumps(model.requests))

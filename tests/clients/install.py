@@ -1,5 +1,7 @@
-"""Install a pinned client from npm, once, into a cache outside the checkout."""
+"""Install a pinned client from npm or conda-forge, once, into a cache outside the checkout."""
 
+import glob
+import os
 import platform
 import shutil
 import subprocess
@@ -29,19 +31,51 @@ def install(client):
         pytest.skip("the recipes for the real clients are written for Linux and macOS")
     npm = host_program("npm")
     package = client.package.format(platform=PLATFORM)
-    folder = CACHE / package.replace("/", "-")
+    options = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"]
+    folder = _install_once(package, lambda folder: [npm, "install", "--prefix", folder, *options, package])
+    return next((folder / "node_modules").glob(client.program))
+
+
+def install_zed(client):
+    if PLATFORM != "linux-x64":
+        pytest.skip("the recipe for Zed is written for Linux on x64")
+    has_driver = glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
+    if not has_driver or not all(shutil.which(name, path=os.defpath) for name in ("Xvfb", "xdotool")):
+        pytest.skip("Zed needs Debian's xvfb, xdotool and mesa-vulkan-drivers, which .ci/run installs")
+    return _from_conda_forge(client.package) / client.program
+
+
+def powershell():
+    """A command for PowerShell 7 that works in a bare environment."""
+    if found := shutil.which("pwsh", path=HOST_ENVIRONMENT.get("PATH")):
+        return [found]
+    prefix = _from_conda_forge("powershell")
+    settings = [f"DOTNET_ROOT={prefix}/lib/dotnet", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"]
+    return ["/usr/bin/env", *settings, "POWERSHELL_TELEMETRY_OPTOUT=1", str(prefix / "bin" / "pwsh")]
+
+
+def _from_conda_forge(package):
+    """The package's prefix."""
+    micromamba = shutil.which("micromamba", path=HOST_ENVIRONMENT.get("PATH"))
+    if not micromamba:
+        pytest.skip(f"micromamba is not installed, so {package} cannot be had from conda-forge")
+    create = [micromamba, "create", "--yes", "--quiet", "--channel", "conda-forge", package, "--prefix"]
+    return _install_once(package.replace("=", "@"), lambda folder: [*create, folder / "env"]) / "env"
+
+
+def _install_once(name, command_for):
+    folder = CACHE / name.replace("/", "-")
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "install.lock", wait_seconds=INSTALL_SECONDS):
         if not (folder / "installed").exists():
-            options = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"]
             finished = subprocess.run(
-                [npm, "install", "--prefix", folder, *options, package],
+                command_for(folder),
                 cwd=folder,
                 env=HOST_ENVIRONMENT,
                 capture_output=True,
                 text=True,
                 timeout=INSTALL_SECONDS,
             )
-            assert finished.returncode == 0, f"npm could not install {package}:\n{finished.stderr}"
+            assert finished.returncode == 0, f"{name} could not be installed:\n{finished.stderr}"
             (folder / "installed").touch()
-    return next((folder / "node_modules").glob(client.program))
+    return folder

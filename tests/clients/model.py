@@ -88,27 +88,44 @@ APIS = {
 
 
 class LoopbackModel(ThreadingHTTPServer):
-    """Answers each turn with the next of `calls`, a list of (tool, arguments), and then with text."""
+    """Answers each turn with the next of `calls`, a list of (tool, arguments), and then with text.
 
-    def __init__(self, calls):
+    With `needed_tool`, a request that does not offer that tool is no turn.
+    """
+
+    def __init__(self, calls, needed_tool=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
-        self._calls = list(calls)
+        self.finished = False
+        self._calls, self._needed_tool = list(calls), needed_tool
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def next_call(self, request):
         # A request with no tools is the client's own, such as one for a title.
-        if not offered_tools(request):
+        tools = offered_tools(request)
+        if not tools or self._needed_tool not in (None, *tools):
             return None
         self.requests.append(request)
         if not self._calls:
+            self.finished = True
             return None
         name, arguments = self._calls.pop(0)
         return {"id": f"call_{len(self.requests)}", "name": name, "arguments": arguments}
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        """Tells a driver of a window how far the conversation is."""
+        if self.path != "/":
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(
+            json.dumps({"requests": len(self.server.requests), "finished": self.server.finished}).encode()
+        )
+
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         path = self.path.partition("?")[0]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,10 @@ class Client(NamedTuple):
     tool_prefix: str
     launch: Callable
     """`(url, prompt)` prepares the home folder and gives each run's arguments, and extra variables."""
+    editor: str = ""
+    """Its name for `wire`, where that is not its name here."""
+    driver: tuple[str, ...] = ()
+    """The command that runs a client which has no headless mode."""
 
 
 def write_in_home(name, text):
@@ -91,6 +96,57 @@ def opencode(url, prompt):
     return [["run", prompt]], {"OPENCODE_DISABLE_MODELS_FETCH": "1", "npm_config_offline": "true"}
 
 
+def opencode_2(url, prompt):
+    _, environment = opencode(url, prompt)
+    return [["run", "--standalone", prompt]], environment
+
+
+def continue_cli(url, prompt):
+    """It reads no server from a project, so the user lists ours, as the approval text says."""
+    settings = {
+        "name": "mock",
+        "version": "1.0.0",
+        "schema": "v1",
+        "models": [
+            {"name": "mock", "provider": "openai", "model": "mock", "apiBase": f"{url}/v1", "apiKey": KEY}
+        ],
+        "mcpServers": [{"name": "sg", "command": "sg-ide", "args": ["serve"]}],
+    }
+    write_in_home(".continue/config.yaml", json.dumps(settings))
+    return [["--auto", "-p", prompt]], {
+        "CONTINUE_METRICS_ENABLED": "0",
+        "CONTINUE_CLI_DISABLE_AUTO_UPDATE": "1",
+    }
+
+
+def zed(url, prompt):
+    capabilities = {"tools": True, "images": False, "parallel_tool_calls": False, "prompt_cache_key": False}
+    models = [{"name": "mock", "max_tokens": 128000, "capabilities": capabilities}]
+    settings = {
+        "session": {"trust_all_worktrees": True},
+        "auto_update": False,
+        "auto_install_extensions": {"html": False},
+        "telemetry": {"diagnostics": False, "metrics": False},
+        "language_models": {
+            "openai_compatible": {"mock": {"api_url": f"{url}/v1", "available_models": models}}
+        },
+        "agent": {
+            "tool_permissions": {"default": "allow"},
+            "default_model": {"provider": "mock", "model": "mock"},
+        },
+    }
+    write_in_home(".config/zed/settings.json", json.dumps(settings))
+    write_in_home(".config/zed/keymap.json", json.dumps([{"bindings": {"f7": "agent::NewThread"}}]))
+    return [[url, prompt]], {
+        "MOCK_API_KEY": KEY,
+        "ZED_ALLOW_EMULATED_GPU": "1",
+        "ZED_ALLOW_ROOT": "true",
+        "XDG_RUNTIME_DIR": os.environ["TMPDIR"],
+        # As from the desktop, so that only the login shell can lead it to our server.
+        "PATH": os.defpath,
+    }
+
+
 # Native programs come from their platform's package, which needs no install script and no other package.
 CLIENTS = {
     "claude-code": Client(
@@ -101,4 +157,15 @@ CLIENTS = {
     "copilot": Client("@github/copilot-{platform}@1.0.102", "@github/*/copilot", "sg-", copilot),
     "gemini": Client("@google/gemini-cli@0.72.0", ".bin/gemini", "mcp_sg_", gemini),
     "opencode": Client("opencode-{platform}@1.19.5", "opencode-*/bin/opencode", "sg_", opencode),
+    "opencode-2": Client(
+        "@opencode/cli-{platform}@2.2.5", "@opencode/*/bin/opencode", "sg_", opencode_2, "opencode"
+    ),
+    "continue": Client("@continuedev/cli@1.5.47", ".bin/cn", "", continue_cli),
+    "zed": Client(
+        "zed=0.226.4",
+        "lib/zed/zed-editor",
+        "",
+        zed,
+        driver=(sys.executable, str(Path(__file__).with_name("zed_session.py"))),
+    ),
 }

@@ -60,7 +60,7 @@ def probing_doctor(repo, capsys, home, monkeypatch):
 def doctor(probing_doctor, monkeypatch):
     """Spares the tests of other checks the seconds that a server takes to start."""
 
-    def all_answer(setups, _root, _env):
+    def all_answer(setups, _root, _env, **_options):
         return dict.fromkeys(
             [each for setup in setups for each in (setup.server, setup.hook)], ProbeResult(True, "it answers")
         )

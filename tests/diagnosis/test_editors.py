@@ -29,7 +29,11 @@ def snapshot(folder):
     return {path: path.read_bytes() for path in files if not path.name.endswith(("-wal", "-shm"))}
 
 
-def test_every_editor_is_healthy_after_wire_and_nothing_is_written(probing_doctor, tmp_path):
+def test_every_editor_is_healthy_after_wire_and_nothing_is_written(
+    probing_doctor, tmp_path, home, monkeypatch
+):
+    monkeypatch.setenv("SHELL", "/bin/sh")
+    (home / ".profile").write_text(f"export PATH='{os.environ['PATH']}'\n")
     probing_doctor.wire(*(editor.name for editor in EDITORS))
     before = snapshot(tmp_path)
     findings = probing_doctor.findings()

@@ -8,13 +8,13 @@ import pytest
 
 from sg_ide.editors.command_lines import (
     PORTABLE_HOOK,
-    posix_hook,
-    powershell_hook,
+    POSIX_HOOK,
+    SH_OR_CMD_HOOK,
+    hook_by_path,
     runs_our_hook,
     with_program,
 )
 from sg_ide.editors.registry import detect
-from tests.clients.install import host_program
 from tests.wiring.support import files_in, machine_at, wire_on
 
 AWKWARD_FOLDERS = ["My Tools", "o'brien", "café", "back\\slash", "$(touch x); `y`", 'a"b']
@@ -76,14 +76,13 @@ def test_we_write_where_the_client_reads(repo, home, tmp_path, name, variable, m
     assert set(usual) <= set(files_in(home))
 
 
-def test_windows_gets_untracked_powershell_hooks_beside_the_same_tracked_files(repo, home):
+def test_windows_gets_the_same_tracked_files_and_no_hook_in_the_home_folder(repo, home):
     program = "C:\\Users\\Zoë O'Neil\\sg-ide.exe"
     wire_on(repo, machine_at(home, "win32", (program,)), "cursor", "cline")
-    tracked, personal = (
-        json.loads((folder / ".cursor/hooks.json").read_bytes())["hooks"]["beforeSubmitPrompt"][0]["command"]
-        for folder in (repo.path, home)
-    )
-    assert (tracked, personal) == (PORTABLE_HOOK, "& 'C:\\Users\\Zoë O''Neil\\sg-ide.exe' hook; exit 0")
+    assert json.loads(repo.read(".cursor/hooks.json"))["hooks"]["postToolUse"] == [
+        {"command": PORTABLE_HOOK, "timeout": 10, "matcher": "Write"}
+    ]
+    assert not (home / ".cursor").exists()
     assert "O''Neil" in repo.read(".clinerules/hooks/UserPromptSubmit.ps1")
     assert ".ps1" not in repo.git("status", "--porcelain", "-uall")
     on_linux = wire_on(repo, machine_at(home), "cursor", "cline", tracked_only=True)
@@ -109,30 +108,35 @@ def test_an_awkward_path_is_one_word_to_the_shell(tmp_path, folder):
     program.parent.mkdir()
     program.write_text('#!/bin/sh\necho "ran $1"\n')
     program.chmod(0o755)
-    for command in (posix_hook([str(program)]), with_program('"sg-ide" hook', "", str(program))):
+    for command in (hook_by_path([str(program)]), with_program('"sg-ide" hook', "", str(program))):
         assert subprocess.run(command, shell=True, capture_output=True).stdout == b"ran hook\n"
 
 
-@pytest.mark.parametrize("folder", ["My Tools", "o'brien", "it’s", "café", "$(touch x); `y`", "a [b]"])
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for sg-ide is a shell script")
-def test_powershell_hook_finds_an_awkward_path_and_passes_the_event(tmp_path, folder):
-    program = tmp_path / folder / "sg-ide"
-    program.parent.mkdir()
-    program.write_text('#!/bin/sh\necho "$1 $(cat)"; exit 2\n')
-    program.chmod(0o755)
-    command = [host_program("pwsh"), "-NoProfile", "-Command", powershell_hook([str(program)])]
-    assert subprocess.run(command, input=b"event", capture_output=True, check=True).stdout == b"hook event\n"
-
-
 def test_git_bash_gets_forward_slashes():
-    assert posix_hook(["C:\\My Tools\\sg-ide.exe"]).startswith("'C:/My Tools/sg-ide.exe' hook")
+    assert hook_by_path(["C:\\Tools\\sg-ide.exe"]).endswith(
+        "eval 'C:/Tools/sg-ide.exe hook || true' 2>/dev/null"
+    )
 
 
 @pytest.mark.parametrize("folder", [*AWKWARD_FOLDERS, "it’s"])
-@pytest.mark.parametrize("write", [posix_hook, powershell_hook])
-def test_every_hook_that_we_write_is_recognised(write, folder):
-    assert runs_our_hook({"command": write([f"/{folder}/sg-ide"])})
-    assert runs_our_hook({"command": write([f"/{folder}/python", "-P", "-m", "sg_ide"])})
+def test_every_hook_that_we_write_is_recognised(folder):
+    assert runs_our_hook({"command": hook_by_path([f"/{folder}/sg-ide"])})
+    assert runs_our_hook({"command": hook_by_path([f"/{folder}/python", "-P", "-m", "sg_ide"])})
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(PORTABLE_HOOK, POSIX_HOOK, SH_OR_CMD_HOOK),
+        # Those of 0.1.0 for one installation.
+        "'C:/My Tools/sg-ide.exe' hook 2>/dev/null || true",
+        "'/o'\"'\"'brien/python' -P -m sg_ide hook 2>/dev/null || true",
+        "& 'C:\\Users\\Zoë O''Neil\\sg-ide.exe' hook; exit 0",
+        "& '/$(touch x); `y`/python' '-P' '-m' 'sg_ide' hook; exit 0",
+    ],
+)
+def test_the_lines_of_every_release_are_recognised(command):
+    assert runs_our_hook({"command": command})
 
 
 @pytest.mark.parametrize(
@@ -143,8 +147,39 @@ def test_every_hook_that_we_write_is_recognised(write, folder):
         "echo sg-ide hook",
         "not-sg-ide hook",
         "sg-ide index",
+        f"{PORTABLE_HOOK} | tee log",
+        PORTABLE_HOOK.replace("|| true", "&& ./lint.sh"),
         "",
     ],
 )
 def test_a_users_own_command_is_not_taken_for_ours(command):
     assert not runs_our_hook({"command": command})
+
+
+def test_an_event_that_devin_does_not_know_stays_out_of_the_files_that_it_may_load(repo, home):
+    def files_with_it():
+        wire_on(repo, machine_at(home), "claude-code")
+        names = ("settings.json", "settings.local.json")
+        return [name for name in names if "SubagentStart" in repo.read(f".claude/{name}")]
+
+    assert files_with_it() == ["settings.local.json"]
+    (home / ".config/devin").mkdir(parents=True)
+    assert files_with_it() == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for the system's program is a shell script")
+@pytest.mark.parametrize(
+    ("platform", "program", "script"),
+    [("linux", "xdg-user-dir", "UserPromptSubmit"), ("win32", "powershell.exe", "UserPromptSubmit.ps1")],
+)
+def test_clines_hooks_are_also_in_the_documents_folder_that_the_system_names(
+    repo, home, platform, program, script
+):
+    (home / "bin").mkdir()
+    machine = machine_at(home, platform, PATH=str(home / "bin"))
+    wire_on(repo, machine, "cline", scope="user")
+    assert f"Documents/Cline/Hooks/{script}" in files_in(home)
+    (home / "bin" / program).write_text(f"#!/bin/sh\necho '{home}/Dokumente'\n")
+    (home / "bin" / program).chmod(0o755)
+    wire_on(repo, machine, "cline", scope="user")
+    assert {f"{name}/Cline/Hooks/{script}" for name in ("Documents", "Dokumente")} <= set(files_in(home))

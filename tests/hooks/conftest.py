@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 
 import pytest
 
@@ -15,13 +16,15 @@ class StandIn:
         self._program.parent.mkdir(parents=True, exist_ok=True)
         self._program.write_text(f'#!/bin/sh\n[ "$1" = hook ] && (cat; echo) >> "$HOME/events"\n{then}\n')
         self._program.chmod(0o755)
+        # The name that PowerShell looks for in that folder.
+        shutil.copy(self._program, self._program.with_suffix(".exe"))
 
     def reply_with(self, context):
         self.install(f"echo '{json.dumps({'hookSpecificOutput': {'additionalContext': context}})}'")
 
     def events(self):
         lines = self._record.read_bytes().splitlines() if self._record.exists() else []
-        return [json.loads(line) for line in lines]
+        return [json.loads(line) for line in lines if line]
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from sg_ide.assets import read_asset
-from tests.clients.install import host_program
+from tests.clients.install import powershell
 from tests.support.sandbox import CHECKOUT
 
 EVENT = {"hookName": "UserPromptSubmit", "userPromptSubmit": {"prompt": "où est 計算 $HOME `id`"}}
@@ -13,7 +13,7 @@ EVENT = {"hookName": "UserPromptSubmit", "userPromptSubmit": {"prompt": "où est
 @pytest.fixture(params=["sh", "ps1"])
 def run_script(request, stand_in):
     script = CHECKOUT / "hooks" / f"cline-hook.{request.param}"
-    shell = ["/bin/sh"] if request.param == "sh" else [host_program("pwsh"), "-NoProfile", "-File"]
+    shell = ["/bin/sh"] if request.param == "sh" else [*powershell(), "-NoProfile", "-File"]
 
     def run():
         event = json.dumps(EVENT, ensure_ascii=False).encode()

@@ -8,8 +8,10 @@ import pytest
 
 from sg_ide.assets import read_asset
 from tests.clients.install import host_program
+from tests.support.sandbox import check_schema
 
 PATCH = "*** Begin Patch\n*** Add File: b.py\n+x = 1\n*** End Patch\n"
+COMPACTION_THEN_TWO_PROMPTS = ["PostCompact", "compact", "UserPromptSubmit", "UserPromptSubmit"]
 NO_ANSWER = [None, "true", "echo not json", "echo '{}'", "exit 1"]
 
 
@@ -39,21 +41,65 @@ def typed(text):
     }
 
 
-def called(tool, arguments, *, failed=False):
+def called(tool, arguments, *, failed=False, output=None):
     call = {"type": "tool-call", "toolCallId": str(arguments), "toolName": tool, "input": arguments}
-    result = {"type": "tool-result", "toolCallId": str(arguments), "isError": failed}
+    result = {"type": "tool-result", "toolCallId": str(arguments), "isError": failed, "output": output}
     return {"role": "assistant", "content": [call, result]}
 
 
-def opencode_script(*steps):
+def opencode_script(*steps, history=()):
     return f"""
-        const hooks = await plugin.SgIde({{ directory: "/project" }});
+        const toasts = [];
+        const client = {{
+            session: {{ messages: async () => ({{ data: {json.dumps(history)} }}) }},
+            tui: {{ showToast: async ({{ body }}) => toasts.push(body.message) }},
+        }};
+        const hooks = await plugin.default.server({{ client, directory: "/project" }});
         const say = async (text) => {{
             const parts = [{{ id: "prt_1", type: "text", text }}];
             await hooks["chat.message"]({{ sessionID: "one" }}, {{ message: {{ id: "msg_1" }}, parts }});
             return parts.slice(1);
         }};
         {";".join(steps)}"""
+
+
+def opencode_2_script(*steps, history=()):
+    return f"""
+        const hooks = {{}};
+        const hook = async (name, handler) => (hooks[name] = handler);
+        await plugin.default.setup({{
+            location: {{ directory: "/project" }},
+            mcp: {{ transform: async () => {{}}, list: async () => ({{ data: [] }}) }},
+            session: {{ hook, context: async () => {json.dumps(history)} }},
+            tool: {{ hook }},
+        }});
+        const say = async (text) => {{
+            const event = {{ sessionID: "one", prompt: {{ text }} }};
+            await hooks.prompt(event);
+            const request = {{ messages: [{{ metadata: event.metadata, content: [event.prompt] }}] }};
+            await hooks.context(request);
+            return request.messages[0].content.map((part) => part.text);
+        }};
+        {";".join(steps)}"""
+
+
+def said(text):
+    return {"role": "assistant", "content": [{"type": "text", "text": text}]}
+
+
+def opencode_tool(name, arguments, status="completed"):
+    return {"type": "tool", "tool": name, "state": {"status": status, "input": arguments}}
+
+
+def last_turn(stand_in):
+    event = stand_in.events()[-1]
+    check_schema("hook/event", event)
+    calls = [(call["tool_name"], call["tool_input"]) for call in event["earlier_tool_calls"]]
+    return event["last_assistant_message"], calls
+
+
+def event_names(stand_in):
+    return [event.get("source", event["hook_event_name"]) for event in stand_in.events()]
 
 
 def test_cline_gets_context_for_the_prompt_without_its_wrapper(stand_in, tmp_path):
@@ -72,7 +118,7 @@ def test_cline_reports_a_compaction_once(stand_in):
         "beforeRun", {**typed("summary"), "metadata": {"kind": "compaction_summary"}}, typed("go")
     )
     run_plugin("cline", f"{prompt}; {prompt}")
-    assert [event.get("source") for event in stand_in.events()] == ["compact", None, None]
+    assert event_names(stand_in) == COMPACTION_THEN_TWO_PROMPTS
 
 
 def test_cline_reports_only_the_edits_that_this_run_made(stand_in):
@@ -103,11 +149,11 @@ def test_opencode_gets_context_as_a_hidden_part(stand_in):
     assert (event["host"], event["cwd"], event["prompt"]) == ("opencode", "/project", "où?")
 
 
-def test_opencode_reports_a_compaction_with_the_next_prompt(stand_in):
+def test_opencode_reports_a_compaction_and_restores_with_the_next_prompt(stand_in):
     stand_in.reply_with("context")
     compact = 'await hooks.event({ event: { type: "session.compacted", properties: { sessionID: "one" } } })'
     run_plugin("opencode", opencode_script(compact, 'await say("go")', 'await say("on")'))
-    assert [event.get("source") for event in stand_in.events()] == ["compact", None, None]
+    assert event_names(stand_in) == COMPACTION_THEN_TWO_PROMPTS
 
 
 @pytest.mark.parametrize("behaviour", NO_ANSWER)
@@ -117,3 +163,79 @@ def test_plugins_add_nothing_when_the_tool_is_missing_or_broken(stand_in, behavi
     log = "x" * 200_000
     assert run_plugin("cline", "return " + cline_hook("beforeRun", typed(log))) is None
     assert run_plugin("opencode", opencode_script(f'return say("{log}")')) == []
+    assert run_plugin("opencode", opencode_2_script('return say("go")')) == ["go"]
+
+
+def test_opencode_2_adds_context_to_the_request_and_reports_a_compaction(stand_in):
+    stand_in.reply_with("context")
+    steps = ['await hooks.compaction({ sessionID: "one" })', 'await say("go")', 'return say("on")']
+    assert run_plugin("opencode", opencode_2_script(*steps)) == ["on", "context"]
+    assert event_names(stand_in) == COMPACTION_THEN_TWO_PROMPTS
+
+
+def test_opencode_2_leaves_out_what_a_compaction_took(stand_in):
+    stand_in.install("true")
+    reads = [{"type": "assistant", "content": [opencode_tool("read", {"path": name})]} for name in "ab"]
+    history = [{"type": "user"}, reads[0], {"type": "compaction"}, reads[1]]
+    run_plugin("opencode", opencode_2_script('await say("go")', history=history))
+    assert last_turn(stand_in) == ("", [("Read", {"file_path": "b"})])
+
+
+def test_opencode_shows_a_system_message_as_a_toast(stand_in):
+    stand_in.install("""echo '{"systemMessage": "Sent 2 functions"}'""")
+    assert run_plugin("opencode", opencode_script('return [await say("go"), toasts]')) == [
+        [],
+        ["Sent 2 functions"],
+    ]
+
+
+def test_opencode_sends_the_end_of_a_long_turn_and_no_file_content(stand_in):
+    stand_in.install("true")
+    prompt = {"info": {"role": "user"}, "parts": [{"type": "text", "text": "go"}]}
+    parts = [
+        *(opencode_tool("read", {"filePath": f"{number}.py"}) for number in range(300)),
+        opencode_tool("grep", {"path": "."}),
+        opencode_tool("edit", {"filePath": "refused.py"}, "error"),
+        opencode_tool("write", {"filePath": "a.py", "content": "secret"}),
+        opencode_tool("apply_patch", {"patchText": PATCH}),
+        {"type": "text", "text": "x" * 30_000 + "end"},
+    ]
+    history = [prompt, {"info": {"role": "assistant"}, "parts": parts}]
+    run_plugin("opencode", opencode_script('await say("on")', history=history))
+    answer, calls = last_turn(stand_in)
+    assert (len(answer), answer[-3:], len(calls)) == (20_000, "end", 200)
+    assert calls[-3:] == [
+        ("Read", {"file_path": "299.py"}),
+        ("Edit", {"file_path": "a.py"}),
+        ("apply_patch", {"command": "*** Add File: b.py"}),
+    ]
+    run_plugin("opencode", opencode_script('await say("on")', history=[*history, prompt]))
+    assert last_turn(stand_in) == ("", [])
+
+
+def test_cline_sends_what_happened_since_the_previous_prompt(stand_in):
+    stand_in.install("true")
+    files = [
+        {"path": "a.py", "start_line": 5, "end_line": 7},
+        {"path": "no.py"},
+        {"path": "b.py", "end_line": None},
+    ]
+    messages = [
+        *(typed("first"), called("editor", {"path": "old.py"}), said("Old."), typed("second")),
+        called("read_files", {"files": files}, output=[{"success": each} for each in (True, False, True)]),
+        {**said("[SYSTEM] Go on."), "role": "user"},
+        called("run_commands", {"commands": ["ls", {"command": "cat", "args": ["c.py"]}]}),
+        called("apply_patch", {"input": PATCH}),
+        *(said("Done."), typed("third")),
+    ]
+    run_plugin("cline", cline_hook("beforeRun", *messages))
+    assert last_turn(stand_in) == (
+        "Done.",
+        [
+            ("Read", {"file_path": "a.py", "offset": 5, "limit": 3}),
+            ("Read", {"file_path": "b.py"}),
+            ("Bash", {"command": "ls"}),
+            ("Bash", {"command": "cat c.py"}),
+            ("apply_patch", {"command": "*** Add File: b.py"}),
+        ],
+    )

@@ -51,3 +51,13 @@ def test_a_failure_names_its_cause(either, reply, words):
     either.replies = [reply]
     with pytest.raises(SgError, match=words):
         send(timeout=0.2 if reply is HANG else 60)
+
+
+def test_a_prompt_that_ollama_may_have_cut_gets_a_notice(use, monkeypatch):
+    use("ollama").replies = ["Done."]
+    monkeypatch.setenv("SG_IDE_MODEL", "small")
+    chat = Chat(endpoint_for("mlm", load_settings(os.environ), os.environ))
+    assert chat.send("Be brief.", "Hello").notices == ()
+    assert "OLLAMA_CONTEXT_LENGTH" in chat.send("Be brief.", "word " * 3200).notices[0]
+    monkeypatch.setenv("OLLAMA_CONTEXT_LENGTH", "16384")
+    assert chat.send("Be brief.", "word " * 3200).notices == ()

@@ -4,6 +4,7 @@ import os
 import stat
 from pathlib import Path
 
+from sg_ide.editors.command_lines import PORTABLE_HOOK
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import editor_named
 from sg_ide.wiring import transaction
@@ -12,7 +13,7 @@ from sg_ide.wiring.planner import plan_wire
 from tests.support.sandbox import Repo
 
 BEGIN, END = "<!-- sg-ide:begin -->", "<!-- sg-ide:end -->"
-HOOK = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
+HOOK = PORTABLE_HOOK
 
 
 def snapshot(folder, *, state=False):

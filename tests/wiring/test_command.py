@@ -11,7 +11,9 @@ from tests.wiring.support import HOOK, snapshot
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell and terminal")
 
 
-def test_wire_indexes_tries_the_commands_and_ends_with_a_line_per_editor(repo, home):
+def test_wire_indexes_tries_the_commands_and_ends_with_a_line_per_editor(repo, home, monkeypatch):
+    monkeypatch.setenv("SHELL", "/bin/sh")
+    (home / ".profile").write_text(f"export PATH='{os.environ['PATH']}'\n")
     repo.write({"app.py": "def add(a, b):\n    return a + b\n"})
     path = os.pathsep.join([os.environ["PATH"], str(home / ".local/bin")])
     output = repo.run("install", "--yes", "--ide", "codex", "--agent", "zed", env={"PATH": path}).stdout
@@ -91,9 +93,13 @@ def test_entries_have_the_shape_that_the_clients_accept(repo, cli):
             ".gemini/settings.json",
         )
     )
-    for events in (claude["hooks"], codex["hooks"], devin):
+    for events in (claude["hooks"], devin):
         assert events["UserPromptSubmit"] == [{"hooks": [handler]}]
-    assert json.loads(repo.read(".claude/settings.local.json")) == claude
+    trusted = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
+    for_codex = {**handler, "command": trusted, "commandWindows": HOOK}
+    assert codex["hooks"]["UserPromptSubmit"] == [{"hooks": [for_codex]}]
+    local = json.loads(repo.read(".claude/settings.local.json"))
+    assert local == {"hooks": {**claude["hooks"], "SubagentStart": [{"hooks": [handler]}]}}
     assert list(codex) == ["hooks"]
     assert (cursor["version"], cursor["hooks"]["beforeSubmitPrompt"]) == (
         1,

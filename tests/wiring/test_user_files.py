@@ -51,11 +51,11 @@ def test_any_style_is_kept_and_comes_back_also_in_a_clone(repo, cli, style):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ('{"a":1}', '{"a":1,"context_servers":{"sg":{"command":"sg-ide","args":["serve"]}}}'),
+        ('{"a":1}', '{"a":1,"context_servers":{"sg":{"command":"sg-ide","args":["serve"],"remote":true}}}'),
         (
             '{\r\n\t"a": 1, // one\r\n}',
             '{\r\n\t"a": 1, // one\r\n\t"context_servers": {\r\n\t\t"sg": {\r\n\t\t\t"command": "sg-ide",\r\n'
-            '\t\t\t"args": ["serve"]\r\n\t\t}\r\n\t},\r\n}',
+            '\t\t\t"args": ["serve"],\r\n\t\t\t"remote": true\r\n\t\t}\r\n\t},\r\n}',
         ),
     ],
 )
@@ -126,7 +126,10 @@ def test_old_and_repeated_servers_become_one_in_place(repo, cli):
     old = '"sg": {"command": "/old/bin/sg-ide", "args": ["serve", "--old"]}'
     repo.write({ZED: f'{{"context_servers": {{{old}, {old}, {old}, "db": {{}}}}}}'})
     cli.wire("zed")
-    assert repo.read(ZED) == '{"context_servers": {"sg": {"command": "sg-ide", "args": ["serve"]}, "db": {}}}'
+    assert (
+        repo.read(ZED)
+        == '{"context_servers": {"sg": {"command": "sg-ide", "args": ["serve"], "remote": true}, "db": {}}}'
+    )
 
 
 def test_old_and_repeated_blocks_become_one_in_the_first_place(repo, cli):

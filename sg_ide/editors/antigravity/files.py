@@ -1,5 +1,10 @@
+import subprocess
+from typing import Any
+
+from sg_ide.editors.command_lines import PORTABLE_HOOK, SH_OR_CMD_HOOK
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 from sg_ide.policy.mcp_servers import SERVER_NAME
@@ -8,12 +13,20 @@ from sg_ide.policy.mcp_servers import SERVER_NAME
 EVENTS = {"PreInvocation": None}
 
 
+def _handler(site: Site) -> dict[str, Any]:
+    """On Windows it is said to use cmd, which would prefer a project's own `sg-ide.exe` to the user's."""
+    handler = site.handler()
+    if site.machine.windows and site.scope != "project":
+        return handler | {"command": subprocess.list2cmdline([*site.machine.command, "hook"])}
+    return handler | {"command": SH_OR_CMD_HOOK} if handler["command"] == PORTABLE_HOOK else handler
+
+
 def _entries(site: Site) -> list[ConfigEntry]:
     home = site.machine.home / ".gemini"
     folder = site.place(".agents", home / "config")
     return [
         Servers(folder / "mcp_config.json", ("mcpServers",), site.server(), site.team),
-        Hooks(folder / "hooks.json", (SERVER_NAME,), EVENTS, site.handler(), grouped=False),
+        Hooks(folder / "hooks.json", (SERVER_NAME,), EVENTS, _handler(site), grouped=False),
         *([RulesBlock(home / "GEMINI.md")] if site.scope == "user" else []),
     ]
 
@@ -35,4 +48,5 @@ EDITOR = Editor(
     ),
     dialect=JsonDialect(None, url_key="serverUrl"),
     approval="Restart it; on macOS also wire it with `--scope user`, as it needs the server's full path.",
+    hook_ways=Ways(posix=("sh",), windows=("cmd",)),
 )

@@ -3,6 +3,7 @@ from pathlib import Path
 from sg_ide.editors.claude_code.approvals import read_approvals
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
@@ -70,4 +71,5 @@ EDITOR = Editor(
         'then "Use this MCP server".'
     ),
     read_approvals=read_approvals,
+    hook_ways=Ways(posix=("sh",), windows=("Git Bash or PowerShell",)),
 )

@@ -1,20 +1,26 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from sg_ide.editors.cline.documents import documents_folder
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
-EVENTS = ("UserPromptSubmit", "PostToolUse")
+EVENTS = ("UserPromptSubmit", "PostToolUse", "PreCompact")
 
 
 def _home(machine: Machine) -> Path:
     return machine.folder("CLINE_DIR", machine.home / ".cline")
 
 
-def _documents(machine: Machine) -> Path:
+def _usual_documents(machine: Machine) -> Path:
     return machine.home / "Documents" / "Cline"
+
+
+def _documents(machine: Machine) -> list[Path]:
+    """The extension reads the folder that the system names, and the CLI the usual one."""
+    return list(dict.fromkeys([_usual_documents(machine), documents_folder(machine) / "Cline"]))
 
 
 def _extension(machine: Machine) -> Path:
@@ -41,16 +47,18 @@ def _scripts(site: Site, event: str) -> Iterator[OwnedFile]:
             shared = site.scope == "project" and not for_windows
             yield site.script(in_repository, asset, private=for_windows, wanted=runs_here or shared)
         elif runs_here:
-            yield site.script(_documents(site.machine) / "Hooks" / name, asset)
+            for documents in _documents(site.machine):
+                yield site.script(documents / "Hooks" / name, asset)
 
 
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".cline", _home(site.machine))
+    for_rules = _documents(site.machine) if site.scope == "user" else []
     return [
         *_servers(site),
         *(script for event in EVENTS for script in _scripts(site, event)),
         site.script(folder / "plugins" / "sg.js", "cline-plugin.js"),
-        *([RulesBlock(_documents(site.machine) / "Rules" / "sg-ide.md")] if site.scope == "user" else []),
+        *(RulesBlock(documents / "Rules" / "sg-ide.md") for documents in for_rules),
     ]
 
 
@@ -58,7 +66,7 @@ EDITOR = Editor(
     name="cline",
     title="Cline",
     programs=("cline",),
-    traces=lambda machine: [_home(machine), _documents(machine), _extension(machine)],
+    traces=lambda machine: [_home(machine), _usual_documents(machine), _extension(machine)],
     project_traces=(".clinerules", ".cline"),
     entries=_entries,
     rules=Rules(

@@ -6,6 +6,7 @@ from sg_ide.editors.codex.session_rules import CUT_BYTES
 from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
@@ -70,4 +71,5 @@ EDITOR = Editor(
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",
     user_approval="Start `codex` and trust the hooks; `codex exec` skips them until then.",
     read_approvals=read_approvals,
+    hook_ways=Ways(posix=("user's shell",), windows=("PowerShell",)),
 )

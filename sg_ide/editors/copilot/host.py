@@ -2,7 +2,7 @@
 
 import time
 
-from sg_ide.editors.events import Host, Payload, text_at
+from sg_ide.editors.events import Event, Host, Payload, nested_reply, text_at
 
 # A payload in camelCase does not name its event.
 _EVENT_OF_KEY = {"toolResult": "postToolUse", "source": "sessionStart", "prompt": "userPromptSubmitted"}
@@ -25,13 +25,18 @@ def _translate(payload: Payload) -> Payload:
     }
 
 
+def _reply(event: Event, context: str) -> Payload:
+    """After a tool, VS Code reads only the nested form, and the CLI only the other."""
+    return {"additionalContext": context, **(nested_reply(event, context) if event.name == "edit" else {})}
+
+
 HOSTS = [
     Host(
         "copilot",
         lambda payload, _: "sessionId" in payload or ("timestamp" in payload and "prompt_id" not in payload),
         _translate,
         {"userpromptsubmitted": "prompt"},
-        lambda _event, context: {"additionalContext": context},
+        _reply,
         interleaves_events=True,
     )
 ]

@@ -1,5 +1,6 @@
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 
@@ -34,4 +35,5 @@ EDITOR = Editor(
     dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}),
     approval='Reload the window, trust the workspace and enable "sg" in its MCP settings.',
     user_approval='Restart it and enable "sg" in its MCP settings.',
+    hook_ways=Ways(posix=("bash", "here-document"), windows=("PowerShell pipe", "PowerShell here-string")),
 )

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
@@ -72,4 +73,5 @@ EDITOR = Editor(
     dialect=JsonDialect("${env:%s}"),
     approval="Restart it and trust the workspace.",
     limit="The older Cascade agent takes no context from a hook.",
+    hook_ways=Ways(posix=("bash",), windows=("bash",)),
 )
