@@ -59,7 +59,10 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
         raise SgError(f"{LOCAL_DIR}/{name} is reached through a link.", "Remove the link and try again.")
     if create:
         require_project(root)
-        os.makedirs(os.path.dirname(path), exist_ok=True)
+        if not os.path.isdir(os.path.dirname(path)):
+            from sg_ide.ownership import make_folders
+
+            make_folders(os.path.dirname(path))
         ignore_file = os.path.join(root, LOCAL_DIR, ".gitignore")
         if not os.path.lexists(ignore_file):
             with open(ignore_file, "w", encoding="utf-8") as file:

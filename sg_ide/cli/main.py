@@ -11,6 +11,8 @@ from collections.abc import Collection, Sequence
 from sg_ide import __version__
 from sg_ide.cli.commands import COMMANDS, SECTIONS, Command
 from sg_ide.errors import SgError
+from sg_ide.ownership import give_tree_to_folder_owner
+from sg_ide.repo import LOCAL_DIR, find_root
 
 EXIT_FAILED = 1
 EXIT_USAGE = 2
@@ -53,7 +55,11 @@ def _dispatch(arguments: Sequence[str], args: argparse.Namespace) -> int:
     if parser.parse_args(arguments, args).command is None:
         parser.print_help()
         return EXIT_USAGE
-    outcome = args.run(args)
+    try:
+        outcome = args.run(args)
+    finally:
+        if os.path.exists(args.path):
+            give_tree_to_folder_owner(os.path.join(find_root(args.path), LOCAL_DIR))
     if isinstance(outcome, int):
         return outcome
     report(args, *outcome)

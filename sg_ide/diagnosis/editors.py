@@ -37,6 +37,7 @@ def check_editors(
     root: Path, machine: Machine, wired: Sequence[tuple[Editor, Scope]], calls: Mapping[str, float]
 ) -> Iterator[EditorChecksData]:
     """`calls` says when each client last called the hook."""
+    drafts = Drafts(WiringRequest(root, machine))
     checked = [_check_files(root, machine, editor, scope) for editor, scope in wired]
     probes = _probe(root, machine, [setup for _, setups in checked for setup in setups])
     for (editor, scope), (findings, setups) in zip(wired, checked, strict=True):
@@ -44,8 +45,8 @@ def check_editors(
         for setup in setups:
             findings += [probes[command] for command in (setup.server, setup.hook) if command]
             findings.append(_last_call(setup, machine, last_call))
-            findings += _approvals(Site(root, machine, scope), setup, has_called=bool(last_call))
-        for name, by in [] if scope == "user" else hidden_rules(editor, root):
+            findings += _approvals(Site(root, machine, scope), drafts, setup, has_called=bool(last_call))
+        for name, by in [] if scope == "user" else hidden_rules(editor, drafts):
             detail = f"It does not load {name}, because {by} outranks it."
             findings.append(
                 Finding("rules", "warning", detail, f"Move what it should read from {name} into {by}.")
@@ -108,9 +109,9 @@ def _last_call(setup: Setup, machine: Machine, last_call: float) -> Finding:
     return Finding("calls", "info", f"It has not called the hook here yet{absent}.")
 
 
-def _approvals(site: Site, setup: Setup, *, has_called: bool) -> list[Finding]:
+def _approvals(site: Site, drafts: Drafts, setup: Setup, *, has_called: bool) -> list[Finding]:
     """Settings are read under the same limits and link rules as when we wire them."""
-    editor, drafts = setup.editor, Drafts(WiringRequest(site.root, site.machine))
+    editor = setup.editor
 
     def value(path: Path, keys: tuple[str, ...]) -> Any:
         try:

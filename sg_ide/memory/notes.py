@@ -10,6 +10,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.source import digest_of
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.documents import editing, one_line, read_exactly, write_markdown
+from sg_ide.ownership import make_folders
 
 NOTES_DIR = ".sg/notes"
 MAX_NOTES = 5_000
@@ -166,7 +167,7 @@ def _create(root: str, note: Note) -> Note:
     path = os.path.join(_folder(root), name)
     if os.path.lexists(path):
         raise SgError(f"{NOTES_DIR}/{name} is there already, with other text.", "Rename or remove it.")
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    make_folders(os.path.dirname(path))
     write_atomically(path, content.encode())
     return note._replace(file_name=name)
 

@@ -16,6 +16,7 @@ from sg_ide.models.user_config import (
     read_settings_text,
     settings_path,
 )
+from sg_ide.ownership import make_folders
 
 _LOCK_WAIT_SECONDS = 5.0
 
@@ -25,7 +26,7 @@ def change_setting(written_name: str, written_value: str | None) -> None:
     name = checked_name(written_name)
     value = None if written_value is None else _stored_form(name, checked_value(name, written_value))
     path = settings_path()
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folders(path.parent)
     with FileLock(path.with_suffix(".lock"), wait_seconds=_LOCK_WAIT_SECONDS):
         before = read_settings_text(path)
         parse_settings(before, path)

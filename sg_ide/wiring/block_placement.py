@@ -1,6 +1,5 @@
 """Choose the files that carry the rules block, so that each editor reads it and none loses rules."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -25,20 +24,18 @@ def possible_blocks(editor: Editor) -> Iterator[RulesBlock]:
         yield RulesBlock(Path(name))
 
 
-def hidden_rules(editor: Editor, root: Path) -> list[HiddenRules]:
-    """The rules files that `editor` does not load because another one outranks them."""
+def hidden_rules(editor: Editor, drafts: Drafts) -> list[HiddenRules]:
+    """The user's rules files that `editor` does not load because another one outranks them."""
     rules, hidden = editor.rules, []
     chains = [(rules.override, rules.create)] if rules.override else rules.chains
     for chain in chains:
-        present = [
-            name
-            for name in chain
-            if _exists(root, name) and (name[-1] == "/" or (root / name).stat().st_size)
-        ]
+        files = {name: drafts.peek(Path(name)) for name in chain if drafts.has(name)}
+        present = [name for name, draft in files.items() if draft is None or draft.before]
         hidden += [
             HiddenRules(name, present[0])
             for name in present[1:]
-            if not (root / name).samefile(root / present[0])
+            if drafts.resolve(Path(name)) != drafts.resolve(Path(present[0]))
+            and ((draft := files[name]) is None or markers.remove_blocks(draft.text).strip())
         ]
     return hidden
 
@@ -63,14 +60,15 @@ class Placement:
         names = {name for editor in self._editors for chain in editor.rules.chains for name in chain}
         names.update(filter(None, (editor.rules.override for editor in self._editors)))
         for name in names:
-            if not _exists(self._drafts.root, name):
+            if not self._drafts.has(name):
                 continue
             draft = self._drafts.peek(Path(name))
             rest = markers.remove_blocks(draft.original) if draft else "unread"
             only_ours = (
                 draft and draft.original and not (rest or draft.bom or store.record_of(draft).was_empty)
             )
-            if not only_ours or os.path.islink(self._drafts.root / name):
+            path = self._drafts.root / name
+            if not only_ours or path.is_symlink() or self._drafts.checkout.text_link(path):
                 self._theirs.add(name)
             if not rest.strip():
                 self._blank.add(name)
@@ -109,8 +107,3 @@ class Placement:
             not set(editor.rules.loaded(before)) <= set(editor.rules.loaded(after))
             for editor in self._editors
         )
-
-
-def _exists(root: Path, name: str) -> bool:
-    """A name that ends in a slash is a folder of rules."""
-    return os.path.isdir(root / name) if name.endswith("/") else os.path.isfile(root / name)

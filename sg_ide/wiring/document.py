@@ -46,13 +46,13 @@ class Document(ABC):
         """Remove the containers at and above `keys` that are empty now and that the user did not have."""
 
     def _accept(self, text: str, edit: Callable[[Any], object]) -> None:
-        expected = copy.deepcopy(self.data)
+        expected = dict(self.data)
         edit(expected)
         try:
             data = self._load(text)
         except MalformedError:
             data = None
-        if data is None or _essence(data) != _essence(expected):
+        if data is None or (data != expected and _essence(data) != _essence(expected)):
             raise MalformedError("is laid out in a way that sg-ide cannot edit without changing its meaning")
         self.text, self.data = text, data
 
@@ -67,8 +67,11 @@ class Document(ABC):
 
 
 def _parent(data: Any, keys: Keys) -> Any:
+    """The container of the value at `keys`. Those on the way are copied, so the rest stays shared."""
     for key, following in pairwise(keys):
-        data = data[key] if isinstance(key, int) else data.setdefault(key, [] if following == 0 else {})
+        child = data[key] if isinstance(key, int) else data.get(key, [] if following == 0 else {})
+        data[key] = copy.copy(child)
+        data = data[key]
     return data
 
 

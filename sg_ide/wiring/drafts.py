@@ -3,12 +3,12 @@
 import os
 import stat
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 from sg_ide.editors.entries import ConfigEntry
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.wiring.checkout import Checkout
 from sg_ide.wiring.document import Document
 from sg_ide.wiring.jsonc import JsonDocument
 from sg_ide.wiring.plan import Change, WiringRequest
@@ -16,7 +16,7 @@ from sg_ide.wiring.records import FileRecord
 from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.toml import TomlDocument
 
-MAX_FILE_BYTES = 20_000_000
+MAX_FILE_BYTES = 100_000_000
 BOM = "\ufeff"
 
 
@@ -29,12 +29,15 @@ class Draft(Change):
     """A change that is still being worked out, in `text`."""
 
     record: FileRecord = field(default_factory=FileRecord)
+    # A sparse checkout lacks the file, so `before` is what git has.
+    left_out: bool = False
 
     def __post_init__(self) -> None:
         # Bytes that are not UTF-8 pass through unchanged.
         content = (self.before or b"").decode("utf-8", "surrogateescape")
         self.text = self.original = content.removeprefix(BOM)
         self.bom = content[: len(content) - len(self.text)]
+        self._document: Document | None = None
 
     @property
     def mentions_us(self) -> bool:
@@ -43,25 +46,43 @@ class Draft(Change):
 
     def parsed_as(self, path: Path) -> Document:
         """`path` is the name under which the editor reads the file."""
-        return (
-            TomlDocument(self.text) if path.suffix == ".toml" else JsonDocument(self.text, self.record.hollow)
-        )
+        kind = TomlDocument if path.suffix == ".toml" else JsonDocument
+        if not isinstance(self._document, kind) or self._document.text != self.text:
+            self._document = kind(self.text)
+        if isinstance(self._document, JsonDocument):
+            self._document.hollow = self.record.hollow
+        return self._document
 
     def change(self) -> Change | None:
         lacks_mode = self.kind == "executable" and os.name != "nt" and not os.access(self.path, os.X_OK)
+        if self.text == self.original and (self.left_out or not lacks_mode):
+            return None
         content = (self.bom + self.text).encode("utf-8", "surrogateescape")
         self.after = content if content or self.record.was_empty else None
-        return self if self.text != self.original or lacks_mode else None
+        return self
 
 
 class Drafts:
     def __init__(self, request: WiringRequest) -> None:
         self.request, self.root, self.machine = request, request.root, request.machine
+        self.checkout = Checkout(request.root)
         self._opened: dict[Path, Draft] = {}
+        self._first_names: dict[tuple[int, int, bool], Path] = {}
 
     def resolve(self, path: Path) -> Path:
         """Two names of one file resolve alike, so that it gets one block."""
-        return Path(os.path.realpath(self.root / path))
+        real = self.checkout.follow(path)
+        if os.path.isfile(real) and (status := real.stat()).st_nlink > 1:
+            identity = (status.st_dev, status.st_ino, real.is_relative_to(self.root))
+            return self._first_names.setdefault(identity, real)
+        return real
+
+    def has(self, name: str | Path) -> bool:
+        """Whether a full checkout has this file or, for a name that ends in a slash, this folder."""
+        real = self.checkout.follow(Path(name))
+        if str(name).endswith("/"):
+            return os.path.isdir(real) or self.checkout.leaves_out_part_of(str(name))
+        return os.path.isfile(real) or self.checkout.is_left_out(real)
 
     def slot(self, entry: ConfigEntry) -> str:
         """Names a place in a file. Entries with one slot are one entry, whichever editors want it."""
@@ -70,7 +91,7 @@ class Drafts:
 
     def check_link(self, path: Path) -> bool:
         """Whether a link in the repository leads to `path`. Raises for one that is not to be followed."""
-        real = self.resolve(path)
+        real = self.checkout.follow(path)
         linked = not path.is_absolute() and real != self.root / path
         if linked and not self.request.follow_links and not self._is_safe_link(path, real):
             raise UnfollowedLinkError(
@@ -89,13 +110,19 @@ class Drafts:
             )
             name = real.relative_to(self.root).as_posix() if inside else self.machine.shorten(real)
             through = path.as_posix() if linked and leaves else None
-            self._opened[real] = Draft(real, name, _read(real), outside=not inside, through=through)
+            left_out = self.checkout.is_left_out(real)
+            content = self.checkout.stored(real) if left_out else _read(real)
+            if left_out and content is None:
+                raise MalformedError("is outside the sparse checkout")
+            self._opened[real] = Draft(
+                real, name, content, outside=not inside, through=through, left_out=left_out
+            )
         return self._opened[real]
 
     def peek(self, path: Path) -> Draft | None:
         """The draft of a file that exists and may be read."""
         try:
-            return self.open(path) if os.path.isfile(self.root / path) else None
+            return self.open(path) if self.has(path) else None
         except (UnfollowedLinkError, MalformedError):
             return None
 
@@ -103,7 +130,7 @@ class Drafts:
         return [change for draft in self._opened.values() if (change := draft.change())]
 
     def is_tracked(self, path: Path) -> bool:
-        return any(name.as_posix() in (self._tracked or ()) for name in (path, *path.parents))
+        return self.checkout.is_tracked(path)
 
     def is_shared(self, path: Path) -> bool:
         """Whether writing to `path` would change a tracked file, also through a link."""
@@ -116,16 +143,11 @@ class Drafts:
         listing = ask_git(str(self.root), "check-ignore", "--", *names) if names else None
         return set(os.fsdecode(listing or b"").splitlines())
 
-    @cached_property
-    def _tracked(self) -> set[str] | None:
-        listing = ask_git(str(self.root), "ls-files", "-z")
-        return None if listing is None else set(os.fsdecode(listing).split("\0"))
-
     def _is_safe_link(self, path: Path, real: Path) -> bool:
         """A link that the user made, such as one to their dotfiles, is theirs. One from a clone is not."""
         alike = real.suffix == path.suffix
         if not real.is_relative_to(self.root):
-            return alike and self._tracked is not None and not self.is_tracked(path)
+            return alike and self.checkout.is_known and not self.is_tracked(path)
         target = real.relative_to(self.root)
         if ".git" in (part.lower() for part in target.parts):
             return False

@@ -9,9 +9,10 @@ from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.rules_text import rules_text
-from sg_ide.errors import SgError
+from sg_ide.errors import Severity, SgError
+from sg_ide.wiring.checkout import sparse_fix
 from sg_ide.wiring.drafts import Draft, Drafts, UnfollowedLinkError
-from sg_ide.wiring.jsonc_parser import load_strict
+from sg_ide.wiring.jsonc import JsonDocument
 from sg_ide.wiring.kinds import KINDS
 from sg_ide.wiring.plan import PlanNote
 from sg_ide.wiring.record_store import RecordStore
@@ -37,6 +38,7 @@ class EntryWriter:
                 if draft.path not in self._started:
                     self._start(draft, [each for each in siblings if each.path == entry.path])
                 notes = [*KINDS[type(entry)].put(entry, draft), *_syntax_notes(entry, draft)]
+                notes += self._checkout_notes(entry, draft)
                 self.notes += [note._replace(editor=editor) for note in notes]
                 is_present = KINDS[type(entry)].is_present(entry, draft)
                 if isinstance(entry, OwnedFile) and entry.from_policy and is_present:
@@ -79,6 +81,20 @@ class EntryWriter:
         else:
             draft.record = FileRecord(was_empty=draft.before == b"", servers=record.servers)
 
+    def _checkout_notes(self, entry: ConfigEntry, draft: Draft) -> Iterator[PlanNote]:
+        """The entry is right for the team, but the editor does not see it in this checkout."""
+        if self._drafts.request.tracked_only:
+            return
+        severity: Severity = "warning" if isinstance(entry, RulesBlock) else "fault"
+        if draft.left_out:
+            cause = f"It cannot read {draft.name}, which is outside the sparse checkout."
+            yield PlanNote(cause, sparse_fix(draft.name), severity)
+        if link := self._drafts.checkout.text_link(self._drafts.root / entry.path):
+            name = link.relative_to(self._drafts.root).as_posix()
+            cause = f"Git checked out the link {name} as text, so here it does not lead to {draft.name}."
+            fix = f"Run `git config core.symlinks true`, delete {name} and run `git restore {name}`."
+            yield PlanNote(cause, f"{fix} On Windows, links need Developer Mode.", severity)
+
     def _label(self, draft: Draft, editor: Editor, entry: ConfigEntry) -> None:
         draft.holds.append(entry.purpose)
         if isinstance(entry, Servers) and entry.team:
@@ -100,7 +116,8 @@ class EntryWriter:
 def _syntax_notes(entry: ConfigEntry, draft: Draft) -> Iterator[PlanNote]:
     """The entry is written all the same, but nothing in such a file arrives."""
     ignored = f"It ignores {draft.name} as long as that"
-    if "comments" in entry.rejects and load_strict(draft.text) is None:
+    document = draft.parsed_as(entry.path) if "comments" in entry.rejects else None
+    if isinstance(document, JsonDocument) and not document.is_plain:
         yield PlanNote(f"{ignored} has comments or trailing commas.", "Remove them.", "fault")
     if "BOM" in entry.rejects and draft.bom:
         yield PlanNote(f"{ignored} starts with a BOM.", "Save it as plain UTF-8.", "fault")

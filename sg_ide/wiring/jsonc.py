@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from sg_ide.wiring.document import Document, Keys
-from sg_ide.wiring.jsonc_parser import JsonItem, Node, load_strict, parse
+from sg_ide.wiring.jsonc_parser import JsonItem, Node, ParsedText
 from sg_ide.wiring.text import (
     MalformedError,
     cut_lines,
@@ -26,10 +26,15 @@ class _Style(NamedTuple):
 class JsonDocument(Document):
     """`hollow` maps each container that was empty before we wrote in it to the white space that it held."""
 
-    def __init__(self, text: str, hollow: dict[str, str] | None = None) -> None:
-        self.hollow = {} if hollow is None else hollow
-        self._parsed: tuple[str, Node | None] = ("", None)
+    def __init__(self, text: str) -> None:
+        self.hollow: dict[str, str] = {}
+        self._parsed = ParsedText("")
         super().__init__(text)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the text has no comments and no trailing commas."""
+        return self._root() is not None and self._parsed.is_plain
 
     def copies(self, keys: Keys) -> list[Any]:
         """Every value that the file gives for `keys`. Editors use the last."""
@@ -59,10 +64,8 @@ class JsonDocument(Document):
             keys = keys[:-1]
 
     def _load(self, text: str) -> dict[str, Any]:
-        if (data := load_strict(text)) is not None:
-            return data
-        root = parse(text)
-        self._parsed = (text, root)
+        self._parsed = ParsedText(text, self._parsed)
+        root = self._parsed.root
         if root and not isinstance(root.value, dict):
             raise MalformedError(f"does not start with an object at {position(text, root.start)}")
         return root.value if root else {}
@@ -73,7 +76,7 @@ class JsonDocument(Document):
         if node is None:
             return insert_lines(text, len(text), _render(_nested(keys, value), style, ""))
         for depth, key in enumerate(keys):
-            item = _item(node, key)
+            item = _item(self._parsed.opened(node), key)
             if item is None:
                 if not node.items:
                     self.hollow.setdefault(
@@ -96,15 +99,15 @@ class JsonDocument(Document):
             self._accept(cut_lines(self.text, start, end), lambda data: None)
 
     def _root(self) -> Node | None:
-        if self._parsed[0] != self.text:
-            self._parsed = (self.text, parse(self.text))
-        return self._parsed[1]
+        if self._parsed.text != self.text:
+            self._load(self.text)
+        return self._parsed.root
 
     def _node(self, keys: Keys) -> Node:
         node = self._root()
         for key in keys:
             item = node and _item(node, key)
-            node = item.node if item else None
+            node = self._parsed.opened(item.node) if item else None
         assert node
         return node
 
@@ -164,7 +167,7 @@ def _style_of(text: str, root: Node | None) -> _Style:
     first = root.items[0]
     indent = _own_line_indent(text, first)
     space = "" if text[first.node.start - 1] == ":" else " "
-    one_line = not _spans_lines(text[root.start : root.end])
+    one_line = line_end(text, root.start) >= root.end
     return _Style(newline_of(text), "  " if indent is None else indent, space, one_line)
 
 

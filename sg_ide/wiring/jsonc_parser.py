@@ -1,4 +1,8 @@
-"""Parse JSON with comments and trailing commas, keeping where everything is."""
+"""Parse JSON with comments and trailing commas, keeping where everything is.
+
+A container of plain JSON is read whole by the standard library, which is much faster. Its items are located
+only when an edit leads into it, and after an edit it is not read again unless its text has changed.
+"""
 
 import json
 import re
@@ -14,8 +18,14 @@ _STRING = r'"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"'
 _KEY = re.compile(_STRING)
 _SCALAR = re.compile(rf"{_STRING}|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false|null")
 _CLOSERS = {"{": "}", "[": "]"}
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not JSON")
+
+
 # As floats, numbers of any length can be read. They are only compared, never written back.
-_DECODER = json.JSONDecoder(parse_int=float)
+_DECODER = json.JSONDecoder(parse_int=float, parse_constant=_refuse)
 
 
 class Gap(NamedTuple):
@@ -46,34 +56,38 @@ class Node:
     value: Any
     items: list[JsonItem] = field(default_factory=list)
     closing_gap: Gap = _NO_GAP
+    # Whether `items` and `closing_gap` are filled in.
+    is_open: bool = False
 
 
-def parse(text: str) -> Node | None:
-    """The top-level value, or None for a text of only white space and comments."""
-    parser = _Parser(text)
-    parser.skip()
-    if parser.offset == len(text):
-        return None
-    root = parser.value(0)
-    parser.skip()
-    if parser.offset < len(text):
-        parser.fail("the end of the file")
-    return root
+class ParsedText:
+    """`root` is None for a text of only white space and comments."""
 
-
-def load_strict(text: str) -> dict[str, Any] | None:
-    """The object in `text` if that is plain JSON, which is read much faster."""
-    try:
-        value = _DECODER.decode(text)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
-
-
-class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, earlier: "ParsedText | None" = None) -> None:
         self.text = text
         self.offset = 0
+        # Whether it is JSON without comments and trailing commas.
+        self.is_plain = True
+        self._containers: dict[int, Node] = {}
+        self._earlier = earlier
+        self.skip()
+        self.root = self.value(0) if self.offset < len(text) else None
+        self._earlier = None
+        self.skip()
+        if self.offset < len(text):
+            self.fail("the end of the file")
+
+    def opened(self, node: Node) -> Node:
+        if not node.is_open and isinstance(node.value, dict | list):
+            self.offset = node.start
+            found = self._container(1)
+            node.items, node.closing_gap, node.is_open = found.items, found.closing_gap, True
+            # In place, so that the containers above share the new values and the old ones are freed.
+            if isinstance(node.value, dict):
+                node.value.update(found.value)
+            else:
+                node.value[:] = found.value
+        return node
 
     def fail(self, expected: str) -> NoReturn:
         found = repr(self.text[self.offset]) if self.offset < len(self.text) else "the end of the file"
@@ -85,15 +99,35 @@ class _Parser:
         while trivia := _TRIVIA.match(self.text, self.offset):
             self.offset = trivia.end()
             if trivia[1]:
+                self.is_plain = False
                 gap = Gap(self.offset, trivia[1].startswith("//"))
         return gap
 
     def value(self, depth: int) -> Node:
         start = self.offset
         if self.text[start : start + 1] in _CLOSERS:
-            return self._container(depth + 1)
+            node = (self._whole() if depth else None) or self._container(depth + 1)
+            self._containers[start], self.offset = node, node.end
+            return node
         value = self._token(_SCALAR, "a value")
         return Node(start, self.offset, value)
+
+    def _whole(self) -> Node | None:
+        """The container that starts here, unless it has to be read item by item."""
+        start, earlier = self.offset, self._earlier
+        if earlier:
+            # It is before the edit, or else after it.
+            for place in (start, start + len(earlier.text) - len(self.text)):
+                old = earlier._containers.get(place)
+                if old and old.is_open and place == start:
+                    return None
+                if old and not old.is_open and self.text.startswith(earlier.text[place : old.end], start):
+                    return Node(start, start + old.end - place, old.value)
+        try:
+            value, end = _DECODER.raw_decode(self.text, start)
+        except (ValueError, RecursionError):
+            return None
+        return Node(start, end, value)
 
     def _container(self, depth: int) -> Node:
         start, closer = self.offset, _CLOSERS[self.text[self.offset]]
@@ -112,8 +146,10 @@ class _Parser:
             if self._take(","):
                 items[-1].comma = self.offset - 1
                 gap = self.skip()
+        self.is_plain &= not items or items[-1].comma is None
         members = {item.key: item.node.value for item in items}
-        return Node(start, self.offset, members if closer == "}" else list(members.values()), items, gap)
+        value = members if closer == "}" else list(members.values())
+        return Node(start, self.offset, value, items, gap, is_open=True)
 
     def _key(self) -> str:
         key: str = self._token(_KEY, "a name in double quotes")

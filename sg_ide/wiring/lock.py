@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.locking import FileLock
+from sg_ide.ownership import give_to_folder_owner, make_folders
 from sg_ide.repo import local_path
 from sg_ide.wiring.rollback import missing_folders, remove_if_empty
 
@@ -20,8 +21,9 @@ def held(path: Path) -> Iterator[str]:
     while True:
         with contextlib.ExitStack() as stack:
             try:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                make_folders(path.parent)
                 os.close(os.open(path, os.O_RDWR | os.O_CREAT, 0o666))
+                give_to_folder_owner(path)
                 seal = _seal(path)
                 stack.enter_context(FileLock(path, wait_seconds=WAIT_SECONDS))
                 # The holder before us may have deleted the file that we waited on.

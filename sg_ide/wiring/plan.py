@@ -1,7 +1,5 @@
 """What a run would do. Preview, check, apply and undo all work from this."""
 
-import difflib
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,6 +8,7 @@ from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
+from sg_ide.wiring.diff import unified_diff
 
 Action = Literal["create", "update", "delete"]
 # A command for a POSIX shell, or the words of one that runs without it.
@@ -59,16 +58,13 @@ class Change:
         if self.before == self.after:
             return f"{self.name} is made executable\n"
         old, new = (self.name, self.name) if self.outside else (f"a/{self.name}", f"b/{self.name}")
-        lines = difflib.unified_diff(
-            _lines(self.before),
-            _lines(self.after),
+        return unified_diff(
+            self.before or b"",
+            self.after or b"",
             "/dev/null" if self.before is None else old,
             "/dev/null" if self.after is None else new,
             # A file that is reached through a link may not be the user's to show.
-            n=0 if self.through else 3,
-        )
-        return "".join(
-            line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
+            context=0 if self.through else 3,
         )
 
 
@@ -119,7 +115,3 @@ class Plan:
 
     def diff(self) -> str:
         return "".join(change.diff() for change in self.changes)
-
-
-def _lines(content: bytes | None) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", (content or b"").decode("utf-8", "replace"))

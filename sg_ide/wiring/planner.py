@@ -13,8 +13,9 @@ from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.policy.load import Policy, load_policy
 from sg_ide.policy.mcp_servers import describe_server
-from sg_ide.repo import require_project
+from sg_ide.repo import STATE_DIR, require_project
 from sg_ide.wiring import launcher
+from sg_ide.wiring.checkout import sparse_fix
 from sg_ide.wiring.cleanup import Cleanup
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.entry_writer import EntryWriter
@@ -54,6 +55,9 @@ class _Planner:
             require_project(str(request.root))
         self.request, self.policy, self.plan = request, policy, Plan(request)
         self.drafts = Drafts(request)
+        if request.scope != "user" and self.drafts.checkout.leaves_out_part_of(f"{STATE_DIR}/"):
+            cause = f"The team's policy and rules in {STATE_DIR}/ are outside the sparse checkout."
+            raise SgError(cause, sparse_fix(CONFIG_PATH))
         self.store = RecordStore(self.drafts)
         self.layouts = Layouts(self.drafts, self.store, policy)
         self.writer = EntryWriter(self.drafts, self.store)
@@ -147,6 +151,9 @@ class _Planner:
             # A file that git ignores is missing from every fresh clone, which is no drift.
             ignored = self.drafts.ignored([change.name for change in changes if not change.outside])
             changes = [change for change in changes if change.name not in ignored and not change.bookkeeping]
+        elif left_out := [each.name for each in changes if self.drafts.checkout.is_left_out(each.path)]:
+            cause = f"Outside the sparse checkout, these would have to change: {', '.join(left_out)}."
+            raise SgError(cause, f"Nothing was written. {' '.join(dict.fromkeys(map(sparse_fix, left_out)))}")
         plan.changes = sorted(changes, key=lambda change: (change.outside, change.private, change.name))
         plan.notes = list(dict.fromkeys([*self.writer.notes, *plan.notes]))
         return plan

@@ -40,7 +40,7 @@ class RecordStore:
         return self._open(self._drafts.machine.state_dir / FILE_NAME, bookkeeping=True)
 
     def record_of(self, draft: Draft) -> FileRecord:
-        records = (place.files[draft.name] for place in self._places(draft) if draft.name in place.files)
+        records = (place.files[name] for place in self._places(draft) for name in self._names(draft, place))
         return next(records, FileRecord())
 
     def remember(self, draft: Draft) -> None:
@@ -50,7 +50,8 @@ class RecordStore:
 
     def forget(self, draft: Draft) -> None:
         for place in self._places(draft):
-            place.files.pop(draft.name, None)
+            for name in self._names(draft, place):
+                del place.files[name]
 
     def files_written_for(self, editor: str, scope: Scope) -> Iterator[OwnedFile]:
         """The files that the policy once gave `editor` in this repository."""
@@ -106,6 +107,13 @@ class RecordStore:
         for draft, records, loaded in self._opened:
             if (text := dump_records(records)) != loaded:
                 draft.text = with_newline(text, newline_of(draft.original))
+
+    def _names(self, draft: Draft, place: Records) -> list[str]:
+        """A file with hard links may be recorded under another of its names."""
+        if draft.outside or not os.path.isfile(draft.path) or draft.path.stat().st_nlink == 1:
+            return [draft.name] if draft.name in place.files else []
+        names = filter(str.isprintable, place.files)
+        return [name for name in names if self._drafts.resolve(Path(name)) == draft.path]
 
     def _places(self, draft: Draft) -> list[Records]:
         return [self.user] if draft.outside else [self.shared, self.local]

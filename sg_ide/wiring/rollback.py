@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import hashlib
 import json
 import os
 import stat
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.atomic import staging_path, write_atomically
+from sg_ide.ownership import give_to_folder_owner, make_folders
 from sg_ide.wiring.plan import Change
 
 FORMAT_VERSION = 1
@@ -27,7 +29,7 @@ class RollbackLog:
                 "path": str(change.path),
                 "is_link": change.kind == "link",
                 "before": _encode(change.before),
-                "after": _encode(change.after),
+                "after": _digest(change.after),
                 "mode": None if change.before is None else stat.S_IMODE(change.path.lstat().st_mode),
                 "new_folders": list(map(str, missing_folders(change.path.parent))),
             }
@@ -36,6 +38,7 @@ class RollbackLog:
         # It holds copies of files that may be private.
         self.end()
         self.path.touch(mode=0o600)
+        give_to_folder_owner(self.path)
         write_atomically(self.path, json.dumps({**self._header(), "steps": steps}).encode())
 
     def end(self) -> None:
@@ -85,18 +88,25 @@ def remove_if_empty(folder: Path) -> bool:
 def _undo(step: dict[str, Any]) -> None:
     path, before = Path(step["path"]), _decode(step["before"])
     Path(staging_path(str(path))).unlink(missing_ok=True)
-    if current_content(path) == _decode(step["after"]):
+    content = current_content(path)
+    # Release 0.1.0 logged the content itself.
+    if step["after"] in (_digest(content), _encode(content)):
         if before is None or step["is_link"]:
             path.unlink(missing_ok=True)
         if before is not None:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_folders(path.parent)
             if step["is_link"]:
                 path.symlink_to(os.fsdecode(before))
+                give_to_folder_owner(path)
             else:
                 write_atomically(path, before)
                 path.chmod(step["mode"])
     for folder in step["new_folders"]:
         remove_if_empty(Path(folder))
+
+
+def _digest(content: bytes | None) -> str | None:
+    return None if content is None else hashlib.sha256(content).hexdigest()
 
 
 def _encode(content: bytes | None) -> str | None:

@@ -21,8 +21,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def newline_of(text: str) -> str:
-    first = _LINE_END.search(text)
-    return first[0] if first else "\n"
+    end = line_end(text, 0)
+    return next((each for each in ("\r\n", "\r") if text.endswith(each, 0, end)), "\n")
 
 
 def with_newline(text: str, newline: str) -> str:
@@ -35,8 +35,10 @@ def line_start(text: str, offset: int) -> int:
 
 def line_end(text: str, offset: int) -> int:
     """The offset just past the end of the line that holds `offset`."""
-    found = _LINE_END.search(text, offset)
-    return found.end() if found else len(text)
+    # A pattern would take too long over a large file on one line.
+    end = text.find("\n", offset) + 1 or len(text)
+    carriage = text.find("\r", offset, end)
+    return end if carriage < 0 or text.startswith("\r\n", carriage) else carriage + 1
 
 
 def is_unterminated(text: str) -> bool:

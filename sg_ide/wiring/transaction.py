@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sg_ide.atomic import write_atomically
 from sg_ide.errors import SgError
+from sg_ide.ownership import give_to_folder_owner, make_folders
 from sg_ide.repo import local_path
 from sg_ide.wiring.lock import LOCK_NAME, held, repository_state
 from sg_ide.wiring.plan import Change, Plan, WiringRequest
@@ -78,9 +79,10 @@ def _write(change: Change) -> None:
         change.path.unlink(missing_ok=True)
     if change.after is None:
         return
-    change.path.parent.mkdir(parents=True, exist_ok=True)
+    make_folders(change.path.parent)
     if change.kind == "link":
         change.path.symlink_to(os.fsdecode(change.after))
+        give_to_folder_owner(change.path)
         return
     write_atomically(change.path, change.after)
     if change.kind == "executable":
