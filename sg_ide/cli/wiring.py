@@ -21,6 +21,9 @@ def define_wire(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--no-index", action="store_true", help="leave the index to be built on first use")
     parser.add_argument("--no-probe", action="store_true", help="do not try the server and the hook")
+    parser.add_argument(
+        "--no-modify-path", action="store_true", help="leave your shell's start-up files alone"
+    )
     set_handler(parser, _wire)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from sg_ide.cli.common import progress_bar, report, root_of
 from sg_ide.cli.wiring_terminal import Screen, confirm, has_terminal, pick_editors
 from sg_ide.config import CONFIG_PATH
+from sg_ide.diagnosis.new_terminal import in_new_terminal
 from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
@@ -31,6 +32,7 @@ from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
 def wire(args: argparse.Namespace) -> int:
     screen = Screen(quiet=args.json)
     request = _begin(args, screen, args.scope, writes=not (args.dry_run or args.check))
+    request = replace(request, accepts_earlier=args.check, may_extend_path=not args.no_modify_path)
     request, chosen = _choose(args, replace(request, tracked_only=args.check and args.scope == "project"))
     plan = plan_wire(request)
     data = plan_data(plan, chosen, {}, applied=False)
@@ -53,9 +55,12 @@ def wire(args: argparse.Namespace) -> int:
     root = None if args.scope == "user" else str(request.root)
     index = _build_index(root, screen) if root and not args.no_index else None
     with screen.waiting("Starting the server and the hook"):
-        results = probe_setups(
-            [] if args.no_probe else applied.setups, root, request.machine.editor_environment()
+        machine = (
+            in_new_terminal(request.machine)
+            if applied.path_command and not args.no_probe
+            else request.machine
         )
+        results = probe_setups([] if args.no_probe else applied.setups, root, machine.editor_environment())
     screen.show(text.closing_rows(applied, results))
     done: WireData = {**plan_data(applied, chosen, results, applied=True), "index": index}
     report(args, done, "")

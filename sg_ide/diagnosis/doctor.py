@@ -6,6 +6,7 @@ from pathlib import Path
 from sg_ide.config import CONFIG_PATH
 from sg_ide.diagnosis import project
 from sg_ide.diagnosis.editors import check_editors
+from sg_ide.diagnosis.new_terminal import in_new_terminal
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import editor_named, in_order
@@ -16,6 +17,8 @@ from sg_ide.memory.log_queries import last_calls
 from sg_ide.policy.load import PolicyError, load_policy
 from sg_ide.repo import is_too_broad
 from sg_ide.reports.doctor import DoctorData, doctor_data
+from sg_ide.wiring import shell_path
+from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.plan import WiringRequest
 from sg_ide.wiring.planner import wired_editors
 
@@ -40,6 +43,11 @@ def diagnose(root: str, machine: Machine) -> DoctorData:
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
     shared += project.check_models(machine.env)
+    if shell_path.is_missing(machine) and shell_path.is_extended(Drafts(WiringRequest(path, machine))):
+        fix = f"Open a new terminal, or run `{shell_path.command_for_open_shell(machine)}`."
+        detail = "This terminal lacks ~/.local/bin, so editors were checked with the PATH of a new one."
+        shared.append(Finding("path", "info", detail, fix))
+        machine = in_new_terminal(machine)
     return doctor_data(root, list(check_editors(path, machine, wired, calls)), _each_fault_once(shared))
 
 

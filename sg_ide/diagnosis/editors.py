@@ -8,7 +8,7 @@ from typing import Any
 from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.editor_settings import EditorSettings
-from sg_ide.editors.entries import Servers
+from sg_ide.editors.entries import Hooks, OwnedFile, Servers
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import installed_evidence
 from sg_ide.editors.site import Scope, Site
@@ -21,7 +21,7 @@ from sg_ide.reports.wiring import ProbeResult
 from sg_ide.wiring.block_placement import hidden_rules
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.launcher import path_note
-from sg_ide.wiring.plan import CommandLine, Setup, WiringRequest
+from sg_ide.wiring.plan import Change, CommandLine, Plan, Setup, WiringRequest
 from sg_ide.wiring.planner import plan_wire
 from sg_ide.wiring.text import MalformedError
 
@@ -39,11 +39,13 @@ def check_editors(
     """`calls` says when each client last called the hook."""
     drafts = Drafts(WiringRequest(root, machine))
     checked = [_check_files(root, machine, editor, scope) for editor, scope in wired]
-    probes = _probe(root, machine, [setup for _, setups in checked for setup in setups])
-    for (editor, scope), (findings, setups) in zip(wired, checked, strict=True):
+    probes = _probe(root, machine, [setup for _, plan in checked for setup in plan.setups])
+    for (editor, scope), (findings, plan) in zip(wired, checked, strict=True):
         last_call = max(calls.get(name, 0.0) for name in (editor.name, *editor.other_clients))
-        for setup in setups:
-            findings += [probes[command] for command in (setup.server, setup.hook) if command]
+        for setup in plan.setups:
+            findings += [
+                _as_wired(probes[command], plan) for command in (setup.server, setup.hook) if command
+            ]
             findings.append(_last_call(setup, machine, last_call))
             findings += _approvals(Site(root, machine, scope), drafts, setup, has_called=bool(last_call))
         for name, by in [] if scope == "user" else hidden_rules(editor, drafts):
@@ -54,24 +56,45 @@ def check_editors(
         yield editor_checks(editor, scope, findings)
 
 
-def _check_files(
-    root: Path, machine: Machine, editor: Editor, scope: Scope
-) -> tuple[list[Finding], list[Setup]]:
-    """What `wire` would say and change for this editor alone, and the commands that it would write."""
+def _check_files(root: Path, machine: Machine, editor: Editor, scope: Scope) -> tuple[list[Finding], Plan]:
+    """What `wire` would say and change for this editor alone, and the plan with the commands to try."""
     wire = f"`sg-ide wire --agent {editor.name}{'' if scope == 'project' else f' --scope {scope}'}`"
+    request = WiringRequest(
+        root, machine, scope, (editor,), only_if_installed=scope == "project", accepts_earlier=True
+    )
     try:
-        plan = plan_wire(WiringRequest(root, machine, scope, (editor,), only_if_installed=scope == "project"))
+        plan = plan_wire(request)
     except SgError as error:
-        return [Finding("config", "fault", error.cause, f"Correct the file, then run {wire}.")], []
+        return [Finding("config", "fault", error.cause, f"Correct the file, then run {wire}.")], Plan(request)
     findings = [Finding("config", note.severity, note.cause, note.fix) for note in plan.notes if note.editor]
     findings = findings or [Finding("config", "ok", "Its files parse.")]
     changes = [change for change in plan.changes if editor in change.editors or change.kind == "link"]
+    changes = [change for change in changes if not _is_optional(change, plan)]
     for change in changes:
         problem = "is not executable" if change.before == change.after else _CHANGE_WORDS[change.action]
         findings.append(Finding("entries", "fault", f"{change.name} {problem}.", f"Run {wire}."))
-    if not changes and not plan.failures:
+    if plan.earlier:
+        detail = f"There is newer wiring than this, which is from sg-ide {plan.earlier[0].release}."
+        findings.append(Finding("entries", "info", detail, f"{wire} replaces it, and says what that costs."))
+    elif not changes and not plan.failures:
         findings.append(Finding("entries", "ok", "Ours are current, and each is there once."))
-    return findings, plan.setups
+    # The texts may be large, and are not needed again.
+    plan.changes = []
+    return findings, plan
+
+
+def _is_optional(change: Change, plan: Plan) -> bool:
+    """A fresh clone or worktree lacks the untracked copy of the hooks, and works from the tracked one."""
+    lacks_ours = b"sg-ide" not in (change.before or b"")
+    return plan.request.scope == "project" and change.private and change.holds == ["hooks"] and lacks_ours
+
+
+def _as_wired(probed: Finding, plan: Plan) -> Finding:
+    """We start what we would write now, so an earlier release's hook has earned no tick."""
+    is_earlier = any(isinstance(each.entry, Hooks | OwnedFile) for each in plan.earlier)
+    if probed.check == "hook" and probed.severity == "ok" and is_earlier:
+        return Finding("hook", "info", "The newer hook answers. The one that is wired was not tried.")
+    return probed
 
 
 def _probe(root: Path, machine: Machine, setups: list[Setup]) -> dict[CommandLine, Finding]:

@@ -31,8 +31,9 @@ def check_index(root: str) -> Iterator[Finding]:
         yield Finding("index", "info", "It is being built.")
     elif status.state == "missing":
         is_served = os.path.isdir(os.path.join(root, STATE_DIR))
-        effect = "the first prompts get no code" if is_served else "the hook leaves this folder alone"
-        yield Finding("index", "warning", f"There is none yet, so {effect}.", "Run `sg-ide index`.")
+        effect = "the first prompt starts to build it" if is_served else "the hook leaves this folder alone"
+        detail = f"There is none yet, so {effect}."
+        yield Finding("index", "info" if is_served else "warning", detail, "Run `sg-ide index`.")
     elif status.state == "unreadable" or is_damaged(root):
         yield Finding(
             "index", "fault", "It is damaged, or of another release.", "Run `sg-ide index --force`."

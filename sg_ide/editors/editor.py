@@ -51,6 +51,8 @@ class Editor:
     # The approval or restart that is still the user's, in a repository and at user scope.
     approval: str
     user_approval: str = "Restart it."
+    # What the user must do again after a hook has changed.
+    hook_change_cost: str = ""
     # Reads the editor's own records of what the user has approved. It finds nothing where it cannot tell.
     read_approvals: Callable[[EditorSettings], list[Finding]] | None = None
     # Further names under which the hook logs this editor's calls.

@@ -33,6 +33,15 @@ class Machine:
         return self.platform == "win32"
 
     @property
+    def can_link(self) -> bool:
+        """Whether a link in `user_bin` can stand for this installation."""
+        return not self.windows and len(self.command) == 1
+
+    @property
+    def shell(self) -> str:
+        return Path(self.env.get("SHELL") or "sh").name
+
+    @property
     def user_bin(self) -> Path:
         return self.home / ".local" / "bin"
 

@@ -1,5 +1,6 @@
 """Read the policy, and refuse one that is wrong."""
 
+import hashlib
 import json
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from sg_ide.config import CONFIG_PATH, FORMAT_VERSION, Config, read_config
 from sg_ide.errors import SgError
 from sg_ide.policy.editor_names import EditorName, editor_name, suggestion
 from sg_ide.policy.mcp_servers import Spec, server_problems
+from sg_ide.policy.versions import UpgradeNeededError, check_requirement
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,11 @@ class Policy:
     servers: Mapping[str, Spec] = field(default_factory=dict)
     # Whether the file has an `editors` list at all.
     lists_editors: bool = False
+
+    @property
+    def servers_digest(self) -> str:
+        text = json.dumps(self.servers, sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16] if self.servers else ""
 
 
 class PolicyError(SgError):
@@ -33,7 +40,10 @@ def load_policy(root: Path) -> Policy:
     """The checked policy; an empty one where there is no file."""
     config = read_config(str(root))
     if isinstance(config.get("version"), int) and config["version"] > FORMAT_VERSION:
-        raise SgError(f"{CONFIG_PATH} has format version {config['version']}, which needs a newer sg-ide.")
+        raise UpgradeNeededError(f"{CONFIG_PATH} has format version {config['version']}, for a newer sg-ide")
+    # First, because a newer release's policy has keys that we do not know.
+    if "requires" in config:
+        check_requirement(config["requires"])
     servers = config.get("mcp_servers", {})
     if problems := list(_schema_problems(config)) or list(server_problems(servers)):
         raise PolicyError(*problems)

@@ -76,6 +76,10 @@ class PlanData(TypedDict):
     """False for a dry run or a check."""
     ok: bool
     """False after drift or a fault."""
+    newer_wiring_for: NotRequired[list[EditorName]]
+    """In a check, the editors whose files are still as an earlier release wrote them."""
+    path_command: NotRequired[str | None]
+    """What gives a shell that is already open the PATH that new ones get."""
 
 
 class WireData(PlanData):
@@ -124,6 +128,8 @@ def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, appli
         ],
         "applied": applied,
         "ok": not plan.failures,
+        "newer_wiring_for": list(dict.fromkeys(each.editor.name for each in plan.earlier)),
+        "path_command": plan.path_command,
     }
 
 

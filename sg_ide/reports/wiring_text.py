@@ -11,6 +11,7 @@ from sg_ide.wiring.plan import Plan
 Row = list[tuple[str, str]]
 
 _ACTION_STYLES = {"create": "green", "update": "yellow", "delete": "red"}
+_NOTE_MARKS = {"fault": ("! ", "red"), "warning": ("! ", "yellow")}
 
 
 def editor_rows(chosen: ChosenEditors) -> Iterator[Row]:
@@ -51,7 +52,7 @@ def plan_rows(plan: Plan, doomed: Path | None) -> Iterator[Row]:
 def note_rows(plan: Plan) -> Iterator[Row]:
     for note in plan.notes:
         subject = f"{note.editor.title}: " if note.editor else ""
-        yield [("! ", "red" if note.severity == "fault" else "yellow"), (subject + note.text, "")]
+        yield [_NOTE_MARKS.get(note.severity, ("· ", "")), (subject + note.text, "")]
     if plan.notes:
         yield []
 
@@ -62,6 +63,8 @@ def check_rows(plan: Plan) -> Iterator[Row]:
         yield [(f"Drifted: {names}. Run `sg-ide wire` and commit the result.", "red")]
     elif not plan.failures:
         yield [("The wired files match the policy.", "green")]
+    if titles := ", ".join(dict.fromkeys(each.editor.title for each in plan.earlier)):
+        yield [(f"There is newer wiring for {titles}. `sg-ide wire --dry-run` shows it and its cost.", "")]
 
 
 def closing_rows(plan: Plan, results: ProbeResults) -> Iterator[Row]:
@@ -82,6 +85,10 @@ def closing_rows(plan: Plan, results: ProbeResults) -> Iterator[Row]:
         ]
         mark = ("! ", "yellow") if failed or editor in faulty else ("✓ ", "green")
         yield [mark, (f"{editor.title:<{width}}  ", "bold"), (" ".join(filter(None, sentences)), "")]
+    if plan.path_command:
+        yield [("\nNew terminals have `sg-ide` on their PATH. Restart editors that are open.", "")]
+        yield [("Before you use it or start an editor in this terminal, run:", "")]
+        yield [(f"  {plan.path_command}", "bold")]
 
 
 def unwired_rows(plan: Plan, editors: list[Editor]) -> Iterator[Row]:

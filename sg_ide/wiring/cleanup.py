@@ -1,6 +1,6 @@
 """Take out the entries that no wired editor wants any more, and move the blocks whose place has changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
@@ -23,7 +23,12 @@ class Cleanup:
         self._drafts, self._request, self._store = drafts, drafts.request, store
         self._layouts, self._writer, self._before = layouts, writer, before
 
-    def settle(self, layouts: dict[Scope, Layout], touched: Wiring) -> None:
+    def settle(
+        self,
+        layouts: dict[Scope, Layout],
+        touched: Wiring,
+        stays: Callable[[Editor, ConfigEntry], bool] = lambda *_: False,
+    ) -> None:
         """Bring the files of the `touched` editors, and every rules block, in line with `layouts`."""
         drafts, request = self._drafts, self._request
         wanted = _flattened(layouts)
@@ -39,7 +44,7 @@ class Cleanup:
             slot = drafts.slot(entry)
             if isinstance(entry, OwnedFile) and entry.from_policy and (editor, slot) not in claims:
                 self._store.disown(editor.name, entry.path)
-            if slot not in kept and self._release(editor, entry):
+            if slot not in kept and not stays(editor, entry) and self._release(editor, entry):
                 last = drafts.resolve(entry.path) not in files_in_use
                 self._writer.take_out(editor, entry, last_in_file=last)
         if request.scope != "user" and not request.tracked_only:

@@ -1,5 +1,6 @@
 """The files that a plan reads, each once, and the text that it wants them to have. Nothing is written."""
 
+import copy
 import os
 import stat
 from dataclasses import dataclass, field
@@ -52,6 +53,13 @@ class Draft(Change):
         if isinstance(self._document, JsonDocument):
             self._document.hollow = self.record.hollow
         return self._document
+
+    def copy_with(self, record: FileRecord) -> "Draft":
+        """A draft on which to try an edit."""
+        trial = copy.copy(self)
+        trial.original, trial.record = self.text, copy.deepcopy(record)
+        trial._document = copy.copy(self._document)
+        return trial
 
     def change(self) -> Change | None:
         lacks_mode = self.kind == "executable" and os.name != "nt" and not os.access(self.path, os.X_OK)

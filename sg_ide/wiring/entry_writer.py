@@ -10,6 +10,7 @@ from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.rules_text import rules_text
 from sg_ide.errors import Severity, SgError
+from sg_ide.policy.load import Policy
 from sg_ide.wiring.checkout import sparse_fix
 from sg_ide.wiring.drafts import Draft, Drafts, UnfollowedLinkError
 from sg_ide.wiring.jsonc import JsonDocument
@@ -21,8 +22,8 @@ from sg_ide.wiring.text import MalformedError
 
 
 class EntryWriter:
-    def __init__(self, drafts: Drafts, store: RecordStore) -> None:
-        self._drafts, self._store = drafts, store
+    def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy) -> None:
+        self._drafts, self._store, self._policy = drafts, store, policy
         self._started: set[Path] = set()
         self.notes: list[PlanNote] = []
 
@@ -43,6 +44,8 @@ class EntryWriter:
                 is_present = KINDS[type(entry)].is_present(entry, draft)
                 if isinstance(entry, OwnedFile) and entry.from_policy and is_present:
                     draft.record.written_for = sorted({*draft.record.written_for, editor.name})
+                if isinstance(entry, Servers) and not self._drafts.request.accepts_earlier:
+                    draft.record.policy = self._policy.servers_digest if entry.team else ""
                 draft.private = entry.private
                 self._store.remember(draft)
                 self._label(draft, editor, entry)
@@ -79,7 +82,9 @@ class EntryWriter:
         if any(KINDS[type(entry)].is_present(entry, draft) for entry in entries):
             draft.record = record
         else:
-            draft.record = FileRecord(was_empty=draft.before == b"", servers=record.servers)
+            draft.record = FileRecord(
+                was_empty=draft.before == b"", servers=record.servers, policy=record.policy
+            )
 
     def _checkout_notes(self, entry: ConfigEntry, draft: Draft) -> Iterator[PlanNote]:
         """The entry is right for the team, but the editor does not see it in this checkout."""

@@ -1,4 +1,4 @@
-"""The link in ~/.local/bin through which editors find an `sg-ide` that is installed somewhere else."""
+"""How editors and shells find `sg-ide`: a link in ~/.local/bin, and that folder on the PATH."""
 
 import os
 import shlex
@@ -6,42 +6,50 @@ from pathlib import Path
 
 from sg_ide.editors.command_lines import hook_finds_program
 from sg_ide.editors.machine import PROGRAM, Machine
+from sg_ide.wiring import shell_path
+from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.plan import Change, PlanNote
 from sg_ide.wiring.record_store import RecordStore
 
 
-def plan_link(machine: Machine, store: RecordStore) -> list[Change]:
+def plan_link(drafts: Drafts, store: RecordStore) -> list[Change]:
+    machine = drafts.machine
     link = machine.user_bin / PROGRAM
     is_ours = link.is_symlink() and bool(store.user.holders.get(str(link)))
-    is_needed = not machine.windows and len(machine.command) == 1 and not hook_finds_program(machine)
+    is_needed = machine.can_link and not hook_finds_program(machine)
     if not is_ours and (not is_needed or os.path.lexists(link)):
         return []
     store.hold(str(link))
+    # The installation that it leads to may be too old for the entries that this one writes.
+    if machine.can_link and not drafts.request.accepts_earlier:
+        is_needed |= os.path.realpath(link) != os.path.realpath(machine.command[0])
     return [_change(machine, link, os.fsencode(machine.command[0]))] if is_needed else []
 
 
-def plan_unlink(machine: Machine, store: RecordStore) -> list[Change]:
-    link = machine.user_bin / PROGRAM
-    if not store.holds(str(link)) or store.release(str(link)):
+def plan_unlink(drafts: Drafts, store: RecordStore, *, was_wired: bool) -> list[Change]:
+    """A repository that has moved holds its claims under a path that is gone, and those lapse."""
+    link = drafts.machine.user_bin / PROGRAM
+    if not (was_wired or any(map(store.holds, store.user.holders))):
         return []
-    return [_change(machine, link, None)] if link.is_symlink() else []
+    is_ours = bool(store.user.holders.get(str(link)))
+    others = store.release(str(link))
+    shell_path.restore(drafts, store, others)
+    return [_change(drafts.machine, link, None)] if is_ours and not others and link.is_symlink() else []
 
 
 def path_note(machine: Machine) -> PlanNote | None:
     """What the user must do where an editor would not find the portable `sg-ide serve`."""
-    folders = machine.editor_environment()["PATH"].split(";" if machine.windows else ":")
+    if not shell_path.is_missing(machine):
+        return None
     if len(machine.command) > 1:
         fix = "Install it with `uv tool install` or `pipx install`, or wire with `--scope local`."
     elif machine.windows:
         fix = f"Add {Path(machine.command[0]).parent} to your PATH, then restart them."
     else:
         fix = (
-            'Add `export PATH="$HOME/.local/bin:$PATH"` to ~/.profile and log in again, or run '
-            f"`sudo ln -s {shlex.quote(machine.command[0])} /usr/local/bin/{PROGRAM}`."
+            "Add ~/.local/bin to the PATH in your shell's start-up file, as `sg-ide wire` offers where it "
+            f"can, or run `sudo ln -s {shlex.quote(machine.command[0])} /usr/local/bin/{PROGRAM}`."
         )
-    will_be_linked = len(machine.command) == 1 and not machine.windows and str(machine.user_bin) in folders
-    if will_be_linked or machine.find_program(PROGRAM, filter(None, folders)):
-        return None
     return PlanNote(
         f"Editors that are not started from this shell will not find `{PROGRAM}` on their PATH.", fix
     )

@@ -38,6 +38,7 @@ class Layouts:
             current = {drafts.resolve(entry.path) for entry in entries}
             recorded = self._store.files_written_for(editor.name, scope)
             entries += [each for each in recorded if drafts.resolve(each.path) not in current]
+            entries += self._former_hooks(editor, site)
         if scope == "local":
             return [replace(entry, private=True) for entry in entries]
         if scope == "project" and site.machine.windows and editor.powershell_hooks:
@@ -102,6 +103,13 @@ class Layouts:
             for editor, blocks in placement.blocks.items():
                 layout[editor] += blocks
         return layout
+
+    def _former_hooks(self, editor: Editor, site: Site) -> list[ConfigEntry]:
+        """On Windows, release 0.1.0 gave a repository's editors a second hook in the home folder."""
+        if not (site.machine.windows and site.scope == "project"):
+            return []
+        at_home = (each for each in editor.entries(replace(site, scope="user")) if each.kind == "hooks")
+        return [replace(each, wanted=False) for each in at_home if self._store.holds(self._drafts.slot(each))]
 
     def _marks(self, editor: Editor, scope: Scope) -> Iterator[ConfigEntry]:
         """The entries that only wiring at `scope` writes."""

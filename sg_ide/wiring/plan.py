@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sg_ide.editors.editor import Editor
+from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
@@ -29,6 +30,9 @@ class WiringRequest:
     # Leave out everything that is particular to this machine, as `wire --check` does.
     tracked_only: bool = False
     follow_links: bool = False
+    # Leave alone what is still as an earlier release wrote it, as `wire --check` and `doctor` do.
+    accepts_earlier: bool = False
+    may_extend_path: bool = True
 
 
 @dataclass
@@ -85,6 +89,12 @@ class PlanNote(NamedTuple):
         return f"{self.cause} {self.fix}".rstrip()
 
 
+class EarlierEntry(NamedTuple):
+    editor: Editor
+    entry: ConfigEntry
+    release: str
+
+
 class Setup(NamedTuple):
     """What one editor is given. The commands are generated, never read from a file."""
 
@@ -104,6 +114,10 @@ class Plan:
     team_commands: dict[str, str] = field(default_factory=dict)
     # Folders that stay even if a deletion leaves them empty.
     kept_folders: set[Path] = field(default_factory=set)
+    # The entries that were left as an earlier release wrote them.
+    earlier: list[EarlierEntry] = field(default_factory=list)
+    # The command that gives the open shell the PATH that new ones get from us.
+    path_command: str | None = None
 
     @property
     def failures(self) -> list[PlanNote]:

@@ -13,15 +13,18 @@ from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.policy.load import Policy, load_policy
 from sg_ide.policy.mcp_servers import describe_server
+from sg_ide.policy.versions import UpgradeNeededError
 from sg_ide.repo import STATE_DIR, require_project
-from sg_ide.wiring import launcher
+from sg_ide.wiring import launcher, shell_path
+from sg_ide.wiring.approval_cost import approval_notes
 from sg_ide.wiring.checkout import sparse_fix
 from sg_ide.wiring.cleanup import Cleanup
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.entry_writer import EntryWriter
 from sg_ide.wiring.layout import Layouts, Wiring
-from sg_ide.wiring.plan import Plan, PlanNote, Setup, WiringRequest
+from sg_ide.wiring.plan import EarlierEntry, Plan, PlanNote, Setup, WiringRequest
 from sg_ide.wiring.record_store import RecordStore
+from sg_ide.wiring.releases import CURRENT_RELEASE, EarlierWiring, newest_writer
 from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.toml import TomlDocument
 
@@ -45,6 +48,8 @@ def _policy_if_valid(request: WiringRequest) -> Policy:
     """A broken policy must not stand in the way of unwiring."""
     try:
         return Policy() if request.scope == "user" else load_policy(request.root)
+    except UpgradeNeededError:
+        raise
     except SgError:
         return Policy()
 
@@ -60,8 +65,12 @@ class _Planner:
             raise SgError(cause, sparse_fix(CONFIG_PATH))
         self.store = RecordStore(self.drafts)
         self.layouts = Layouts(self.drafts, self.store, policy)
-        self.writer = EntryWriter(self.drafts, self.store)
+        self.writer = EntryWriter(self.drafts, self.store, policy)
+        self.earlier = EarlierWiring(self.drafts, self.store, policy)
         scopes: list[Scope] = ["user"] if request.scope == "user" else ["project", "local"]
+        if newer := newest_writer(self.store, scopes):
+            whose = "Your user scope" if request.scope == "user" else "This repository"
+            raise UpgradeNeededError(f"{whose} has the wiring of sg-ide {newer}")
         self.before: Wiring = {scope: self.layouts.wired(scope) for scope in scopes}
         self.cleanup = Cleanup(self.drafts, self.store, self.layouts, self.writer, self.before)
 
@@ -78,11 +87,14 @@ class _Planner:
         layouts = self.layouts.wanted(after)
         for editor in chosen:
             self._wire_editor(editor, layouts[scope][editor])
-        self.cleanup.settle(layouts, leaving | {scope: [*leaving[scope], *chosen]})
+        touched = leaving | {scope: [*leaving[scope], *chosen]}
+        self.cleanup.settle(
+            layouts, touched, lambda editor, entry: not entry.wanted and self._stays(editor, entry)
+        )
+        if not request.accepts_earlier:
+            self.store.at(scope).releases |= {editor.name: CURRENT_RELEASE for editor in chosen}
         if chosen and not request.tracked_only:
-            self.plan.changes += launcher.plan_link(request.machine, self.store)
-            if scope == "project" and (note := launcher.path_note(request.machine)):
-                self.plan.notes.append(note)
+            self._make_command_found()
         return self._finish(after)
 
     def unwire(self, scopes: Collection[Scope]) -> Plan:
@@ -95,8 +107,31 @@ class _Planner:
         self.cleanup.settle(self.layouts.wanted(after), leaving)
         self.cleanup.report_unfollowed_links(leaving)
         if not any(after.values()):
-            self.plan.changes += launcher.plan_unlink(request.machine, self.store)
+            self.plan.changes += launcher.plan_unlink(
+                self.drafts, self.store, was_wired=any(self.before.values())
+            )
         return self._finish(after)
+
+    def _make_command_found(self) -> None:
+        machine = self.request.machine
+        self.plan.changes += launcher.plan_link(self.drafts, self.store)
+        if not self.request.accepts_earlier:
+            shell_path.extend(self.drafts, self.store)
+        if shell_path.is_missing(machine) and shell_path.is_extended(self.drafts):
+            self.plan.path_command = shell_path.command_for_open_shell(machine)
+        elif self.request.scope == "project" and (note := launcher.path_note(machine)):
+            self.plan.notes.append(note)
+
+    def _stays(self, editor: Editor, entry: ConfigEntry) -> bool:
+        """Whether `entry` is left as an earlier release has it."""
+        request = self.request
+        if not (
+            request.accepts_earlier and editor in request.editors and editor in self.before[request.scope]
+        ):
+            return False
+        if release := self.earlier.release_of(editor, request.scope, entry):
+            self.plan.earlier.append(EarlierEntry(editor, entry, release))
+        return bool(release)
 
     def _displaced_by(self, chosen: list[Editor]) -> Wiring:
         """Editors that have left the policy, and local wiring whose files the team is about to share."""
@@ -132,14 +167,24 @@ class _Planner:
         for entry in entries:
             if not entry.tracked and (request.tracked_only or self.drafts.is_shared(entry.path)):
                 continue
-            if (at_home or not entry.path.is_absolute()) and self.writer.put(editor, entry, entries):
+            if entry.path.is_absolute() and not at_home:
+                continue
+            if self._stays(editor, entry) or self.writer.put(editor, entry, entries):
                 placed.append(entry)
+        if not request.accepts_earlier:
+            self.plan.notes += approval_notes(editor, placed, self.drafts)
         if request.scope == "project":
             self.plan.notes += self.layouts.team_servers(editor)[1]
         self.plan.setups.append(_setup(editor, placed, request.scope))
 
     def _finish(self, after: Wiring) -> Plan:
         plan, request = self.plan, self.request
+        for scope, editors in after.items():
+            gone = (
+                editor.name for editor in (*self.before[scope], *request.editors) if editor not in editors
+            )
+            for name in () if request.accepts_earlier else gone:
+                self.store.at(scope).releases.pop(name, None)
         if not request.tracked_only:
             if "local" in after:
                 self.store.local.editors = [editor.name for editor in after["local"]]

@@ -39,6 +39,9 @@ class RecordStore:
     def user(self) -> Records:
         return self._open(self._drafts.machine.state_dir / FILE_NAME, bookkeeping=True)
 
+    def at(self, scope: Scope) -> Records:
+        return self.shared if scope == "project" else self.local if scope == "local" else self.user
+
     def record_of(self, draft: Draft) -> FileRecord:
         records = (place.files[name] for place in self._places(draft) for name in self._names(draft, place))
         return next(records, FileRecord())

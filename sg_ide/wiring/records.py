@@ -8,9 +8,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sg_ide.errors import SgError
+from sg_ide.policy.versions import UpgradeNeededError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "wired.json"
 
 
@@ -28,6 +28,8 @@ class FileRecord:
     servers: dict[str, dict[str, Any]] = field(default_factory=dict)
     # For a whole file of ours that came from the policy, the editors that it was written for.
     written_for: list[str] = field(default_factory=list)
+    # A digest of the policy's servers from which `servers` were made.
+    policy: str = ""
 
 
 @dataclass
@@ -39,13 +41,15 @@ class Records:
     editors: list[str] = field(default_factory=list)
     # For each entry outside the repository, the repositories that use it.
     holders: dict[str, list[str]] = field(default_factory=dict)
+    # For each editor, the release whose wiring it has.
+    releases: dict[str, str] = field(default_factory=dict)
 
 
 def load_records(text: str, name: str) -> Records:
     """Raises ValueError for text that is not JSON; parts of the wrong type are left out."""
     data = json.loads(text or "{}")
     if _part(data, "version", int) > FORMAT_VERSION:
-        raise SgError(f"{name} was written by a newer sg-ide.", "Upgrade, or delete that file.")
+        raise UpgradeNeededError(f"{name} was written by a newer sg-ide")
     files = {
         path: FileRecord(
             _part(record, "was_empty", bool),
@@ -54,12 +58,15 @@ def load_records(text: str, name: str) -> Records:
             _table(record, "settings", str),
             _table(record, "servers", dict),
             _strings(record, "written_for"),
+            _part(record, "policy", str),
         )
         for path, record in _table(data, "files", dict).items()
     }
     holders = _table(data, "holders", list)
     holders = {key: _strings(holders, key) for key in holders}
-    return Records(files, _strings(data, "folders"), _strings(data, "editors"), holders)
+    return Records(
+        files, _strings(data, "folders"), _strings(data, "editors"), holders, _table(data, "releases", str)
+    )
 
 
 def dump_records(records: Records) -> str:
@@ -67,8 +74,11 @@ def dump_records(records: Records) -> str:
     data = asdict(records)
     data["files"] = _filled({path: _filled(record) for path, record in data["files"].items()})
     data["holders"] = _filled(data["holders"])
+    data["releases"] = _filled(data["releases"])
     data = _filled(data)
-    return json.dumps({"version": FORMAT_VERSION, **data}, indent=2) + "\n" if data else ""
+    # Release 0.1.0 would add its hooks beside newer ones. Only a higher format makes it refuse.
+    version = FORMAT_VERSION if records.releases else 1
+    return json.dumps({"version": version, **data}, indent=2) + "\n" if data else ""
 
 
 def _filled(table: dict[str, Any]) -> dict[str, Any]:

@@ -213,3 +213,15 @@ def test_nothing_that_the_repository_names_is_run(probing_doctor, repo, home, mo
     statuses = {(each["check"], each["status"]) for each in probing_doctor.findings()}
     assert {("entries", "fault"), ("server", "ok"), ("hook", "ok")} <= statuses
     assert not marker.exists()
+
+
+def test_our_own_rules_file_is_not_called_hidden(doctor):
+    doctor.wire("zed", "gemini")
+    assert doctor.problems() == []
+
+
+def test_a_fresh_worktree_has_nothing_to_fix(doctor, repo, tmp_path):
+    doctor.wire("claude-code", "cursor")
+    repo.commit().git("worktree", "add", "-q", str(tmp_path / "tree"))
+    repo.root = str(tmp_path / "tree")
+    assert doctor.problems() == []

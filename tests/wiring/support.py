@@ -7,6 +7,7 @@ from pathlib import Path
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import editor_named
 from sg_ide.wiring import transaction
+from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.plan import WiringRequest
 from sg_ide.wiring.planner import plan_wire
 from tests.support.sandbox import Repo
@@ -53,6 +54,10 @@ def machine_at(home, platform="linux", command=("/opt/tools/sg-ide",), **env):
 
 def request_for(repo, machine, *names, **options):
     return WiringRequest(repo.path, machine, editors=tuple(map(editor_named, names)), **options)
+
+
+def drafts_of(repo):
+    return Drafts(request_for(repo, Machine.current()))
 
 
 def wire_on(repo, machine, *names, **options):

@@ -23,10 +23,11 @@ def test_wire_indexes_tries_the_commands_and_ends_with_a_line_per_editor(repo, h
 
 @needs_posix
 def test_with_a_bare_path_the_hook_works_and_wire_says_how_to_fix_the_server(repo, home):
-    data = repo.json("wire", "--yes", "--agent", "claude-code", "--no-index")
+    data = repo.json("wire", "--yes", "--agent", "claude-code", "--no-index", "--no-modify-path")
     (agent,) = data["agents"]
     assert (agent["hook"]["ok"], agent["server"]["ok"]) == (True, False)
-    assert 'export PATH="$HOME/.local/bin:$PATH"' in data["notes"][0]["text"]
+    assert "Add ~/.local/bin to the PATH" in data["notes"][0]["text"]
+    assert not (home / ".profile").exists()
 
 
 @needs_posix

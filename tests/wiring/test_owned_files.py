@@ -37,7 +37,8 @@ def test_a_fresh_clone_removes_a_file_that_has_left_the_policy(repo, cli, given,
     assert f"--- a/{RULE}" in cli.check(repo=teammate, code=1)
     getattr(cli, command)(repo=teammate)
     assert not (teammate.path / ".agents").exists()
-    assert not (teammate.path / ".sg/wired.json").exists()
+    records = teammate.path / ".sg/wired.json"
+    assert "files" not in json.loads(records.read_text()) if command == "wire" else not records.exists()
 
 
 def test_it_follows_the_policy_and_a_second_run_changes_nothing(repo, cli, given):

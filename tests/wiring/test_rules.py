@@ -5,7 +5,7 @@ import pytest
 from sg_ide.editors.codex.session_rules import session_rules
 from sg_ide.editors.registry import EDITORS, editor_named
 from sg_ide.wiring.block_placement import hidden_rules
-from tests.wiring.support import BEGIN, END, files_in, snapshot
+from tests.wiring.support import BEGIN, END, drafts_of, files_in, snapshot
 
 # What each editor loads, written out here apart from the code: of each list, the first file that exists.
 ZED = [
@@ -85,7 +85,7 @@ def test_a_codex_override_gets_the_block_too(repo, cli):
     repo.write({"AGENTS.md": "Team.\n", "AGENTS.override.md": "Mine.\n"})
     cli.wire("codex")
     assert carriers(repo) == ["AGENTS.md", "AGENTS.override.md"]
-    assert hidden_rules(editor_named("codex"), repo.path) == [("AGENTS.md", "AGENTS.override.md")]
+    assert hidden_rules(editor_named("codex"), drafts_of(repo)) == [("AGENTS.md", "AGENTS.override.md")]
 
 
 @pytest.mark.parametrize(("size", "warns"), [(31_000, False), (32_500, True), (40_000, True)])
@@ -108,7 +108,7 @@ def test_the_block_moves_up_when_the_file_outgrows_the_cut(repo, cli):
 
 def test_hidden_rules_are_named_for_the_editors_that_lose_them(repo):
     repo.write({"AGENTS.md": "a", "CLAUDE.md": "b"})
-    hidden = {editor.name: found for editor in EDITORS if (found := hidden_rules(editor, repo.path))}
+    hidden = {editor.name: found for editor in EDITORS if (found := hidden_rules(editor, drafts_of(repo)))}
     assert hidden == {
         "claude-code": [("AGENTS.md", "CLAUDE.md")],
         **{name: [("CLAUDE.md", "AGENTS.md")] for name in ("zed", "opencode", "continue")},

@@ -63,6 +63,7 @@ EDITOR = Editor(
         override="AGENTS.override.md",
         cut=CUT_BYTES,
     ),
+    hook_change_cost="Everyone must trust them again: start `codex`, which skips them until then.",
     dialect=_dialect,
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",
     user_approval="Start `codex` and trust the hooks; `codex exec` skips them until then.",

@@ -31,6 +31,7 @@ EDITOR = Editor(
     # Antigravity uses ~/.gemini too, so the folder alone says nothing.
     traces=lambda machine: [_home(machine) / "settings.json"],
     project_traces=(".gemini",),
+    hook_change_cost="It warns everyone once about changed hooks of a project, and then runs them.",
     entries=_entries,
     rules=Rules(chains=(("GEMINI.md",),), append_to=("GEMINI.md",), create="GEMINI.md"),
     dialect=JsonDialect("${%s}", url_key="httpUrl"),

@@ -1,6 +1,7 @@
 """Our hook handlers in a JSON document, among other tools' handlers."""
 
 from collections.abc import Collection
+from typing import Any
 
 from sg_ide.editors.command_lines import runs_our_hook
 from sg_ide.editors.entries import Hooks
@@ -33,6 +34,16 @@ def put(entry: Hooks, draft: Draft) -> list[PlanNote]:
     _remove_all(document, entry, but=entry.events)
     draft.text = document.text
     return []
+
+
+def handlers_in(entry: Hooks, draft: Draft) -> dict[str, Any]:
+    """Our handler on each event as the file has it, with the matcher of its group."""
+    document = draft.parsed_as(entry.path)
+    return {
+        event: {**document.get(found[0]), "matcher": document.get((*found[0][:-2], "matcher"))}
+        for event, found in _ours_by_event(document, entry).items()
+        if found
+    }
 
 
 def take_out(entry: Hooks, draft: Draft) -> None:
