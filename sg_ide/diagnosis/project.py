@@ -16,7 +16,7 @@ from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
-from sg_ide.repo import STATE_DIR, local_path
+from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
 from sg_ide.reports.doctor import time_ago
 
 RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
@@ -29,11 +29,12 @@ def check_index(root: str) -> Iterator[Finding]:
     status = index_status(root)
     if status.state == "unreadable" and _is_being_built(root):
         yield Finding("index", "info", "It is being built.")
+    elif status.state == "missing" and _is_fresh_checkout(root):
+        yield Finding("index", "info", "The first prompt starts to build it; `sg-ide index` does so now.")
     elif status.state == "missing":
         is_served = os.path.isdir(os.path.join(root, STATE_DIR))
-        effect = "the first prompt starts to build it" if is_served else "the hook leaves this folder alone"
-        detail = f"There is none yet, so {effect}."
-        yield Finding("index", "info" if is_served else "warning", detail, "Run `sg-ide index`.")
+        effect = "the first prompts get no code" if is_served else "the hook leaves this folder alone"
+        yield Finding("index", "warning", f"There is none yet, so {effect}.", "Run `sg-ide index`.")
     elif status.state == "unreadable" or is_damaged(root):
         yield Finding(
             "index", "fault", "It is damaged, or of another release.", "Run `sg-ide index --force`."
@@ -99,6 +100,11 @@ def _recent_failure(path: str) -> tuple[str, float, str] | None:
         return None
     with open(path, encoding="utf-8", errors="replace") as file:
         return path, os.path.getmtime(path), file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
+
+
+def _is_fresh_checkout(root: str) -> bool:
+    """A clone or a worktree has the team's folder, but nothing of this machine's in it."""
+    return os.path.isdir(os.path.join(root, STATE_DIR)) and not os.path.isdir(os.path.join(root, LOCAL_DIR))
 
 
 def _is_being_built(root: str) -> bool:

@@ -16,7 +16,7 @@ from sg_ide.models.user_config import (
     read_settings_text,
     settings_path,
 )
-from sg_ide.ownership import make_folders
+from sg_ide.ownership import give_to_folder_owner, make_folders
 
 _LOCK_WAIT_SECONDS = 5.0
 
@@ -28,6 +28,7 @@ def change_setting(written_name: str, written_value: str | None) -> None:
     path = settings_path()
     make_folders(path.parent)
     with FileLock(path.with_suffix(".lock"), wait_seconds=_LOCK_WAIT_SECONDS):
+        give_to_folder_owner(path.with_suffix(".lock"))
         before = read_settings_text(path)
         parse_settings(before, path)
         after = _edited(before, name, value)

@@ -32,7 +32,7 @@ def command_for_open_shell(machine: Machine) -> str:
 
 def is_extended(drafts: Drafts) -> bool:
     """Whether the next shell that starts will run our line."""
-    files = [drafts.peek(path) for path in _startup_files(drafts.machine)]
+    files = [drafts.peek(path) or _editable(drafts, path) for path in _startup_files(drafts.machine)]
     return bool(files) and all(draft and _MARK in draft.text for draft in files)
 
 

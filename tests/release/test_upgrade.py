@@ -31,7 +31,7 @@ def changed(entry):
 
 @pytest.fixture
 def sg(repo, capsys, monkeypatch):
-    """Runs, on what 0.1.0 wrote, a release in which every entry has changed and every editor has a new file."""
+    """Runs, on what 0.1.0 wrote, a release that changes every entry and gives every editor a new file."""
     restore(FOLDER / "0.1.0.json", repo)
     for editor in EDITORS:
         new = OwnedFile(Path(f"later/{editor.name}.js"), "// sg-ide:managed\n", "plugin", from_policy=False)
