@@ -11,7 +11,7 @@ from pathlib import Path
 from sg_ide.cli.common import progress_bar, report, root_of
 from sg_ide.cli.wiring_terminal import Screen, confirm, has_terminal, pick_editors
 from sg_ide.config import CONFIG_PATH
-from sg_ide.diagnosis.new_terminal import in_new_terminal
+from sg_ide.diagnosis.new_terminal import in_new_terminal, login_finds_program
 from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
@@ -34,6 +34,8 @@ def wire(args: argparse.Namespace) -> int:
     request = _begin(args, screen, args.scope, writes=not (args.dry_run or args.check))
     request = replace(request, accepts_earlier=args.check, may_extend_path=not args.no_modify_path)
     request, chosen = _choose(args, replace(request, tracked_only=args.check and args.scope == "project"))
+    if request.machine.can_link and not (args.check or args.no_probe or args.no_modify_path):
+        request = replace(request, login_lacks_program=login_finds_program(request.machine) is False)
     plan = plan_wire(request)
     data = plan_data(plan, chosen, {}, applied=False)
     if args.check:

@@ -86,8 +86,8 @@ def closing_rows(plan: Plan, results: ProbeResults) -> Iterator[Row]:
         mark = ("! ", "yellow") if failed or editor in faulty else ("✓ ", "green")
         yield [mark, (f"{editor.title:<{width}}  ", "bold"), (" ".join(filter(None, sentences)), "")]
     if plan.path_command:
-        yield [("\nNew terminals have `sg-ide` on their PATH. Restart editors that are open.", "")]
-        yield [("Before you use it or start an editor in this terminal, run:", "")]
+        yield [("\nYour shell's start-up files now extend the PATH, so restart editors that are open.", "")]
+        yield [("Before you use `sg-ide` or start an editor in this terminal, run:", "")]
         yield [(f"  {plan.path_command}", "bold")]
 
 

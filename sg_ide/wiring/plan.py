@@ -33,6 +33,8 @@ class WiringRequest:
     # Leave alone what is still as an earlier release wrote it, as `wire --check` and `doctor` do.
     accepts_earlier: bool = False
     may_extend_path: bool = True
+    # A new login shell does not find the program, even if this shell does.
+    login_lacks_program: bool = False
 
 
 @dataclass

@@ -40,7 +40,8 @@ def extend(drafts: Drafts, store: RecordStore) -> None:
     # This shell may have the folder only because of what another repository added.
     for key in _keys(store):
         store.hold(key)
-    if not (drafts.request.may_extend_path and is_missing(drafts.machine)):
+    request = drafts.request
+    if not (request.may_extend_path and (request.login_lacks_program or is_missing(drafts.machine))):
         return
     files = [_editable(drafts, path) for path in _startup_files(drafts.machine)]
     for draft in filter(None, files if all(files) else []):

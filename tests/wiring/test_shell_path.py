@@ -40,6 +40,16 @@ def test_it_ends_in_ticks_and_doctor_agrees_in_the_same_terminal(repo, monkeypat
     assert "No faults, no warnings" in repo.run("doctor").stdout
 
 
+def test_a_path_that_only_this_shell_has_is_made_to_last(repo, home, monkeypatch):
+    use_shell(monkeypatch, "sh")
+    monkeypatch.setenv("PATH", str(home / ".local/bin"), prepend=":")
+    changes = repo.json("wire", "--dry-run", "--agent=zed")["changes"]
+    assert "~/.profile" in [change["path"] for change in changes]
+    (home / ".profile").write_text('PATH="$PATH:$HOME/.local/bin"\n')
+    changes = repo.json("wire", "--dry-run", "--agent=zed")["changes"]
+    assert "~/.profile" not in [change["path"] for change in changes]
+
+
 def test_a_line_that_the_shell_never_reaches_earns_no_tick(repo, home, monkeypatch):
     use_shell(monkeypatch, "sh")
     (home / ".profile").write_text("return\n")
