@@ -10,6 +10,7 @@ from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.failures import CRASH_LOG, FAILURE_LOG, failure_path
 from sg_ide.findings import Finding
 from sg_ide.index.background import LOCK_NAME
+from sg_ide.index.other_release import is_of_another_release
 from sg_ide.index.status import index_status, is_damaged
 from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.memory.constraints import list_constraints
@@ -29,6 +30,10 @@ def check_index(root: str) -> Iterator[Finding]:
     status = index_status(root)
     if status.state == "unreadable" and _is_being_built(root):
         yield Finding("index", "info", "It is being built.")
+    elif status.state == "unreadable" and is_of_another_release(root):
+        yield Finding(
+            "index", "info", "It is of another release, so the next prompt starts to build it anew."
+        )
     elif status.state == "missing" and _is_fresh_checkout(root):
         yield Finding("index", "info", "The first prompt starts to build it; `sg-ide index` does so now.")
     elif status.state == "missing":

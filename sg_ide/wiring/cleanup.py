@@ -29,7 +29,10 @@ class Cleanup:
         touched: Wiring,
         stays: Callable[[Editor, ConfigEntry], bool] = lambda *_: False,
     ) -> None:
-        """Bring the files of the `touched` editors, and every rules block, in line with `layouts`."""
+        """Bring the files of the `touched` editors, and every rules block, in line with `layouts`.
+
+        `stays` says of an entry that it is left as an earlier release has it, present or not.
+        """
         drafts, request = self._drafts, self._request
         wanted = _flattened(layouts)
         earlier = _flattened(self._layouts.wanted(self._before))
@@ -44,11 +47,20 @@ class Cleanup:
             slot = drafts.slot(entry)
             if isinstance(entry, OwnedFile) and entry.from_policy and (editor, slot) not in claims:
                 self._store.disown(editor.name, entry.path)
-            if slot not in kept and not stays(editor, entry) and self._release(editor, entry):
+            if (
+                slot not in kept
+                and (entry.wanted or not stays(editor, entry))
+                and self._release(editor, entry)
+            ):
                 last = drafts.resolve(entry.path) not in files_in_use
                 self._writer.take_out(editor, entry, last_in_file=last)
         if request.scope != "user" and not request.tracked_only:
-            private = [entry.path for _, entry in wanted if entry.private and not entry.path.is_absolute()]
+            private = [
+                entry.path
+                for editor, entry in wanted
+                if entry.private and not entry.path.is_absolute()
+                if drafts.has(entry.path) or not stays(editor, entry)
+            ]
             exclude_private_files(drafts, private)
 
     def report_unfollowed_links(self, leaving: Wiring) -> None:

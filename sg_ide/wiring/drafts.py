@@ -3,7 +3,7 @@
 import copy
 import os
 import stat
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from sg_ide.editors.entries import ConfigEntry
@@ -66,8 +66,10 @@ class Draft(Change):
         if self.text == self.original and (self.left_out or not lacks_mode):
             return None
         content = (self.bom + self.text).encode("utf-8", "surrogateescape")
-        self.after = content if content or self.record.was_empty else None
-        return self
+        # Without the texts, which may be large.
+        change = Change(**{each.name: getattr(self, each.name) for each in fields(Change)})
+        change.after = content if content or self.record.was_empty else None
+        return change
 
 
 class Drafts:

@@ -1,6 +1,7 @@
 """Edit JSON and JSONC in the file's own style. Removing what was inserted gives the same text back."""
 
 import json
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sg_ide.wiring.document import Document, Keys
@@ -23,12 +24,16 @@ class _Style(NamedTuple):
     one_line: bool
 
 
+# One command makes several plans from the same files.
+_parse = lru_cache(maxsize=32)(ParsedText)
+
+
 class JsonDocument(Document):
     """`hollow` maps each container that was empty before we wrote in it to the white space that it held."""
 
     def __init__(self, text: str) -> None:
         self.hollow: dict[str, str] = {}
-        self._parsed = ParsedText("")
+        self._parsed = _parse(text)
         super().__init__(text)
 
     @property
@@ -64,7 +69,8 @@ class JsonDocument(Document):
             keys = keys[:-1]
 
     def _load(self, text: str) -> dict[str, Any]:
-        self._parsed = ParsedText(text, self._parsed)
+        if text != self._parsed.text:
+            self._parsed = ParsedText(text, self._parsed)
         root = self._parsed.root
         if root and not isinstance(root.value, dict):
             raise MalformedError(f"does not start with an object at {position(text, root.start)}")
@@ -99,8 +105,7 @@ class JsonDocument(Document):
             self._accept(cut_lines(self.text, start, end), lambda data: None)
 
     def _root(self) -> Node | None:
-        if self._parsed.text != self.text:
-            self._load(self.text)
+        self._load(self.text)
         return self._parsed.root
 
     def _node(self, keys: Keys) -> Node:

@@ -88,9 +88,7 @@ class _Planner:
         for editor in chosen:
             self._wire_editor(editor, layouts[scope][editor])
         touched = leaving | {scope: [*leaving[scope], *chosen]}
-        self.cleanup.settle(
-            layouts, touched, lambda editor, entry: not entry.wanted and self._stays(editor, entry)
-        )
+        self.cleanup.settle(layouts, touched, self._stays)
         if not request.accepts_earlier:
             self.store.at(scope).releases |= {editor.name: CURRENT_RELEASE for editor in chosen}
         if chosen and not request.tracked_only:

@@ -33,7 +33,7 @@ from sg_ide.wiring.text import MalformedError, with_newline
 *EARLIER_RELEASES, CURRENT_RELEASE = ("0.1.0", "0.2.0")
 
 _PLACEHOLDER = "/PROGRAM"
-_PROGRAM_PATH = re.compile(rf"""(?:[A-Za-z]:)?[\\/][^"'\n]*[\\/]{PROGRAM}(?:\.exe)?(?=["' ])""")
+_PROGRAM_PATH = re.compile(rf"""(?:[A-Za-z]:)?[\\/][^"'\n]*[\\/]{PROGRAM}(?:\.exe)?(?=["'\s])""")
 
 
 class EarlierWiring:

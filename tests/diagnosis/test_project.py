@@ -59,6 +59,13 @@ def test_missing_index_is_a_warning_and_a_stale_one_is_fine(doctor, repo, local)
     assert doctor.problems() == []
 
 
+def test_the_index_that_an_upgrade_leaves_is_no_fault(doctor, local):
+    with contextlib.closing(sqlite3.connect(local / FILE_NAME)) as db:
+        db.execute("PRAGMA user_version = 1")
+    assert doctor.problems() == []
+    assert any("another release" in finding["detail"] for finding in doctor.findings())
+
+
 @pytest.mark.parametrize("table", ["sqlite_master", "edges"])
 def test_damaged_index_is_cured_by_the_fix(doctor, local, table):
     with contextlib.closing(sqlite3.connect(local / FILE_NAME)) as db:
