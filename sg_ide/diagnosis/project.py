@@ -31,9 +31,7 @@ def check_index(root: str) -> Iterator[Finding]:
     if status.state == "unreadable" and _is_being_built(root):
         yield Finding("index", "info", "It is being built.")
     elif status.state == "unreadable" and is_of_another_release(root):
-        yield Finding(
-            "index", "info", "It is of another release, so the next prompt starts to build it anew."
-        )
+        yield Finding("index", "info", "It is of another release, so the next prompt has it rebuilt.")
     elif status.state == "missing" and _is_fresh_checkout(root):
         yield Finding("index", "info", "The first prompt starts to build it; `sg-ide index` does so now.")
     elif status.state == "missing":
