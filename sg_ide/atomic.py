@@ -6,8 +6,6 @@ import os
 import stat
 import sys
 
-from sg_ide.ownership import give_to_folder_owner
-
 
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """Write through links, keeping owner, mode and attributes. Callers decide whether to follow a link.
@@ -43,6 +41,9 @@ def _make_alike(staged: str, target: str) -> bool:
     try:
         old, new = os.stat(target), os.stat(staged)
     except FileNotFoundError:
+        # The hook loads this module, and seldom creates a file.
+        from sg_ide.ownership import give_to_folder_owner
+
         give_to_folder_owner(staged)
         return True
     try:

@@ -119,7 +119,7 @@ def _judge(check: str, result: ProbeResult, from_here: ProbeResult | None, machi
     fix = note.fix if note else _REINSTALL
     if from_here and from_here.ok:
         detail = f"It works only for an editor that is started from this shell. Elsewhere, {result.detail}."
-        return Finding(check, "warning", detail, fix if check == "server" else "Run `sg-ide wire`.")
+        return Finding(check, "warning", detail, fix if note and check == "server" else "Run `sg-ide wire`.")
     return Finding(check, "fault", detail, fix)
 
 

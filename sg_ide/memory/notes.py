@@ -10,7 +10,6 @@ from sg_ide.errors import SgError
 from sg_ide.index.source import digest_of
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.documents import editing, one_line, read_exactly, write_markdown
-from sg_ide.ownership import make_folders
 
 NOTES_DIR = ".sg/notes"
 MAX_NOTES = 5_000
@@ -157,6 +156,8 @@ def _checked(text: str, *, sentences: bool = True) -> str:
 
 
 def _create(root: str, note: Note) -> Note:
+    from sg_ide.ownership import make_folders
+
     content = (
         f"---\nsymbol: {note.target}\ncode: {note.stamp}\nby: {note.author}\ndate: {note.date}\n---\n"
         f"{note.text}\n"

@@ -19,6 +19,7 @@ from tests.wiring.support import files_in, snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the snapshots hold Linux's home folders")
 WIRE = ("wire", "--yes", "--no-index", "--no-probe")
+PLUGIN = '// sg-ide:managed\nconst PROGRAM = "sg-ide";\n'
 
 
 def changed(entry):
@@ -34,7 +35,7 @@ def sg(repo, capsys, monkeypatch):
     """Runs, on what 0.1.0 wrote, a release that changes every entry and gives every editor a new file."""
     restore(FOLDER / "0.1.0.json", repo)
     for editor in EDITORS:
-        new = OwnedFile(Path(f"later/{editor.name}.js"), "// sg-ide:managed\n", "plugin", from_policy=False)
+        new = OwnedFile(Path(f"later/{editor.name}.js"), PLUGIN, "plugin", from_policy=False)
 
         def entries(site, usual=editor.entries, new=new):
             return [*map(changed, usual(site)), *([new] if site.scope == "project" else [])]
