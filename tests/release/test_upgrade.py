@@ -10,12 +10,17 @@ import pytest
 from sg_ide.cli.main import run
 from sg_ide.diagnosis import editors
 from sg_ide.editors.entries import Hooks, OwnedFile, Servers
-from sg_ide.editors.registry import EDITORS
+from sg_ide.editors.registry import EDITORS, editor_named
+from sg_ide.editors.team_servers import JsonDialect, literal_dialect
 from sg_ide.reports.wiring import ProbeResult
+from sg_ide.wiring import transaction
+from sg_ide.wiring.planner import plan_unwire
 from sg_ide.wiring.releases import CURRENT_RELEASE
 from tests.release.snapshot import FOLDER, OWN_FILES, restore
+from tests.support.sandbox import Repo
 from tests.support.shop import FILES
-from tests.wiring.support import files_in, snapshot
+from tests.wiring.conftest import Cli
+from tests.wiring.support import files_in, machine_at, request_for, snapshot, wire_on
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the snapshots hold Linux's home folders")
 WIRE = ("wire", "--yes", "--no-index", "--no-probe")
@@ -150,3 +155,30 @@ def test_newer_wiring_is_not_rewritten(sg, repo, home, name, old, new):
 def test_requires_states_a_least_version(sg, repo, value, code):
     edit(repo, ".sg/config.toml", "version = 1", f"version = 1\nrequires = {value}")
     assert ("does not state a least version" in sg("wire", "--check", code=code)) == bool(code)
+
+
+def test_the_second_hook_that_windows_once_needed_goes_with_the_repository(repo, home):
+    machine = machine_at(home, "win32")
+    wire_on(repo, machine, "gemini")
+    hooks, state = home / ".gemini/settings.json", machine.state_dir / "wired.json"
+    handler = {"type": "command", "command": "& 'C:/tools/sg-ide.exe' hook; exit 0"}
+    holders = {f"{hooks}#hooks/hooks": [repo.root]}
+    Repo(home).write({hooks: json.dumps({"hooks": {"BeforeAgent": [{"hooks": [handler]}]}})})
+    Repo(home).write({state: json.dumps({"holders": holders})})
+    transaction.apply(plan_unwire(request_for(repo, machine, "gemini"), ["project"]))
+    assert files_in(home) == {}
+
+
+def test_a_team_server_that_an_earlier_release_could_not_give_is_no_drift(repo, capsys, monkeypatch):
+    cli, windsurf = Cli(repo, capsys), vars(editor_named("windsurf"))
+    config = 'editors = ["windsurf"]\n[mcp_servers.a]\ncommand = "a"\n'
+    monkeypatch.setitem(windsurf, "dialect", literal_dialect)
+    repo.write({".sg/config.toml": config + '[mcp_servers.b]\ncommand = "b"\nenv = { B = "${B}" }\n'})
+    cli.wire()
+    # The records as 0.1.0 wrote them.
+    servers = json.loads(repo.read(".sg/wired.json"))["files"][".devin/mcp_config.json"]["servers"]
+    repo.write({".sg/wired.json": json.dumps({"files": {".devin/mcp_config.json": {"servers": servers}}})})
+    monkeypatch.setitem(windsurf, "dialect", JsonDialect("${env:%s}"))
+    assert "newer wiring for Windsurf" in cli.check()
+    edit(repo, ".sg/config.toml", 'command = "a"', 'command = "other"')
+    cli.check(code=1)
