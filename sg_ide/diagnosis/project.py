@@ -10,13 +10,14 @@ from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.failures import CRASH_LOG, FAILURE_LOG, failure_path
 from sg_ide.findings import Finding
 from sg_ide.index.background import LOCK_NAME
+from sg_ide.index.other_release import is_of_another_release
 from sg_ide.index.status import index_status, is_damaged
 from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
-from sg_ide.repo import STATE_DIR, local_path
+from sg_ide.repo import LOCAL_DIR, STATE_DIR, local_path
 from sg_ide.reports.doctor import time_ago
 
 RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
@@ -29,6 +30,10 @@ def check_index(root: str) -> Iterator[Finding]:
     status = index_status(root)
     if status.state == "unreadable" and _is_being_built(root):
         yield Finding("index", "info", "It is being built.")
+    elif status.state == "unreadable" and is_of_another_release(root):
+        yield Finding("index", "info", "It is of another release, so the next prompt has it rebuilt.")
+    elif status.state == "missing" and _is_fresh_checkout(root):
+        yield Finding("index", "info", "The first prompt starts to build it; `sg-ide index` does so now.")
     elif status.state == "missing":
         is_served = os.path.isdir(os.path.join(root, STATE_DIR))
         effect = "the first prompts get no code" if is_served else "the hook leaves this folder alone"
@@ -98,6 +103,11 @@ def _recent_failure(path: str) -> tuple[str, float, str] | None:
         return None
     with open(path, encoding="utf-8", errors="replace") as file:
         return path, os.path.getmtime(path), file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
+
+
+def _is_fresh_checkout(root: str) -> bool:
+    """A clone or a worktree has the team's folder, but nothing of this machine's in it."""
+    return os.path.isdir(os.path.join(root, STATE_DIR)) and not os.path.isdir(os.path.join(root, LOCAL_DIR))
 
 
 def _is_being_built(root: str) -> bool:

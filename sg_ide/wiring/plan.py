@@ -1,16 +1,16 @@
 """What a run would do. Preview, check, apply and undo all work from this."""
 
-import difflib
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.launches import Command
+from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
+from sg_ide.wiring.diff import unified_diff
 
 Action = Literal["create", "update", "delete"]
 
@@ -29,6 +29,11 @@ class WiringRequest:
     # Leave out everything that is particular to this machine, as `wire --check` does.
     tracked_only: bool = False
     follow_links: bool = False
+    # Leave alone what is still as an earlier release wrote it, as `wire --check` and `doctor` do.
+    accepts_earlier: bool = False
+    may_extend_path: bool = True
+    # A new login shell does not find the program, even if this shell does.
+    login_lacks_program: bool = False
 
 
 @dataclass
@@ -58,16 +63,13 @@ class Change:
         if self.before == self.after:
             return f"{self.name} is made executable\n"
         old, new = (self.name, self.name) if self.outside else (f"a/{self.name}", f"b/{self.name}")
-        lines = difflib.unified_diff(
-            _lines(self.before),
-            _lines(self.after),
+        return unified_diff(
+            self.before or b"",
+            self.after or b"",
             "/dev/null" if self.before is None else old,
             "/dev/null" if self.after is None else new,
             # A file that is reached through a link may not be the user's to show.
-            n=0 if self.through else 3,
-        )
-        return "".join(
-            line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
+            context=0 if self.through else 3,
         )
 
 
@@ -86,6 +88,12 @@ class PlanNote(NamedTuple):
     @property
     def text(self) -> str:
         return f"{self.cause} {self.fix}".rstrip()
+
+
+class EarlierEntry(NamedTuple):
+    editor: Editor
+    entry: ConfigEntry
+    release: str
 
 
 class Setup(NamedTuple):
@@ -107,6 +115,10 @@ class Plan:
     team_commands: dict[str, str] = field(default_factory=dict)
     # Folders that stay even if a deletion leaves them empty.
     kept_folders: set[Path] = field(default_factory=set)
+    # The entries that were left as an earlier release wrote them.
+    earlier: list[EarlierEntry] = field(default_factory=list)
+    # The command that gives the open shell the PATH that new ones get from us.
+    path_command: str | None = None
 
     @property
     def failures(self) -> list[PlanNote]:
@@ -118,7 +130,3 @@ class Plan:
 
     def diff(self) -> str:
         return "".join(change.diff() for change in self.changes)
-
-
-def _lines(content: bytes | None) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", (content or b"").decode("utf-8", "replace"))
