@@ -1,12 +1,10 @@
 """Whether a new shell finds `sg-ide`. It is asked, as its start-up files may undo or skip our line."""
 
 import os
-import subprocess
-import tempfile
-from collections.abc import Mapping
 from dataclasses import replace
 
-from sg_ide.editors.machine import DESKTOP_PATH, Machine
+from sg_ide.diagnosis.shells import login_path
+from sg_ide.editors.machine import Machine
 from sg_ide.errors import SgError
 from sg_ide.wiring import shell_path
 
@@ -30,27 +28,3 @@ def in_new_terminal(machine: Machine) -> Machine:
 
 def _with_path(machine: Machine, path: str) -> Machine:
     return replace(machine, env={**machine.env, "PATH": path})
-
-
-def login_path(env: Mapping[str, str], timeout: float) -> str:
-    # A file, since a pipe would stay open for as long as anything that the profile starts.
-    with tempfile.TemporaryFile() as output:
-        try:
-            subprocess.run(
-                [env.get("SHELL") or "/bin/sh", "-l", "-i", "-c", "/usr/bin/env"],
-                env={**env, "PATH": os.pathsep.join(DESKTOP_PATH)},
-                cwd=env.get("HOME"),
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.DEVNULL,
-                timeout=timeout,
-                start_new_session=True,
-                check=False,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise SgError(str(error)) from error
-        output.seek(0)
-        paths = [line[5:] for line in os.fsdecode(output.read()).splitlines() if line.startswith("PATH=")]
-    if not paths:
-        raise SgError("The login shell did not tell its PATH.")
-    return paths[-1]
