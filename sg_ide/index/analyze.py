@@ -73,7 +73,7 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     language, comment_starts = row.name, row.comment_starts or _COMMENT_STARTS
     if reason := file_content_reason(original, language):
         return SkippedFile(path, reason)
-    text = mask_secrets(original)
+    text = mask_secrets(original, path)
     try:
         parsed = parse_file(path, text)
     except SgError as error:

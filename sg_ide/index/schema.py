@@ -1,6 +1,6 @@
 """The index's tables. The index is disposable: a new `store.index_version` rebuilds it."""
 
-CODE_VERSION = 3
+CODE_VERSION = 4
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 

@@ -131,7 +131,7 @@ class Index:
         if text is None or digest_of(text) != digest:
             self.stale_paths.add(path)
             return None
-        return (mask_secrets(text) if is_masked else text).removesuffix("\n").split("\n")
+        return (mask_secrets(text, path) if is_masked else text).removesuffix("\n").split("\n")
 
     def _select(self, condition: str, value: str) -> list[Symbol]:
         return list(map(Symbol._make, self.db.execute(f"{_SELECT_SYMBOLS} WHERE {condition}", (value,))))

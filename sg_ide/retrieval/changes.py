@@ -91,7 +91,7 @@ def _compare_file(index: Index, file: ChangedFile) -> FileChange | None:
     old_text = blob_text(index.root, file.old_blob) if file.old_blob else None
     if old_text is not None and file_content_reason(old_text, language_of(path) or "text"):
         old_text = None
-    old_text = old_text and mask_secrets(old_text)
+    old_text = old_text and mask_secrets(old_text, path)
     old_lines = [] if old_text is None else old_text.removesuffix("\n").split("\n")
     new_lines = [] if file.is_deleted else index.lines(path)
     if new_lines is None or old_lines == new_lines:

@@ -88,7 +88,7 @@ def design_sections(task: Task, room: int) -> Iterator[Piece]:
 def document(path: str, task: Task, room: int, *, only_matching: bool = False) -> list[Piece]:
     """The sections that match the task first. Where none does, the document from its start."""
     path = posixpath.normpath(path.replace("\\", "/"))
-    text = mask_secrets(_read(path, task))
+    text = mask_secrets(_read(path, task), path)
     lines, parts = split_lines(text), list(blocks(text))
     starts = sorted({0, *(block.start for block in parts if block.kind == "heading")})
     silent = {n for b in parts if b.kind in ("heading", "comment") for n in range(b.start, b.end)}
