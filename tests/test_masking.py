@@ -88,6 +88,8 @@ PLACES = {
         "mysql_user: name=app password=@@ state=present",
         "command: redis-server --requirepass @@",
         "api-key: @@",
+        "args:\n- --password\n- @@",
+        "- name: DB_PASSWORD\n  # staging\n  value: @@",
     ],
     "a.properties": [
         "spring.datasource.password=@@",
@@ -99,12 +101,17 @@ PLACES = {
     "a.toml": ['password = "@@"', 'db = { password = "@@" }', 'password = """\n@@\n"""'],
     "a.json": [
         '{"ClientSecret": "@@"}',
+        '{"db": "Password=@@;Server=db"}',
+        '{"db": "Driver=x;PWD=@@;"}',
+        '{"db": "Server=db; Password = @@; Pooling=1"}',
         '{"db": "Server=db;User Id=sa;Password=@@;"}',
         '{"name": "DB_PASSWORD", "value": "@@"}',
         '{"body": "{\\"password\\": \\"@@\\"}"}',
     ],
     "a.xml": [
         "<password>@@</password>",
+        '<setting name="Password" serializeAs="String">\n  <value>@@</value>',
+        '<a c="Server=db;Password=&quot;@@&quot;"/>',
         '<wsse:Password Type="text">@@</wsse:Password>',
         "<password>\n  <![CDATA[@@]]>\n</password>",
         '<user name="app" password="@@"/>',
@@ -117,6 +124,7 @@ PLACES = {
     "Dockerfile": ["ENV DB_PASSWORD @@", "ENV A=1 DB_PASSWORD=@@ B=2", "ARG NPM_TOKEN=@@"],
     "a.sh": [
         "PGPASSWORD=@@ psql",
+        'echo "root:@@" | chpasswd',
         'DB_PASS="${1:-@@}"',
         "tool --password @@ --force",
         "mysqldump -u root \\\n  -p@@ shop",
@@ -125,7 +133,9 @@ PLACES = {
         "docker login -u app -p @@ host",
     ],
     "a.sql": ["CREATE USER app IDENTIFIED BY '@@';", "alter role app with password '@@';"],
-    "a.tf": ['  password = "@@"'],
+    "a.tf": ['  password = "@@"', 'variable "db_password" {\n  default = "@@"\n}'],
+    "Makefile": ["DB_PASSWORD ?= @@"],
+    "a.cs": ['string Password { get; set; } = "@@";', 'var c = @"Server=db;\n  Password=@@;";'],
     "a.py": ['PASSWORD = "@@"', 'config["password"] = "@@"', 'os.environ.get("DB_PASSWORD", "@@")'],
     "a.js": ['process.env.DB_PASSWORD || "@@"', 'connect("host=db user=app password=@@")'],
     "a.java": ['source.setPassword("@@");', 'open("jdbc:oracle:thin:app/@@@db:1521")'],
@@ -136,6 +146,8 @@ PLACES = {
 }
 # Here it takes a digit or a symbol.
 LOOSE_PLACES = {
+    "a.yml": ["PASSWORD_ADMIN: @@"],
+    "a.java": ['getConnection(url, "app", "@@")'],
     "a.rs": ['const API_TOKEN: &str = "@@";'],
     "a.py": ['if password == "@@":', 'get(url, auth=("app", "@@"))', "# password: @@"],
     "a.sh": ['curl -H "X-Api-Key: @@"', "curl -H 'Authorization: Token @@'"],
@@ -273,8 +285,8 @@ def test_a_secret_is_found_after_a_long_hostile_line(unit):
 )
 def test_an_ordinary_prompt_loads_no_pattern(prompt, modules):
     script = (
-        "import re, sys; from sg_ide.masking import mask_secrets; before = set(sys.modules); re._compile = None;"
-        "mask_secrets(sys.argv[1]); print(*set(sys.modules) - before)"
+        "import re, sys; from sg_ide.masking import mask_secrets; before = set(sys.modules);"
+        "re._compile = None; mask_secrets(sys.argv[1]); print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, prompt], text=True).split()
     assert loaded == [f"sg_ide.masking.{name}" for name in modules]

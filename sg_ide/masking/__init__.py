@@ -29,7 +29,8 @@ SHAPE_HINTS = {
     "mysql": ("mysql", "mariadb"),
     "client": ("sshpass", " login ", "mongo", "sqlcmd", "redis-cli"),
     "curl": ("curl ",),
-    "pair": ("auth=(", "basicauth(", "credential("),
+    "chpasswd": ("chpasswd",),
+    "pair": ("auth=(", "basicauth(", "credential(", "getconnection("),
     "private key": ("private key",),
 }
 _NAME_HINTS = ("pass", "pw", "secret", "token", "key", "credential", "authorization")
@@ -60,6 +61,10 @@ def mask_secrets(text: str, path: str = "") -> str:
     return "".join([*parts, text[done:]])
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def _name_positions(lowered: str) -> list[int]:
     positions = []
     for hint in _NAME_HINTS:
@@ -80,5 +85,5 @@ def _may_be_a_name(before: str, hint: str, after: str) -> bool:
     if hint == "pw" and after.startswith("d"):
         return True
     if hint in ("pass", "pw") and not before[-1:].strip():
-        return after.lstrip(" ").startswith(("=", ":"))
+        return after.lstrip(" ").startswith(("=", ":", "is "))
     return not after[:1].isalpha() or hint in ("secret", "credential", "token")

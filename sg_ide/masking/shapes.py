@@ -7,6 +7,7 @@ from sg_ide.masking import Span
 
 _ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|(?!-)([^\s"'`;|\\)]{1,200}))"""
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,200}?"
+_LOGINS = r"(?:docker|podman|az|oc|cf|registry) login|\bmongo(?:sh|dump|restore)?(?= -| \w{1,40} -)"
 
 # The last group that matches is the secret. These stand for themselves.
 _TOKENS = {
@@ -28,13 +29,21 @@ _PLACES = {
     "url": r"""://[^\s:/?#'"]{0,100}+:(?!\d{1,5}[?#,;])([^\s/'"`]{3,200})@(?=[\w\[${%<])""",
     "oracle": r"""jdbc:oracle:\w{1,10}:\w{1,100}/([^\s@'"]{3,200})@""",
     "go mysql": r"""\w:([^\s:'"`]{3,200})@tcp\(""",
-    "sql": r"(?:(?i:identified (?:with \w{1,40} )?by (?:password )?)(?=\\?['\"])\\?|IDENTIFIED BY (?!PASSWORD|RANDOM))"
-    + _ARGUMENT,
-    "mysql": rf"\b(?:mysql|mariadb)(?:-?dump|admin)?[\"',]{{0,2}}(?= ){_SAME_COMMAND}[ \"']-p(?!assw){_ARGUMENT}",
-    "client": rf"(?:sshpass -p ?|(?:(?:docker|podman|az|oc|cf|registry) login|\bmongo(?:sh|dump|restore)? (?=-|\w{{1,40}} -))"
-    rf"{_SAME_COMMAND}(?<= )-p (?!\d{{1,5}}:)|sqlcmd{_SAME_COMMAND} -P ?|redis-cli{_SAME_COMMAND} -a ){_ARGUMENT}",
-    "curl": rf"""curl(?= ){_SAME_COMMAND} (?:-u|--user)[ =]?["']?[\w.@${{}}-]{{1,100}}:([^\s"'`\\]{{3,200}})""",
-    "pair": r"""(?:auth=|[bB]asicAuth|Credential)\([^,()\n]{1,100}, ?["'](?=[^"'\n]{0,200}?\d)([^\s"']{6,200})["']""",
+    "sql": (
+        r"""(?:(?i:identified (?:with \w{1,40} )?by (?:password )?)\\?(?=['"])"""
+        rf"|IDENTIFIED BY (?!PASSWORD|RANDOM)){_ARGUMENT}"
+    ),
+    "mysql": rf"""\b(?:mysql|mariadb)(?:-?dump|admin)?["',]{{0,2}}(?= ){_SAME_COMMAND}[ "']-p{_ARGUMENT}""",
+    "client": (
+        rf"(?:(?:{_LOGINS}){_SAME_COMMAND} -p (?!\d{{1,5}}:)|sshpass -p ?"
+        rf"|sqlcmd{_SAME_COMMAND} -P ?|redis-cli{_SAME_COMMAND} -a ){_ARGUMENT}"
+    ),
+    "curl": rf"""curl(?= ){_SAME_COMMAND} (?:-u|--user)[ =]?[^\s:]{{1,100}}:([^\s"'`\\]{{3,200}})""",
+    "chpasswd": r"""\w:([^\s"']{3,200})["']? ?\| ?(?:sudo )?chpasswd""",
+    "pair": (
+        r"(?:auth=|[bB]asicAuth|Credential|getConnection)\((?:[^,()\n]{1,200}, ?){1,2}"
+        r"""["'](?=[^"'\n]{0,200}?\d)([^\s"']{6,200})["']\)"""
+    ),
 }
 SHAPES = {
     **_TOKENS,
@@ -44,14 +53,11 @@ SHAPES = {
 _KEY_LINE = r"(?<!\\)(?:[A-Za-z0-9+/=]{40,10000}|(?<=\n)[A-Za-z0-9+/=]{4,39}(?=\r?\n-----END))"
 # What a line must also hold, for the hints that are common.
 _ALSO = {"url": "@", "mysql": " -", "client": " -", "curl": " -", "private key": "-----"}
-_CONTINUED_CHARACTERS = 400
 
 
 def shaped_secrets(text: str, lowered: str, hints: list[tuple[str, str]]) -> Iterator[Span]:
     for shape, hint in hints:
         for start, end in _lines_with(lowered, hint):
-            if text[start:end].rstrip().endswith("\\"):
-                end += _CONTINUED_CHARACTERS
             if _ALSO.get(shape, "") not in text[start:end]:
                 continue
             if shape == "private key":
@@ -64,9 +70,12 @@ def shaped_secrets(text: str, lowered: str, hints: list[tuple[str, str]]) -> Ite
 
 
 def _lines_with(lowered: str, hint: str) -> Iterator[Span]:
+    """Each with the lines that a backslash joins to it."""
     end = 0
     while (at := lowered.find(hint, end)) >= 0:
         end = lowered.find("\n", at) + 1 or len(lowered)
+        while end < len(lowered) and lowered.endswith(("\\\n", "\\\r\n"), 0, end):
+            end = lowered.find("\n", end) + 1 or len(lowered)
         yield lowered.rfind("\n", 0, at) + 1, end
 
 
