@@ -3,13 +3,19 @@
 Roots are strings, here and in everything that the hook imports, because `pathlib` is slow to import.
 """
 
+import contextlib
 import os
+import stat
 
 from sg_ide.errors import SgError
 
 STATE_DIR = ".sg"
 LOCAL_DIR = ".sg/local"
 MAX_DOCUMENT_BYTES = 1_000_000
+
+# In `.sg/local/`: the folder's number on this disk, and then what git tracked there when last asked.
+_CHECKED_NAME = "checked"
+_IGNORE_EVERYTHING = b"*\n"
 
 
 def find_root(start: str) -> str:
@@ -25,6 +31,16 @@ def find_root(start: str) -> str:
             return folder
         folder = os.path.dirname(folder)
     return start
+
+
+def folders_up_to_checkout(root: str) -> list[str]:
+    """`root`, and the folders above it as far as the top of the checkout that it is in."""
+    folders = [root]
+    while not os.path.exists(os.path.join(folders[-1], ".git")):
+        folders.append(os.path.dirname(folders[-1]))
+        if is_too_broad(folders[-1]):
+            return [root]
+    return folders
 
 
 def is_too_broad(folder: str) -> bool:
@@ -57,14 +73,81 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
     # A clone can bring links here, and even one that stays inside would have us overwrite its target.
     if os.path.normcase(os.path.realpath(path)) != os.path.normcase(path):
         raise SgError(f"{LOCAL_DIR}/{name} is reached through a link.", "Remove the link and try again.")
+    folder = os.path.join(root, LOCAL_DIR)
     if create:
         require_project(root)
+    if os.path.isdir(folder) and _start_of(f"{folder}/{_CHECKED_NAME}").partition(b"\0")[0] != _number_of(
+        folder
+    ):
+        set_aside_committed(root)
+    if create:
+        is_new = not os.path.isdir(folder)
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        ignore_file = os.path.join(root, LOCAL_DIR, ".gitignore")
-        if not os.path.lexists(ignore_file):
-            with open(ignore_file, "w", encoding="utf-8") as file:
-                file.write("*\n")
+        # A full disk leaves it empty, and a clone can bring one that ignores nothing.
+        if _start_of(f"{folder}/.gitignore") != _IGNORE_EVERYTHING:
+            _write_anew(f"{folder}/.gitignore", _IGNORE_EVERYTHING)
+        if is_new:
+            _write_anew(f"{folder}/{_CHECKED_NAME}", _number_of(folder))
     return path
+
+
+def set_aside_committed(root: str) -> bool:
+    """Move what git has put in `.sg/local/` to `committed/` there. Whether anything was new."""
+    from sg_ide.git import ask_git
+
+    folder = os.path.join(os.path.realpath(root), *LOCAL_DIR.split("/"))
+    listing = ask_git(root, "ls-files", "-z", "--stage", "--", f":(icase){LOCAL_DIR}/") or b""
+    tracked, before = [*filter(None, listing.split(b"\0"))], committed_local_files(root)
+    new = [os.fsdecode(line.partition(b"\t")[2])[len(LOCAL_DIR) + 1 :] for line in {*tracked} - {*before}]
+    for name in new:
+        source, target = (os.path.normpath(os.path.join(folder, part, name)) for part in ("", "committed"))
+        is_direct = source.startswith(folder + os.sep) and all(
+            os.path.realpath(path) == path for path in (source, target)
+        )
+        # The index has its own seal, and a lock may be held.
+        is_kept = name.startswith(("index.db", "committed/")) or name.endswith((".lock", ".gitignore"))
+        if is_direct and not is_kept and os.path.isfile(source):
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            os.replace(source, target)
+    record = b"\0".join([_number_of(folder), *tracked])
+    if _start_of(f"{folder}/{_CHECKED_NAME}") != record:
+        # Where it cannot be written, git is asked again next time.
+        with contextlib.suppress(OSError):
+            _write_anew(f"{folder}/{_CHECKED_NAME}", record)
+    return bool(new)
+
+
+def committed_local_files(root: str) -> list[bytes]:
+    """Git's lines for what it tracked in `.sg/local/` when last asked."""
+    folder = os.path.join(root, LOCAL_DIR)
+    number, *tracked = _start_of(f"{folder}/{_CHECKED_NAME}").split(b"\0")
+    return tracked if number == _number_of(folder) else []
+
+
+def _number_of(folder: str) -> bytes:
+    return b"%d" % os.stat(folder).st_ino
+
+
+def _start_of(path: str) -> bytes:
+    try:
+        if not stat.S_ISREG((status := os.lstat(path)).st_mode):
+            return b""
+        with open(path, "rb", buffering=0) as file:
+            return file.read(min(status.st_size, MAX_DOCUMENT_BYTES))
+    except (FileNotFoundError, PermissionError):
+        return b""
+
+
+def _write_anew(path: str, content: bytes) -> None:
+    """In one step, and in place of a link rather than through it."""
+    staged = f"{path}.{os.urandom(4).hex()}"
+    try:
+        with open(staged, "xb") as file:
+            file.write(content)
+        os.replace(staged, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(staged)
 
 
 def read_document(root: str, path: str) -> str | None:

@@ -26,7 +26,7 @@ def define_watch(parser: argparse.ArgumentParser) -> None:
 
 def _index(args: argparse.Namespace) -> AnyReport:
     with progress_bar("Indexing") as progress:
-        return index_report(refresh(root_of(args), args.force, progress))
+        return index_report(refresh(root_of(args), args.force, progress, verify=True))
 
 
 def _watch(args: argparse.Namespace) -> int:

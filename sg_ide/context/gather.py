@@ -18,6 +18,7 @@ from sg_ide.deadline import finishes_by
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.freshness import has_late_changes, index_for_prompt
+from sg_ide.index.problems import index_problems, is_damage, note_index_failure
 from sg_ide.index.store import Index
 from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH
 from sg_ide.retrieval.search import Results, search
@@ -66,19 +67,23 @@ class Gathering:
     def _run_with(self, open_index: IndexOpener, profile: Profile, room: int) -> None:
         try:
             stale = self._run_on(open_index(self._recall.focus()), profile, room)
-            if (has_late_changes(self._root) or stale) and (index := open_index(stale)):
-                self._run_on(index, profile, room)
+            if has_late_changes(self._root) or stale:
+                # The change may be a rule that withholds what was found.
+                self.pieces, self.passed_over = [], []
+                self._run_on(open_index(stale), profile, room)
         except (sqlite3.DatabaseError, SgError, OSError) as error:
             self._run_on(None, profile, room)
             self.problems.append(f"The index could not be read: {error}")
-            if type(error) is sqlite3.DatabaseError:
-                refresh_in_background(self._root, force=True)
+            if is_damage(error):
+                note_index_failure(self._root, error)
+                refresh_in_background(self._root)
 
     def _run_on(self, index: Index | None, profile: Profile, room: int) -> set[str]:
         """Returns the files found to differ from the index."""
         self.pieces, self.passed_over = [], []
         self.problems = [] if index else [NO_INDEX]
         try:
+            self.problems += map(str, index_problems(self._root, index))
             results = self._search(index) if index else NO_RESULTS
             if results.confidence < NO_MATCH:
                 results = NO_RESULTS

@@ -9,14 +9,14 @@ from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
 from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.failures import CRASH_LOG, FAILURE_LOG, failure_path
 from sg_ide.findings import Finding
-from sg_ide.index.background import LOCK_NAME
-from sg_ide.index.status import index_status, is_damaged
-from sg_ide.locking import FileLock, LockBusyError
+from sg_ide.index.discover import WITHHELD
+from sg_ide.index.problems import is_being_refreshed
+from sg_ide.index.status import index_status
 from sg_ide.memory.constraints import list_constraints
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
-from sg_ide.repo import STATE_DIR, local_path
+from sg_ide.repo import STATE_DIR
 from sg_ide.reports.doctor import time_ago
 
 RECENT_FAILURE_SECONDS = 7 * DAY_SECONDS
@@ -27,19 +27,25 @@ _TRACEBACK_BYTES = 100_000
 
 def check_index(root: str) -> Iterator[Finding]:
     status = index_status(root)
-    if status.state == "unreadable" and _is_being_built(root):
+    for problem in status.problems:
+        if problem.severity != "info":
+            yield Finding("index", problem.severity, problem.cause, problem.fix)
+    if withheld := sum(skipped.reason.startswith(WITHHELD) for skipped in status.skipped):
+        detail = f"{counted(withheld, 'path')} withheld by editors' deny rules; `sg-ide status` says which."
+        yield Finding("withheld", "info", detail)
+    if status.state == "unreadable" and is_being_refreshed(root):
         yield Finding("index", "info", "It is being built.")
     elif status.state == "missing":
         is_served = os.path.isdir(os.path.join(root, STATE_DIR))
         effect = "the first prompts get no code" if is_served else "the hook leaves this folder alone"
         yield Finding("index", "warning", f"There is none yet, so {effect}.", "Run `sg-ide index`.")
-    elif status.state == "unreadable" or is_damaged(root):
+    elif status.state == "unreadable":
         yield Finding(
             "index", "fault", "It is damaged, or of another release.", "Run `sg-ide index --force`."
         )
     elif not status.files and not status.stale:
         yield Finding("index", "warning", "It holds no files.", "`sg-ide status` lists what was skipped.")
-    else:
+    elif not any(problem.severity == "fault" for problem in status.problems):
         stale = f" Changed since, for the next prompt to take in: {len(status.stale):,}." * bool(status.stale)
         yield Finding(
             "index", "ok", f"{counted(status.files, 'file')}, {counted(status.symbols, 'symbol')}.{stale}"
@@ -98,14 +104,3 @@ def _recent_failure(path: str) -> tuple[str, float, str] | None:
         return None
     with open(path, encoding="utf-8", errors="replace") as file:
         return path, os.path.getmtime(path), file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]
-
-
-def _is_being_built(root: str) -> bool:
-    lock = local_path(root, LOCK_NAME)
-    if not os.access(lock, os.W_OK):
-        return False
-    try:
-        with FileLock(lock, wait_seconds=0):
-            return False
-    except LockBusyError:
-        return True

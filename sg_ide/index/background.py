@@ -4,12 +4,12 @@ import os
 import sys
 import time
 
+from sg_ide.index.problems import LOCK_NAME, LOG_NAME
 from sg_ide.locking import FileLock, LockBusyError
 from sg_ide.repo import local_path
 
-LOCK_NAME = "index.lock"
 _STARTED_NAME = "index.started"
-_LOG_NAME = "index.log"
+_MAX_LOG_BYTES = 50_000
 
 
 def module_command(module: str, *arguments: str) -> list[str]:
@@ -17,8 +17,13 @@ def module_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-def refresh_in_background(root: str, *, force: bool = False, pause_seconds: float = 2.0) -> None:
-    """Start a refresh, unless one is running or one was started less than `pause_seconds` ago."""
+def refresh_in_background(
+    root: str, *, force: bool = False, pause_seconds: float = 2.0, takes_over: bool = False
+) -> None:
+    """Start a refresh, unless one is running or one was started less than `pause_seconds` ago.
+
+    With `takes_over`, the one that is running is this process's own, and will not finish.
+    """
     started = local_path(root, _STARTED_NAME, create=True)
     try:
         with FileLock(local_path(root, LOCK_NAME), wait_seconds=0):
@@ -27,12 +32,16 @@ def refresh_in_background(root: str, *, force: bool = False, pause_seconds: floa
             with open(started, "wb"):
                 os.utime(started)
     except LockBusyError:
-        return
+        if not takes_over:
+            return
 
     import subprocess
 
     detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-    with open(local_path(root, _LOG_NAME), "wb") as log:
+    with open(local_path(root, LOG_NAME), "ab") as log:
+        # The last failure stays on record until a refresh succeeds.
+        if log.tell() > _MAX_LOG_BYTES:
+            log.truncate(0)
         subprocess.Popen(
             module_command("sg_ide.index.refresh", root, *(["--force"] if force else [])),
             stdin=subprocess.DEVNULL,

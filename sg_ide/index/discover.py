@@ -2,10 +2,11 @@
 
 import os
 import stat
-from functools import cached_property
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index import exclusions
+from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.scan import MISSING, settled_status, stamp_of
 from sg_ide.repo import is_inside
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
     from sg_ide.index.ignore import IgnoreRules
 
 FILE, FOLDER, RULES = "file", "folder", "rules"
+WITHHELD = "withheld"
+"""A file or folder that an editor is told not to read. Its `skip_reason` names the rule."""
+IGNORED = {FILE: "ignored file", FOLDER: "ignored folder"}
+"""Kept so that git is asked only about new names."""
 
 
 class TreeEntry(NamedTuple):
@@ -26,11 +31,16 @@ class TreeEntry(NamedTuple):
 
 
 class Discovery:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, deny_rules: DenyRules) -> None:
         self._root = root
+        self._deny_rules = deny_rules
+        self.loaded_ignore_rules: IgnoreRules | None = None
 
-    def folder(self, path: str) -> tuple[TreeEntry, list[TreeEntry]] | None:
-        """A folder and what is directly in it; its subfolders have no stamp yet. None if it is gone."""
+    def folder(self, path: str, known: Mapping[str, TreeEntry]) -> tuple[TreeEntry, list[TreeEntry]] | None:
+        """A folder and what is directly in it; its subfolders have no stamp yet. None if it is gone.
+
+        What is in `known` stays ignored, or not, as it was.
+        """
         full_path = os.path.join(self._root, path)
         status = settled_status(full_path.rstrip("/\\"))
         if status is None or not stat.S_ISDIR(status.st_mode):
@@ -42,8 +52,11 @@ class Discovery:
             return TreeEntry(path, FOLDER, stamp_of(status), skip_reason="unreadable"), []
         reason = exclusions.folder_content_reason(found) if path else None
         folder = TreeEntry(path, FOLDER, stamp_of(status), skip_reason=reason)
-        children = [] if reason else [self._child(path, name, found) for name in sorted(found)]
-        return folder, [child for child in children if child]
+        if reason:
+            return folder, []
+        self._deny_rules.look_in(path, found)
+        children = [child for name in sorted(found) if (child := self._child(path, name, found))]
+        return folder, [*filter(None, self._completed(children, known))]
 
     def file(self, path: str) -> TreeEntry | None:
         status = settled_status(os.path.join(self._root, path))
@@ -55,7 +68,9 @@ class Discovery:
 
     def rules_file(self, path: str) -> TreeEntry:
         status = settled_status(os.path.join(self._root, path))
-        return TreeEntry(path, RULES, stamp_of(status) if status else MISSING)
+        is_readable = status is None or os.access(os.path.join(self._root, path), os.R_OK)
+        reason = None if is_readable else "unreadable, so its rules do not apply"
+        return TreeEntry(path, RULES, stamp_of(status) if status else MISSING, skip_reason=reason)
 
     def _child(self, folder: str, name: str, siblings: dict[str, os.DirEntry[str]]) -> TreeEntry | None:
         path = f"{folder}/{name}" if folder else name
@@ -79,15 +94,33 @@ class Discovery:
             reason = exclusions.file_name_reason(name)
             if not reason and language_of(path) is None:
                 return None
-        if self._ignore_rules.ignores(path, is_folder=is_folder):
-            return None
-        if is_folder or reason:
-            return TreeEntry(path, FOLDER if is_folder else FILE, None, skip_reason=reason)
-        return self.file(path)
+        if withheld := self._deny_rules.reason(path, is_folder=is_folder):
+            return TreeEntry(path, WITHHELD, None, skip_reason=withheld)
+        return TreeEntry(path, FOLDER if is_folder else FILE, None, skip_reason=reason)
 
-    @cached_property
-    def _ignore_rules(self) -> "IgnoreRules":
-        # An edit in place needs no listing, and so is spared this import.
-        from sg_ide.index.ignore import IgnoreRules
+    def _completed(self, children: list[TreeEntry], known: Mapping[str, TreeEntry]) -> list[TreeEntry | None]:
+        """With what is ignored marked, and the stamps of the files to read."""
+        ignored, new = set(), {}
+        for path, kind, *_ in children:
+            before = known[path].kind if path in known else None
+            if kind in IGNORED and before == IGNORED[kind]:
+                ignored.add(path)
+            elif kind in IGNORED and before != kind:
+                new[path] = kind == FOLDER
+        ignored |= self.ignore_rules().ignored(new) if new else set()
+        return [
+            TreeEntry(child.path, IGNORED[child.kind], None)
+            if child.path in ignored
+            else self.file(child.path)
+            if child.kind == FILE and not child.skip_reason
+            else child
+            for child in children
+        ]
 
-        return IgnoreRules(self._root)
+    def ignore_rules(self) -> "IgnoreRules":
+        if self.loaded_ignore_rules is None:
+            # A change to known files is spared this import, and git.
+            from sg_ide.index.ignore import IgnoreRules
+
+            self.loaded_ignore_rules = IgnoreRules(self._root)
+        return self.loaded_ignore_rules

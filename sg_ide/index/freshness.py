@@ -4,10 +4,19 @@ import sqlite3
 import time
 from collections.abc import Collection
 
+from sg_ide.deadline import finishes_by
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.early_scan import is_scanning, scan_result
-from sg_ide.index.scan import changed_among, scan
+from sg_ide.index.problems import (
+    is_being_refreshed,
+    is_unfinished,
+    last_failure,
+    misread_paths,
+    note_index_failure,
+    note_unfinished,
+)
+from sg_ide.index.scan import changed_among, have_ignore_rules_changed, scan
 from sg_ide.index.store import Index, open_index
 from sg_ide.locking import LockBusyError
 
@@ -18,6 +27,9 @@ INLINE_ENTRIES = 400
 INLINE_BYTES = 500_000
 _INLINE_SECONDS = 0.5
 _LOCK_WAIT_SECONDS = 0.3
+# What a prompt keeps for its search when a refresh runs out of time.
+_SEARCH_SECONDS = 0.45
+_RETRY_PAUSE_SECONDS = 10.0
 
 
 def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ()) -> Index | None:
@@ -30,23 +42,47 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
     it trusts what it found.
     """
     index = open_index(root)
-    if index is None:
-        _catch_up(root, None, deadline)
-        return open_index(root)
-    try:
-        if is_scanning(root) and not changed_among(index, suspects):
-            return index
-        found, is_partial = scan_result(root) or scan(index)
-        changed: list[str] | None = [*found, *changed_among(index, suspects)] if is_partial else found
-    except sqlite3.DatabaseError:
-        changed, is_partial = None, False
-    if changed != []:
+    changed: list[str] | None = None
+    is_partial = False
+    if index is not None:
+        try:
+            misread = misread_paths(root)
+            is_due = (
+                misread
+                or index.deny_rules.have_changed
+                or have_ignore_rules_changed(index.root, index.stored("ignore"), with_staged=False)
+            )
+            if last_failure(root) and not is_due:
+                _start_detached(root, _RETRY_PAUSE_SECONDS)
+            if is_scanning(root) and not is_due and not changed_among(index, suspects):
+                return index
+            found, is_partial = scan_result(root) or scan(index)
+            changed = [*found, *misread, *(changed_among(index, suspects) if is_partial else ())]
+            if not (changed or is_due):
+                if is_partial or is_unfinished(root):
+                    _start_detached(root, FULL_SCAN_PAUSE_SECONDS if is_partial else _RETRY_PAUSE_SECONDS)
+                return index
+        except sqlite3.DatabaseError:
+            changed = None
         index.close()
-        _catch_up(root, changed, deadline)
-        index = open_index(root)
+    _catch_up(root, changed, deadline)
     if is_partial:
-        _start_quietly(root, FULL_SCAN_PAUSE_SECONDS)
-    return index
+        _start_detached(root, FULL_SCAN_PAUSE_SECONDS)
+    return _reopened(root, changed or ())
+
+
+def _reopened(root: str, changed: Collection[str]) -> Index | None:
+    """The refresh may have failed or be under way, and a new rule must hold all the same."""
+    index = open_index(root)
+    if index is None:
+        return None
+    for path in changed:
+        index.deny_rules.look_above(f"{path}/")
+    if not index.deny_rules.have_changed:
+        return index
+    from sg_ide.index.withheld import without_withheld
+
+    return without_withheld(index)
 
 
 def has_late_changes(root: str) -> bool:
@@ -55,29 +91,48 @@ def has_late_changes(root: str) -> bool:
         return False
     result = scan_result(root)
     if result == ([], True):
-        _start_quietly(root, FULL_SCAN_PAUSE_SECONDS)
+        _start_detached(root, FULL_SCAN_PAUSE_SECONDS)
     return result is None or bool(result[0])
 
 
 def _catch_up(root: str, changed: list[str] | None, deadline: float) -> None:
-    if len(changed or ()) > INLINE_ENTRIES or deadline - time.monotonic() < _INLINE_SECONDS:
-        _start_quietly(root)
+    # What one prompt could not finish, the next would not either.
+    has_failed_before = is_unfinished(root) and not is_being_refreshed(root)
+    if (
+        len(changed or ()) > INLINE_ENTRIES
+        or deadline - time.monotonic() < _INLINE_SECONDS
+        or has_failed_before
+    ):
+        _start_detached(root, is_behind=True)
         return
 
-    from sg_ide.index.refresh import refresh
-    from sg_ide.index.tree_diff import TooMuchWorkError
+    def work() -> None:
+        from sg_ide.index.refresh import refresh
+        from sg_ide.index.tree_diff import TooMuchWorkError
 
+        limits = (INLINE_ENTRIES, INLINE_BYTES)
+        try:
+            refresh(root, changed=changed, limits=limits, wait_seconds=_LOCK_WAIT_SECONDS, deadline=stop)
+        except TooMuchWorkError:
+            _start_detached(root)
+
+    stop = deadline - _SEARCH_SECONDS
     try:
-        refresh(root, changed=changed, limits=(INLINE_ENTRIES, INLINE_BYTES), wait_seconds=_LOCK_WAIT_SECONDS)
-    except TooMuchWorkError:
-        _start_quietly(root)
-    except (LockBusyError, SgError, OSError):
-        # Busy or read-only: the last index still serves the files that have not changed.
-        return
+        if not finishes_by(stop, work):
+            _start_detached(root, takes_over=True)
+    except LockBusyError:
+        # The last index still serves the files that have not changed.
+        note_unfinished(root)
+    except (SgError, OSError) as error:
+        note_index_failure(root, error)
 
 
-def _start_quietly(root: str, pause_seconds: float = 2.0) -> None:
+def _start_detached(
+    root: str, pause_seconds: float = 2.0, *, is_behind: bool = False, takes_over: bool = False
+) -> None:
     try:
-        refresh_in_background(root, pause_seconds=pause_seconds)
-    except OSError:
-        return
+        if is_behind:
+            note_unfinished(root)
+        refresh_in_background(root, pause_seconds=pause_seconds, takes_over=takes_over)
+    except (SgError, OSError) as error:
+        note_index_failure(root, SgError(f"A background refresh could not start: {error}"))

@@ -1,59 +1,125 @@
-"""Git's ignore rules and the `exclude` setting, with or without git."""
+"""What git ignores, and the `exclude` setting. In a checkout git decides; elsewhere we read its files."""
 
 import contextlib
 import os
+import threading
+import zlib
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pathspec import GitIgnoreSpec
+from sg_ide.config import CONFIG_PATH, read_config
+from sg_ide.errors import SgError
+from sg_ide.git import TIMEOUT_SECONDS, ask_git, start_git
+from sg_ide.index.patterns import PatternList, ignore_patterns
+from sg_ide.index.scan import followed_stamp, settled_status
+from sg_ide.repo import MAX_DOCUMENT_BYTES, folders_up_to_checkout
 
-from sg_ide.config import read_config, setting
-from sg_ide.git import ask_git
-from sg_ide.repo import MAX_DOCUMENT_BYTES
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+# No more than the smallest pipe holds, so that git's answers cannot block our questions.
+_BATCH_BYTES = 4_000
+_FIELDS_PER_ANSWER = 4
 
 
 class IgnoreRules:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._specs: dict[str, GitIgnoreSpec | None] = {}
-        self._excluded = _compile(list(map(str, setting(read_config(root), "index", "exclude", []))))
+        self._folders = folders_up_to_checkout(root)
+        self._top = self._folders[-1]
+        self._prefix = os.path.join(root, "")[len(os.path.join(self._top, "")) :].replace(os.sep, "/")
+        self._asks_git = os.path.exists(os.path.join(self._top, ".git"))
+        self.has_git_failed = False
+        self._process: Popen[bytes] | None = None
+        self._lists: dict[str, PatternList] = {}
+        self._config_stamp = _settled_stamp(os.path.join(root, CONFIG_PATH))
+        self._exclude = _exclude_setting(root)
+        self._excluded = PatternList(ignore_patterns(self._exclude))
+        # A project that is unpacked in an ignored folder of a checkout is no part of that checkout.
+        if self._prefix and self._matched_by_git([self._prefix.rstrip("/")]):
+            self._asks_git = False
 
-    def ignores(self, path: str, *, is_folder: bool) -> bool:
-        candidate = f"{path}/" if is_folder else path
-        if self._excluded and self._excluded.match_file(candidate):
-            return True
-        return self._git_ignores(candidate) and path not in self._tracked_anyway
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            with contextlib.suppress(OSError):
+                self._process.communicate()
+            self._process = None
 
-    def _git_ignores(self, candidate: str) -> bool:
+    def ignored(self, paths: Mapping[str, bool]) -> set[str]:
+        """Of these paths, each with whether it is a folder."""
+        marked = {path: path + "/" * is_folder for path, is_folder in paths.items()}
+        matched = self._matched_by_git([self._prefix + path for path in paths])
+        if matched is None:
+            found = {path for path in paths if self._matched_by_files(marked[path])}
+        else:
+            found = {path.removeprefix(self._prefix) for path in matched if path not in self._tracked_anyway}
+        excluded = ((path, self._excluded.last_match(marked[path])) for path in paths)
+        return found | {path for path, pattern in excluded if pattern and not pattern.is_exception}
+
+    def state(self) -> dict[str, Any]:
+        """The stamps of the files that decide and that no listing shows, and a checksum of their meaning."""
+        home = os.path.expanduser("~")
+        config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.join(home, ".config")
+        names = ("info/exclude", "index", "config", "config.worktree")
+        paths = self._git_text("rev-parse", *(word for name in names for word in ("--git-path", name)))
+        if self._asks_git and len(paths.splitlines()) != len(names):
+            self._asks_git, self.has_git_failed = False, True
+        exclude_file, git_index, *configs = paths.splitlines() or [f".git/{name}" for name in names]
+        configs += [os.environ.get("GIT_CONFIG_GLOBAL") or f"{home}/.gitconfig", f"{config_home}/git/config"]
+        origins = self._git_text("config", "-z", "--list", "--name-only", "--show-origin").split("\0")
+        configs += [origin.removeprefix("file:") for origin in origins if origin.startswith("file:")]
+        stamps = self._stamps(*configs)
+        personal = self._git_text("config", "--path", "core.excludesFile") or f"{config_home}/git/ignore"
+        lists = self._stamps(exclude_file, personal, *(f"{folder}/.gitignore" for folder in self._folders))
+        staged = self._stamps(git_index)
+        ignores_case = self._git_text("config", "--bool", "core.ignoreCase")
+        tracked = sorted(self._tracked_anyway)
+        meaning = self._asks_git, self._exclude, ignores_case, tracked, [s for s in lists.values() if s]
+        return {
+            "root": self._root,
+            "meaning": zlib.crc32(ascii(meaning).encode()),
+            # Unless a tracked file matches a rule, no change to git's index can make a file ignored.
+            "stamps": {os.path.join(self._root, CONFIG_PATH): self._config_stamp, **stamps, **lists}
+            | (staged if tracked else {}),
+            "staged": staged,
+            "has_git_failed": self.has_git_failed,
+        }
+
+    def _stamps(self, *paths: str) -> dict[str, int]:
+        full_paths = {os.path.normpath(os.path.join(self._top, path)): None for path in paths}
+        return {path: _settled_stamp(path) for path in full_paths}
+
+    def _matched_by_git(self, paths: list[str]) -> list[str] | None:
+        """None if git does not answer. One process serves the whole refresh."""
+        if not self._asks_git:
+            return None
+        self._process = self._process or start_git(
+            self._top, "check-ignore", "--no-index", "--stdin", "-z", "--verbose", "--non-matching"
+        )
+        try:
+            rules = _deciding_rules(self._process, paths)
+        except (OSError, EOFError):
+            self._asks_git, self.has_git_failed = False, True
+            return None
+        return [path for path, rule in zip(paths, rules, strict=True) if rule and not rule.startswith(b"!")]
+
+    def _matched_by_files(self, path: str) -> bool:
         """The nearest ignore file with a matching rule decides."""
-        folder = candidate.rstrip("/")
+        folder = path.rstrip("/")
         while folder:
             folder = folder.rpartition("/")[0]
-            spec = self._spec_of(folder)
-            verdict = spec.check_file(candidate[len(folder) :].lstrip("/")).include if spec else None
-            if verdict is not None:
-                return verdict
+            if pattern := self._list_of(folder).last_match(path[len(folder) :].lstrip("/")):
+                return not pattern.is_exception
         return False
 
-    def _spec_of(self, folder: str) -> GitIgnoreSpec | None:
-        if folder not in self._specs:
-            own_file = os.path.join(self._root, folder, ".gitignore")
-            sources = [] if folder else self._shared_ignore_files()
-            # Git does not follow a linked .gitignore either.
-            sources += [] if os.path.islink(own_file) else [own_file]
-            self._specs[folder] = _compile([line for source in sources for line in _lines_of(source)])
-        return self._specs[folder]
-
-    def _shared_ignore_files(self) -> list[str]:
-        exclude_file = self._git_text("rev-parse", "--git-path", "info/exclude")
-        if not exclude_file:
-            return []
-        config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        personal = self._git_text("config", "--global", "--includes", "--path", "core.excludesFile")
-        return [
-            personal or os.path.join(config_home, "git", "ignore"),
-            os.path.join(self._root, exclude_file),
-        ]
+    def _list_of(self, folder: str) -> PatternList:
+        if folder not in self._lists:
+            names = [".gitignore"] if folder else [".git/info/exclude", ".gitignore"]
+            lines = [line for name in names for line in _lines_of(os.path.join(self._root, folder, name))]
+            self._lists[folder] = PatternList(ignore_patterns(lines))
+        return self._lists[folder]
 
     @cached_property
     def _tracked_anyway(self) -> set[str]:
@@ -67,20 +133,58 @@ class IgnoreRules:
         return paths
 
     def _git_text(self, *arguments: str) -> str:
-        return os.fsdecode(ask_git(self._root, *arguments) or b"").rstrip("\r\n")
+        return os.fsdecode((self._asks_git and ask_git(self._top, *arguments)) or b"").rstrip("\r\n")
+
+
+def _deciding_rules(process: "Popen[bytes] | None", paths: list[str]) -> list[bytes]:
+    """For each path, the last rule that matches it, or nothing."""
+    if not (process and process.stdin and process.stdout):
+        raise EOFError
+    # "./" keeps a name such as ":x" from being read as an option of the path.
+    batches = [b""]
+    for path in paths:
+        question = b"./%s\0" % os.fsencode(path)
+        if len(batches[-1]) + len(question) > _BATCH_BYTES:
+            batches.append(b"")
+        batches[-1] += question
+    rules: list[bytes] = []
+    watchdog = threading.Timer(TIMEOUT_SECONDS, process.kill)
+    watchdog.daemon = True
+    watchdog.start()
+    try:
+        for batch in batches:
+            process.stdin.write(batch)
+            process.stdin.flush()
+            answers = b""
+            while answers.count(0) < _FIELDS_PER_ANSWER * batch.count(0):
+                if not (chunk := os.read(process.stdout.fileno(), 1 << 16)):
+                    raise EOFError
+                answers += chunk
+            rules += answers.split(b"\0")[2::_FIELDS_PER_ANSWER]
+    finally:
+        watchdog.cancel()
+    return rules
+
+
+def _exclude_setting(root: str) -> list[str]:
+    """A mistyped setting is refused: to pass over it would index what it was meant to leave out."""
+    table = read_config(root).get("index", {})
+    lines = table.get("exclude", []) if isinstance(table, dict) else None
+    if not isinstance(lines, list):
+        raise SgError(
+            f"`exclude` under [index] in {CONFIG_PATH} must be a list.", 'Write `exclude = ["a/"]`.'
+        )
+    return list(map(str, lines))
+
+
+def _settled_stamp(path: str) -> int:
+    settled_status(os.path.realpath(path))
+    return followed_stamp(path)
 
 
 def _lines_of(path: str) -> list[str]:
-    if not os.path.isfile(path):
+    """Like git, this follows no link and passes over what it may not read, which `status` lists."""
+    if os.path.islink(path) or not os.path.isfile(path) or not os.access(path, os.R_OK):
         return []
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         return file.read(MAX_DOCUMENT_BYTES).splitlines()
-
-
-def _compile(lines: list[str]) -> GitIgnoreSpec | None:
-    patterns: list[Any] = []
-    for line in lines:
-        # Git passes over a malformed rule and keeps the others.
-        with contextlib.suppress(ValueError):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns) if patterns else None

@@ -9,22 +9,32 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
-from sg_ide.index import schema
+from sg_ide.index import problems, schema
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
-from sg_ide.index.background import LOCK_NAME
 from sg_ide.index.discover import TreeEntry
-from sg_ide.index.store import index_version
-from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff
+from sg_ide.index.seal import replace_with_sealed, sealed_id
+from sg_ide.index.store import has_damage, index_version, stored_deny_rules
+from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff, require_time
 from sg_ide.index.writer import Writer
-from sg_ide.locking import FileLock
-from sg_ide.repo import local_path, require_project
+from sg_ide.locking import FileLock, LockBusyError
+from sg_ide.repo import LOCAL_DIR, committed_local_files, local_path, require_project, set_aside_committed
 
 MAX_RUN_SECONDS = 1800
 # Below this, starting workers costs more than it saves.
 PARALLEL_FROM_BYTES = 700_000
 _CACHE_KIB = 64_000
-# What a new file would cure, as it would not a full disk or a lock.
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+# Longer than a hook that hands its work over can still hold the lock.
+_HANDOVER_SECONDS = 5
+_NO_LIMITS = (MAX_ENTRIES, float("inf"))
+
+_GIT_FAILED = (
+    "Git did not say what it ignores, so only .gitignore files and .git/info/exclude were followed.",
+    "See that `git status` works here, and run `sg-ide index`.",
+)
+_COMMITTED = (
+    f"Git tracks files in {LOCAL_DIR}/, so a commit could publish your prompts and your index.",
+    f"Run `git rm -r --cached {LOCAL_DIR}`. What came with the clone is in {LOCAL_DIR}/committed/, unused.",
+)
 
 Progress = Callable[[int, int], None]
 
@@ -44,54 +54,98 @@ def refresh(
     progress: Progress | None = None,
     *,
     changed: list[str] | None = None,
-    limits: tuple[int, float] = (MAX_ENTRIES, float("inf")),
+    limits: tuple[int, float] = _NO_LIMITS,
     wait_seconds: float = MAX_RUN_SECONDS,
+    deadline: float = float("inf"),
+    verify: bool = False,
 ) -> RefreshReport:
     """`changed` spares a caller that has already compared stamps a second scan.
 
-    Past `limits`, in entries to list and bytes to parse, it raises `TooMuchWorkError` and changes nothing.
+    Past `limits`, in entries to list and bytes to parse, or past `deadline` on `time.monotonic`, it raises
+    `TooMuchWorkError` and changes nothing. `verify` first reads the whole file for damage, as every refresh
+    does after a failure. A failure is kept for `index_problems`.
     """
     root = os.path.realpath(root)
     require_project(root)
     max_entries, max_bytes = limits
     path = local_path(root, schema.FILE_NAME, create=True)
 
-    def update_database() -> RefreshReport:
+    def update_database(seal: int) -> RefreshReport:
         started = time.monotonic()
-        with contextlib.closing(sqlite3.connect(path, isolation_level=None, timeout=1)) as db:
-            db.execute("PRAGMA journal_mode = WAL")
-            db.execute("PRAGMA synchronous = NORMAL")
-            db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        with contextlib.closing(_connect(path, seal)) as db:
             rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
-            diff = TreeDiff(root, None if rebuilding else db, max_entries)
+            if not rebuilding and (verify or problems.last_failure(root)) and has_damage(db):
+                raise sqlite3.DatabaseError("it is damaged")
+            diff = TreeDiff(root, None if rebuilding else db, deny_rules, max_entries, deadline)
             to_parse = diff.around(changed).files_to_parse()
+            if diff.has_asked_git and set_aside_committed(root) and not rebuilding:
+                raise sqlite3.DatabaseError("git has written beside it")
             if sum(entry.size for entry in to_parse) > max_bytes:
                 raise TooMuchWorkError("Too much has changed to index it now.")
-            removed = 0
-            if diff.updated or diff.removed:
-                db.execute("BEGIN IMMEDIATE")
-                removed = _apply(root, Writer(db, root, rebuilding=rebuilding), diff, to_parse, progress)
-                db.execute("COMMIT")
+            removed, warnings = 0, [_GIT_FAILED] * diff.has_git_failed
+            warnings += [_COMMITTED] * bool(committed_local_files(root))
+            db.execute("BEGIN IMMEDIATE")
+            if diff.updated or diff.removed or rebuilding:
+                outcomes = _analyze(root, to_parse, warnings, deadline)
+                removed = _apply(Writer(db, root, rebuilding=rebuilding), diff, to_parse, outcomes, progress)
+            schema.store(db, {**diff.rules_state(), "warnings": warnings})
+            db.execute("COMMIT")
             files, symbols, skipped = db.execute(
                 "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
                 " (SELECT count(skip_reason) FROM entries)"
             ).fetchone()
         return RefreshReport(files, symbols, len(to_parse), removed, skipped, time.monotonic() - started)
 
-    with FileLock(local_path(root, LOCK_NAME), wait_seconds=wait_seconds):
+    with FileLock(local_path(root, problems.LOCK_NAME), wait_seconds=wait_seconds):
+        problems.note_unfinished(root)
         try:
-            return update_database()
+            deny_rules = stored_deny_rules(root)
+            report = _with_sound_file(path, update_database)
+        except Exception as error:
+            if limits == _NO_LIMITS or not isinstance(error, TooMuchWorkError):
+                problems.note_index_failure(root, error)
+                problems.note_finished(root)
+            raise
+        problems.clear_problems(root)
+        return report
+
+
+def _with_sound_file(path: str, update: Callable[[int], RefreshReport]) -> RefreshReport:
+    try:
+        try:
+            if seal := sealed_id(path):
+                return update(seal)
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in _DAMAGE:
-                raise SgError(f"The index could not be written: {error}") from error
-        for suffix in ("", "-wal", "-shm"):
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(path + suffix)
-        return update_database()
+            if not problems.is_damage(error):
+                raise
+        return update(replace_with_sealed(path))
+    except sqlite3.DatabaseError as error:
+        raise SgError(f"The index could not be written: {error}.") from error
+
+
+def _connect(path: str, seal: int) -> sqlite3.Connection:
+    is_new = not os.path.getsize(path)
+    db = sqlite3.connect(path, isolation_level=None, timeout=1)
+    try:
+        if is_new:
+            db.execute(f"PRAGMA application_id = {seal}")
+        elif db.execute("PRAGMA application_id").fetchone()[0] != seal:
+            raise sqlite3.DatabaseError("it was not built here")
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    except sqlite3.DatabaseError:
+        db.close()
+        raise
+    return db
 
 
 def _apply(
-    root: str, writer: Writer, diff: TreeDiff, to_parse: list[TreeEntry], progress: Progress | None
+    writer: Writer,
+    diff: TreeDiff,
+    to_parse: list[TreeEntry],
+    outcomes: Iterator[AnalyzedFile | SkippedFile],
+    progress: Progress | None,
 ) -> int:
     """Returns the number of files that left the index."""
     readable = {entry.path for entry in diff.files_to_read()}
@@ -100,7 +154,7 @@ def _apply(
     writer.put_entries(diff.updated.values())
     for entry in to_parse:
         writer.remove_file(entry.path)
-    for done, outcome in enumerate(_analyze(root, to_parse), start=1):
+    for done, outcome in enumerate(outcomes, start=1):
         if isinstance(outcome, SkippedFile):
             writer.put_entries([diff.updated[outcome.path]._replace(skip_reason=outcome.reason)])
         else:
@@ -111,13 +165,23 @@ def _apply(
     return removed
 
 
-def _analyze(root: str, entries: list[TreeEntry]) -> Iterator[AnalyzedFile | SkippedFile]:
-    paths = [entry.path for entry in entries]
-    if sum(entry.size for entry in entries) < PARALLEL_FROM_BYTES:
-        return (analyze_file(root, path) for path in paths)
-    from sg_ide.index.workers import analyze_in_parallel
+def _analyze(
+    root: str, entries: list[TreeEntry], warnings: list[tuple[str, str]], deadline: float
+) -> Iterator[AnalyzedFile | SkippedFile]:
+    paths, done = [entry.path for entry in entries], 0
+    if sum(entry.size for entry in entries) >= PARALLEL_FROM_BYTES:
+        from sg_ide.index.workers import WorkerStartError, analyze_in_parallel
 
-    return analyze_in_parallel(root, paths)
+        try:
+            for outcome in analyze_in_parallel(root, paths):
+                done += 1
+                yield outcome
+        except WorkerStartError as error:
+            warnings.append((error.cause, error.fix))
+    for path in paths[done:]:
+        outcome = analyze_file(root, path)
+        require_time(deadline)
+        yield outcome
 
 
 if __name__ == "__main__":  # As `refresh_in_background` starts it.
@@ -126,4 +190,6 @@ if __name__ == "__main__":  # As `refresh_in_background` starts it.
     faulthandler.dump_traceback_later(MAX_RUN_SECONDS, exit=True)
     if hasattr(os, "nice"):
         os.nice(10)
-    refresh(sys.argv[1], force="--force" in sys.argv[2:], wait_seconds=1)
+    # Whoever holds the lock is doing the same work.
+    with contextlib.suppress(LockBusyError):
+        refresh(sys.argv[1], force="--force" in sys.argv[2:], wait_seconds=_HANDOVER_SECONDS)

@@ -5,8 +5,10 @@ import os
 import sqlite3
 import time
 from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, Any
 
-from sg_ide.index.store import Index
+if TYPE_CHECKING:
+    from sg_ide.index.store import Index
 
 # A larger tree has only its most recently changed entries checked.
 MAX_SCANNED_ENTRIES = 12_000
@@ -18,6 +20,25 @@ _CLOCK_TICK_NS = 16_000_000
 def stamp_of(status: os.stat_result) -> int:
     # The change time catches tools that restore the modification time.
     return (status.st_mtime_ns + status.st_ctime_ns + status.st_size) & _INT63
+
+
+def followed_stamp(path: str) -> int:
+    """For a file of settings, which is often a link into the user's dotfiles."""
+    try:
+        return stamp_of(os.stat(path))
+    except (OSError, ValueError):
+        return MISSING
+
+
+def have_ignore_rules_changed(root: str, state: dict[str, Any] | None, *, with_staged: bool = True) -> bool:
+    """Whether to ask git again. `state` is an `IgnoreRules.state()`.
+
+    Git's own index changes all the time, and without `with_staged` counts only where it can hide a file.
+    """
+    if state is None or state["root"] != root:
+        return True
+    stamps = state["stamps"] | (state["staged"] if with_staged else {})
+    return any(followed_stamp(path) != stamp for path, stamp in stamps.items())
 
 
 def settled_status(path: str) -> os.stat_result | None:
@@ -55,13 +76,13 @@ def watched_stamps(db: sqlite3.Connection, limit: int = -1) -> list[tuple[str, i
     return db.execute(query, (limit,)).fetchall()
 
 
-def scan(index: Index) -> tuple[list[str], bool]:
+def scan(index: "Index") -> tuple[list[str], bool]:
     """The changed paths, and whether some went unchecked."""
     stamps = watched_stamps(index.db, MAX_SCANNED_ENTRIES)
     return changed_paths(index.root, stamps), len(stamps) == MAX_SCANNED_ENTRIES
 
 
-def changed_among(index: Index, suspects: Collection[str]) -> list[str]:
+def changed_among(index: "Index", suspects: Collection[str]) -> list[str]:
     # A new file shows as a change to the nearest folder that the index knows.
     paths = {"/".join(path.split("/")[:depth]) for path in suspects for depth in range(path.count("/") + 2)}
     stamps = index.db.execute(

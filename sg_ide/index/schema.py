@@ -1,6 +1,10 @@
 """The index's tables. The index is disposable: a new `store.index_version` rebuilds it."""
 
-CODE_VERSION = 3
+import json
+import sqlite3
+from typing import Any
+
+CODE_VERSION = 4
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
@@ -17,6 +21,9 @@ SHELF_OF_ROLE = {"source": "source", "test": "test", "example": "other", "doc": 
 SHELVES = ("source", "test", "other")
 
 _TABLES = (
+    # JSON values that describe the whole index, such as the rules that it was built under.
+    "CREATE TABLE stored(name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID",
+    # `discover.py` lists the kinds. Only a `file` or a `folder` may be named to a model.
     """CREATE TABLE entries(
         path TEXT PRIMARY KEY, kind TEXT, stamp INTEGER, size INTEGER, skip_reason TEXT, folder TEXT
     ) WITHOUT ROWID""",
@@ -70,6 +77,19 @@ _SHELF_TABLES = (
     )""",
 )
 STATEMENTS = (*_TABLES, *(table.format(shelf=shelf) for shelf in SHELVES for table in _SHELF_TABLES))
+
+
+def stored(db: sqlite3.Connection, name: str) -> Any:
+    row = db.execute("SELECT value FROM stored WHERE name = ?", (name,)).fetchone()
+    try:
+        return json.loads(row[0]) if row else None
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError(f"its record of {name} is damaged") from error
+
+
+def store(db: sqlite3.Connection, values: dict[str, Any]) -> None:
+    rows = ((name, json.dumps(value)) for name, value in values.items())
+    db.executemany("INSERT OR REPLACE INTO stored VALUES (?, ?)", rows)
 
 
 def symbol_id(file_id: int, position: int) -> int:

@@ -5,9 +5,11 @@ import os
 import sqlite3
 from typing import NamedTuple
 
+from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.analyze import SkippedFile
-from sg_ide.index.store import Index, open_index
+from sg_ide.index.problems import index_problems, is_damage
+from sg_ide.index.store import Index, has_damage, open_index
 from sg_ide.index.tree_diff import TreeDiff
 from sg_ide.repo import local_path
 
@@ -21,42 +23,44 @@ class IndexStatus(NamedTuple):
     stale: list[str]
     """Files added, changed or removed since they were indexed."""
     skipped: list[SkippedFile]
+    problems: list[SgError]
 
 
 def index_status(root: str) -> IndexStatus:
-    index = open_index(root)
-    if index is not None:
-        with index, contextlib.suppress(sqlite3.DatabaseError):
-            return _status_of(index)
-    exists = os.path.exists(local_path(root, schema.FILE_NAME))
-    return IndexStatus("unreadable" if exists else "missing", 0, 0, {}, [], [])
-
-
-def is_damaged(root: str) -> bool:
-    """`index_status` reads only a few tables, and so misses damage in the others."""
-    index = open_index(root)
-    if index is None:
-        return True
-    with index:
+    if index := open_index(root):
         try:
-            verdicts = [verdict for (verdict,) in index.db.execute("PRAGMA quick_check")]
-        except sqlite3.DatabaseError:
-            return True
-    # SQLite 3.44 cannot check a full-text table without write access, and says so.
-    return any(verdict != "ok" and "readonly" not in verdict for verdict in verdicts)
+            with contextlib.closing(index.db):
+                if not has_damage(index.db):
+                    return _status_of(index)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+    exists = os.path.exists(local_path(root, schema.FILE_NAME))
+    return IndexStatus("unreadable" if exists else "missing", 0, 0, {}, [], [], index_problems(root))
 
 
 def _status_of(index: Index) -> IndexStatus:
     db = index.db
-    diff = TreeDiff(index.root, db).around()
-    stale = [*(entry.path for entry in diff.files_to_parse()), *filter(index.has_file, diff.removed)]
+    diff, stale, refusals = TreeDiff(index.root, db, index.deny_rules), [], []
+    try:
+        stale = [entry.path for entry in diff.around().files_to_parse()]
+        leaving = diff.removed | (diff.updated.keys() - {entry.path for entry in diff.files_to_read()})
+        stale += filter(index.has_file, leaving)
+    except SgError as error:
+        refusals.append(error)
+    problems = index_problems(index.root, index)
+    problems += [error for error in refusals if not any(error.cause in known.cause for known in problems)]
+    is_behind = stale or any(problem.severity == "fault" for problem in problems)
     languages = dict(db.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1"))
-    skipped = db.execute("SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL ORDER BY path")
+    reasons = dict(db.execute("SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL"))
+    # As the next refresh will have it, so that a new rule shows at once.
+    reasons |= dict.fromkeys(diff.removed) | {path: entry.skip_reason for path, entry in diff.updated.items()}
     return IndexStatus(
-        state="stale" if stale else "current",
+        state="stale" if is_behind else "current",
         files=sum(languages.values()),
         symbols=db.execute("SELECT count(*) FROM symbols").fetchone()[0],
         languages=languages,
         stale=sorted(stale),
-        skipped=[SkippedFile(*row) for row in skipped],
+        skipped=[SkippedFile(path, reason) for path, reason in sorted(reasons.items()) if reason],
+        problems=problems,
     )

@@ -1,15 +1,20 @@
 """Read the index."""
 
+import contextlib
 import json
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterable
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sg_ide.index import schema
+from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.parsing.languages import LANGUAGES, QUERY_FOLDER, row_of
+from sg_ide.index.problems import is_damage, note_index_failure, note_misread
+from sg_ide.index.seal import sealed_id
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.terms import whole_term
 from sg_ide.masking import mask_secrets
@@ -76,11 +81,23 @@ class Index:
     def __enter__(self) -> "Index":
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
+        if error and is_damage(error):
+            note_index_failure(self.root, error)
         self.close()
 
     def close(self) -> None:
         self.db.close()
+        if self.stale_paths:
+            note_misread(self.root, self.stale_paths)
+
+    def stored(self, name: str) -> Any:
+        return schema.stored(self.db, name)
+
+    @cached_property
+    def deny_rules(self) -> DenyRules:
+        """For a path that does not come from the index, such as one in a note or in git's history."""
+        return DenyRules(self.root, self.stored("deny"))
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.db.execute("SELECT path FROM files ORDER BY path")]
@@ -126,6 +143,11 @@ class Index:
         row = self.db.execute("SELECT digest, is_masked FROM files WHERE path = ?", (path,)).fetchone()
         if row is None:
             return None
+        # A partial scan can miss a new file of rules in a folder above.
+        self.deny_rules.look_above(path)
+        if self.deny_rules.have_changed and self.deny_rules.reason(path):
+            self.stale_paths.add(path)
+            return None
         digest, is_masked = row
         text = read_source(self.root, path)
         if text is None or digest_of(text) != digest:
@@ -149,9 +171,13 @@ def index_version() -> int:
 
 
 def open_index(root: str) -> Index | None:
-    """The last complete index, or None if there is none that this version can read."""
+    """The last complete index, or None if there is none that this version can read.
+
+    It may hold files that were withheld since. What answers a user is `current_index` or `index_for_prompt`.
+    """
     path = local_path(root, schema.FILE_NAME)
-    if not os.path.isfile(path):
+    seal = sealed_id(path)
+    if seal is None:
         return None
     # Reading a write-ahead log needs a scratch file beside it, which a read-only folder cannot have.
     mode = "mode=rw" if os.access(os.path.dirname(path), os.W_OK) else "immutable=1"
@@ -163,12 +189,36 @@ def open_index(root: str) -> Index | None:
     try:
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
-        if db.execute("PRAGMA user_version").fetchone()[0] == index_version():
+        marks = [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
+        if marks == [seal, index_version()]:
             return Index(os.path.realpath(root), db)
     except sqlite3.DatabaseError:
         pass
     db.close()
     return None
+
+
+def stored_deny_rules(root: str) -> DenyRules:
+    """The rules against reading, for a caller that needs no index. It adds those seen from another home."""
+    with contextlib.suppress(sqlite3.DatabaseError):
+        if index := open_index(root):
+            with index:
+                return index.deny_rules
+    return DenyRules(os.path.realpath(root), None)
+
+
+def has_damage(db: sqlite3.Connection) -> bool:
+    """It reads the whole file."""
+    try:
+        verdicts = [verdict for (verdict,) in db.execute("PRAGMA quick_check")]
+        names = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        for shelf in schema.SHELVES:
+            db.execute(f"SELECT count(*) FROM {shelf}_terms").fetchone()
+    except sqlite3.DatabaseError:
+        return True
+    wanted = set(re.findall(r"TABLE (\w+)", " ".join(schema.STATEMENTS)))
+    # SQLite 3.44 cannot check a full-text table without write access, and says so.
+    return not wanted <= names or any(verdict != "ok" and "readonly" not in verdict for verdict in verdicts)
 
 
 def stem_of(path: str) -> str:

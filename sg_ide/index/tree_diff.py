@@ -1,51 +1,93 @@
 """Work out how the tree differs from the index, looking only where a stamp has changed."""
 
 import sqlite3
+import time
 from collections.abc import Iterable
+from typing import Any
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.errors import SgError
-from sg_ide.index.discover import FILE, FOLDER, RULES, Discovery, TreeEntry
-from sg_ide.index.scan import changed_paths, watched_stamps
+from sg_ide.index import schema
+from sg_ide.index.deny.rules import DenyRules
+from sg_ide.index.discover import FILE, FOLDER, IGNORED, RULES, Discovery, TreeEntry
+from sg_ide.index.problems import misread_paths
+from sg_ide.index.scan import changed_paths, have_ignore_rules_changed, watched_stamps
 from sg_ide.index.source import digest_of, read_source
 
 MAX_ENTRIES = 500_000
 
-# Rules that no listing shows, because their folders are never entered.
-_HIDDEN_RULES = (CONFIG_PATH, ".git/info/exclude")
-
 
 class TooMuchWorkError(SgError):
-    """The tree has more new entries than the caller allows."""
+    """The change is larger than the caller allows, or has time for."""
+
+
+def require_time(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise TooMuchWorkError("There is no time to index the change now.")
 
 
 class TreeDiff:
     """`updated` holds new and changed entries, and `removed` the paths that are gone."""
 
-    def __init__(self, root: str, db: sqlite3.Connection | None, max_entries: int = MAX_ENTRIES) -> None:
+    def __init__(
+        self,
+        root: str,
+        db: sqlite3.Connection | None,
+        deny_rules: DenyRules,
+        max_entries: int = MAX_ENTRIES,
+        deadline: float = float("inf"),
+    ) -> None:
         self.updated: dict[str, TreeEntry] = {}
         self.removed: set[str] = set()
+        self.has_asked_git = False
+        """About its rules and what it tracks, and not only about a new name."""
         self._root = root
-        self._discovery = Discovery(root)
+        self._deny_rules = deny_rules
+        self._discovery = Discovery(root, deny_rules)
         self._db = db
         self._max_entries = max_entries
-        self._rules_changed = False
+        self._ignored_entries = 0
+        self._deadline = deadline
+        self._rules_changed = db is None
+        self._ignore_state: dict[str, Any] = (db and schema.stored(db, "ignore")) or {}
 
-    def _whole_tree(self) -> "TreeDiff":
-        for path in _HIDDEN_RULES:
-            self.updated[path] = self._discovery.rules_file(path)
-        self._visit("", into_known=True)
-        return self
+    @property
+    def has_git_failed(self) -> bool:
+        return bool(self._ignore_state["has_git_failed"])
+
+    def rules_state(self) -> dict[str, Any]:
+        """What the index must keep to notice a change of rules."""
+        return {"deny": self._deny_rules.state(), "ignore": self._ignore_state}
 
     def around(self, changed: Iterable[str] | None = None) -> "TreeDiff":
         """Look at these paths, or at all whose stamp has changed. With no index, look at the whole tree."""
-        if self._db is None:
-            return self._whole_tree()
-        if changed is None:
-            changed = changed_paths(self._root, watched_stamps(self._db))
+        try:
+            self._check_ignore_rules(with_staged=changed is None)
+            if self._db and not self._rules_changed:
+                if changed is None:
+                    changed = changed_paths(self._root, watched_stamps(self._db))
+                self._look_at({*changed, *misread_paths(self._root)})
+            if self._rules_changed or self._deny_rules.have_changed:
+                self.updated, self.removed, self._ignored_entries = {}, set(), 0
+                self._visit("", into_known=True)
+        finally:
+            if rules := self._discovery.loaded_ignore_rules:
+                rules.close()
+        if rules and rules.has_git_failed:
+            self._ignore_state |= {"has_git_failed": True, "meaning": None}
+        return self
+
+    def _check_ignore_rules(self, *, with_staged: bool) -> None:
+        before = self._ignore_state
+        is_in_doubt = not before or (with_staged and self.has_git_failed)
+        if is_in_doubt or have_ignore_rules_changed(self._root, before, with_staged=with_staged):
+            self._ignore_state, self.has_asked_git = self._discovery.ignore_rules().state(), True
+            self._rules_changed |= self._ignore_state["meaning"] != before.get("meaning")
+
+    def _look_at(self, changed: Iterable[str]) -> None:
         for path in sorted(changed):
             known = self._known(path)
-            if known is None or path in self.removed or path in self.updated:
+            if known is None or known.stamp is None or path in self.removed or path in self.updated:
                 continue
             if known.kind == FOLDER:
                 self._visit(path, into_known=False)
@@ -55,10 +97,6 @@ class TreeDiff:
                 self.updated[path] = entry
             else:
                 self.removed.add(path)
-        if self._rules_changed:
-            self.updated, self.removed = {}, set()
-            return self._whole_tree()
-        return self
 
     def files_to_read(self) -> list[TreeEntry]:
         return [entry for entry in self.updated.values() if entry.kind == FILE and not entry.skip_reason]
@@ -72,13 +110,14 @@ class TreeDiff:
         return not row or text is None or digest_of(text) != row[0]
 
     def _visit(self, path: str, *, into_known: bool) -> None:
-        listing = self._discovery.folder(path)
+        require_time(self._deadline)
+        known = self._known_children(path)
+        listing = self._discovery.folder(path, {} if into_known else known)
         if listing is None:
             self._remove(path)
             return
         folder, children = listing
         self._update(folder)
-        known = self._known_children(path)
         for child in children:
             before = known.pop(child.path, None)
             is_open_folder = child.kind == FOLDER and not child.skip_reason
@@ -100,7 +139,8 @@ class TreeDiff:
             return
         self.updated[entry.path] = entry
         self.removed.discard(entry.path)
-        if len(self.updated) > self._max_entries:
+        self._ignored_entries += entry.kind in IGNORED.values()
+        if len(self.updated) - self._ignored_entries > self._max_entries:
             raise TooMuchWorkError(
                 f"There are more than {self._max_entries:,} files and folders to index.",
                 f"Leave some out with `exclude` under [index] in {CONFIG_PATH}.",

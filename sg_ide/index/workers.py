@@ -14,6 +14,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
+from sg_ide.errors import SgError
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
 from sg_ide.index.background import module_command
 
@@ -23,38 +24,58 @@ BATCHES_AHEAD_PER_WORKER = 3
 Outcome = AnalyzedFile | SkippedFile
 
 
+class WorkerStartError(SgError):
+    """No file is to blame."""
+
+
 class _Worker:
     def __init__(self, root: str) -> None:
         self._root = root
         self._start()
 
     def analyze(self, paths: list[str]) -> list[Outcome]:
-        assert self._process.stdin and self._process.stdout
-        try:
-            pickle.dump((self._root, paths), self._process.stdin)
-            self._process.stdin.flush()
-            outcomes: list[Outcome] = pickle.load(self._process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self.stop()
-            self._start()
-            if len(paths) == 1:
-                return [SkippedFile(paths[0], "the parser crashed")]
-            return [outcome for path in paths for outcome in self.analyze([path])]
-        return outcomes
+        outcomes = self._ask(paths)
+        if outcomes is not None:
+            return outcomes
+        self.stop()
+        self._start()
+        if len(paths) == 1:
+            return [SkippedFile(paths[0], "the parser crashed")]
+        return [outcome for path in paths for outcome in self.analyze([path])]
 
     def stop(self) -> None:
         self._process.kill()
         with contextlib.suppress(OSError, ValueError):
             self._process.communicate()
 
+    def _ask(self, paths: list[str]) -> list[Outcome] | None:
+        assert self._process.stdin and self._process.stdout
+        try:
+            pickle.dump((self._root, paths), self._process.stdin)
+            self._process.stdin.flush()
+            outcomes: list[Outcome] = pickle.load(self._process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            return None
+        return outcomes
+
     def _start(self) -> None:
-        self._process: subprocess.Popen[bytes] = subprocess.Popen(
-            module_command("sg_ide.index.workers"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        """A worker first answers an empty batch, so that only one that ran can blame a file."""
+        command = module_command("sg_ide.index.workers")
+        cause = "A worker could not start ({}), so files were indexed on one core."
+        fix = f"`{' '.join(command)}` shows why."
+        try:
+            self._process: subprocess.Popen[bytes] = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            raise WorkerStartError(cause.format(error), fix) from error
+        if self._ask([]) != []:
+            self.stop()
+            raise WorkerStartError(cause.format("it gave no answer"), fix)
 
 
 def analyze_in_parallel(root: str, paths: list[str]) -> Iterator[Outcome]:

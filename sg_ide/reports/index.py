@@ -23,6 +23,11 @@ class SkippedData(TypedDict):
     reason: str
 
 
+class ProblemData(TypedDict):
+    cause: str
+    fix: str
+
+
 class StatusData(TypedDict):
     root: str
     state: Literal["missing", "unreadable", "stale", "current"]
@@ -31,6 +36,7 @@ class StatusData(TypedDict):
     languages: dict[str, int]
     stale: list[str]
     skipped: list[SkippedData]
+    problems: list[ProblemData]
 
 
 def index_report(result: RefreshReport) -> Report[IndexData]:
@@ -44,7 +50,9 @@ def index_report(result: RefreshReport) -> Report[IndexData]:
 def status_report(root: str, limit: int | None) -> Report[StatusData]:
     status = index_status(root)
     data = {"root": root, **status._asdict(), "skipped": [skipped._asdict() for skipped in status.skipped]}
-    return Report(cast(StatusData, data), "\n".join([root, *_status_lines(status, limit)]))
+    data["problems"] = [{"cause": problem.cause, "fix": problem.fix} for problem in status.problems]
+    lines = [root, *_status_lines(status, limit), *(f"Problem: {problem}" for problem in status.problems)]
+    return Report(cast(StatusData, data), "\n".join(lines))
 
 
 def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:

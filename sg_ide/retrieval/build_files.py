@@ -68,10 +68,10 @@ def test_commands(index: Index) -> dict[str, str]:
     found = {
         command: ""
         for path, needle, command in _TEST_COMMANDS
-        if (text := read_source(index.root, path)) is not None and re.search(needle, text)
+        if (text := _read(index, path)) is not None and re.search(needle, text)
     }
     if script := _table(_parsed(index, "package.json", json.loads), "scripts").get("test"):
-        has = "SELECT 1 FROM entries WHERE path = ?"
+        has = "SELECT 1 FROM entries WHERE path = ? AND kind != 'withheld'"
         locked = (
             run for file, run in _RUNNER_OF_LOCK_FILE.items() if index.db.execute(has, (file,)).fetchone()
         )
@@ -79,10 +79,14 @@ def test_commands(index: Index) -> dict[str, str]:
     return found
 
 
+def _read(index: Index, path: str) -> str | None:
+    return None if index.deny_rules.reason(path) else read_source(index.root, path)
+
+
 def _parsed(index: Index, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:
     """A build file that cannot be parsed is its own tool's to report."""
     try:
-        return _table(parse(mask_secrets(read_source(index.root, path) or "")))
+        return _table(parse(mask_secrets(_read(index, path) or "")))
     except (ValueError, RecursionError):
         return {}
 

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.index.deny.rules import DenyRules
+from sg_ide.index.store import stored_deny_rules
 from sg_ide.masking import mask_secrets
 
 MAX_COMMITS = 500
@@ -78,13 +80,16 @@ def partners_of(commits: Sequence[Commit], own: Collection[str]) -> list[Partner
 
 def path_history(root: str, path: str) -> PathHistory:
     """`path` is a file, followed through renames, or a folder; it is relative to `root`."""
+    rules = stored_deny_rules(root)
+    if path != "." and (reason := rules.reason(path, is_folder=os.path.isdir(os.path.join(root, path)))):
+        raise SgError(f"{path} is {reason}.")
     span = _span(root, SEARCHED_COMMITS)
     follow = ("--follow",) if not os.path.isdir(os.path.join(root, path)) else ()
     commits = _log(root, "--numstat", "-M", *follow, f"-{MAX_COMMITS}", *span, "--", path) if span else None
     gap: HistoryGap | None = "no git" if span is None else _gap(span, commits)
     if not (commits or gap or os.path.lexists(os.path.join(root, path))):
         raise SgError(f"{path} is neither on disk nor in git's history.")
-    return _summary(root, commits or [], gap)
+    return _summary(root, _readable(commits or [], rules), gap, rules)
 
 
 def repository_path(root: str, text: str, folder: str) -> str:
@@ -141,7 +146,22 @@ def _log(root: str, *options: str, timeout: float = 60) -> list[Commit] | None:
     return commits
 
 
-def _summary(root: str, commits: list[Commit], gap: HistoryGap | None) -> PathHistory:
+def _readable(commits: list[Commit], rules: DenyRules) -> list[Commit]:
+    """Without withheld files, and without the commits that touch nothing else."""
+    kept = []
+    for commit in commits:
+        fields, readable = iter(commit.fields), []
+        for field in fields:
+            # After a rename the path is empty and both names follow.
+            change = [field, next(fields, ""), next(fields, "")] if field.endswith("\t") else [field]
+            if not any(rules.reason(path) for path in change[1:] or field.split("\t", 2)[-1:]):
+                readable += change
+        if readable or not commit.fields:
+            kept.append(commit._replace(fields=readable))
+    return kept
+
+
+def _summary(root: str, commits: list[Commit], gap: HistoryGap | None, rules: DenyRules) -> PathHistory:
     added = removed = 0
     own: set[str] = set()
     for field in (field for commit in commits for field in commit.fields):
@@ -152,5 +172,6 @@ def _summary(root: str, commits: list[Commit], gap: HistoryGap | None) -> PathHi
             added, removed = added + int(counts[0]), removed + int(counts[1])
     ids = [commit.id for commit in commits]
     whole = _log(root, "--name-only", "--no-renames", "--no-walk", *ids, "--") if ids else None
-    partners = [p for p in partners_of(whole or [], own) if os.path.lexists(os.path.join(root, p.path))]
+    present = [p for p in partners_of(whole or [], own) if os.path.lexists(os.path.join(root, p.path))]
+    partners = [partner for partner in present if not rules.reason(partner.path)]
     return PathHistory(commits, gap, added, removed, partners)

@@ -30,7 +30,8 @@ class PlacedNote(NamedTuple):
 class Notebook:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._notes, self.problems = read_notes(index.root)
+        notes, self.problems = read_notes(index.root)
+        self._notes = [note for note in notes if not _is_withheld(index, note)]
         self._by_name: dict[str, list[Note]] = {}
         for note in self._notes:
             self._by_name.setdefault(note.target.partition("::")[2], []).append(note)
@@ -90,6 +91,11 @@ def place_note(index: Index, note: Note) -> PlacedNote:
     namesakes = index.symbols_named(qualified.rpartition(".")[2])
     moved = [symbol for symbol in namesakes if (symbol.qualified, symbol.digest) == (qualified, note.stamp)]
     return PlacedNote(note, moved[0], "current") if len(moved) == 1 else PlacedNote(note, None, "gone")
+
+
+def _is_withheld(index: Index, note: Note) -> bool:
+    path = note.target.partition("::")[0]
+    return not index.has_file(path) and bool(index.deny_rules.reason(path))
 
 
 def _named_symbol(index: Index, target_text: str) -> Symbol:

@@ -105,6 +105,7 @@ class WorkingTree:
         *folders, name = path.split("/")
         return not (
             os.path.lexists(os.path.join(self._index.root, path))
+            or self._index.deny_rules.reason(path)
             or exclusions.printable_name(path) != path
             or exclusions.file_name_reason(name)
             or any(exclusions.folder_name_reason(folder, ()) for folder in folders)

@@ -42,14 +42,15 @@ def recent_prompts(
     return [
         {
             **{name: getattr(entry, name) for name in ("time", "host", "kind", "text", "tokens")},
-            "items": [item(served) for served in entry.served[:MAX_ITEMS] if _is_code(served)],
+            "items": [item(served) for served in entry.served[:MAX_ITEMS] if _is_code(index, served)],
         }
         for entry in reversed(prompts)
     ]
 
 
-def _is_code(served: Served) -> bool:
-    return bool(served.path) and served.section in _BODY_SECTIONS + _LINE_SECTIONS
+def _is_code(index: Index, served: Served) -> bool:
+    is_code = bool(served.path) and served.section in _BODY_SECTIONS + _LINE_SECTIONS
+    return is_code and not index.deny_rules.reason(served.path)
 
 
 def _symbol_of(index: Index, served: Served) -> Symbol | None:

@@ -11,6 +11,7 @@ from sg_ide.context.sources.code import body_piece, line_piece, signature_line
 from sg_ide.context.task import Task
 from sg_ide.errors import SgError
 from sg_ide.index.matching import best_matches
+from sg_ide.index.store import stored_deny_rules
 from sg_ide.index.terms import terms_of
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.documents import read_markdown
@@ -109,7 +110,8 @@ def document(path: str, task: Task, room: int, *, only_matching: bool = False) -
 def _read(path: str, task: Task) -> str:
     """A file in `.sg/`, or an indexed one: a clone's routes cannot reach ignored or secret files."""
     if posixpath.dirname(path) == ".sg" and path.endswith(".md"):
-        return read_markdown(task.root, path)
+        text = read_markdown(task.root, path)
+        return text and stored_deny_rules(task.root).readable_part(path, text)
     if lines := task.index.lines(path):
         return "\n".join(lines)
     raise SgError(f"The route {path!r} is neither a source ({', '.join(SOURCES)}) nor an indexed file.")

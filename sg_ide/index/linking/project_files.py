@@ -4,12 +4,11 @@ import json
 import re
 from typing import NamedTuple
 
+from sg_ide.index.loose_json import parse_loose_json
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.source import read_source
 
 _FAMILIES = {name: row.family for row in LANGUAGES.values() for name in row.manifests.split()}
-_JSON_NOISE = r'(?s)("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
-_TRAILING_COMMA = r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])'
 
 
 class Manifest(NamedTuple):
@@ -66,9 +65,8 @@ def _toml_table(text: str) -> object:
 
 
 def _json_object(text: str) -> object:
-    """TypeScript allows comments and trailing commas."""
     try:
-        value = json.loads(re.sub(_TRAILING_COMMA, r"\1", re.sub(_JSON_NOISE, r"\1", text)))
+        value = parse_loose_json(text)
         json.dumps(value, ensure_ascii=False).encode()  # Half a surrogate pair could not be stored.
     except (ValueError, RecursionError):
         return None

@@ -1,0 +1,1 @@
+"""What users have told their editors not to read."""
