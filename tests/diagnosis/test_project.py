@@ -9,7 +9,7 @@ import time
 import pytest
 
 from sg_ide.failures import FAILURE_LOG, note_failure
-from sg_ide.index.background import LOCK_NAME
+from sg_ide.index.problems import LOCK_NAME
 from sg_ide.index.schema import FILE_NAME
 from sg_ide.locking import FileLock
 

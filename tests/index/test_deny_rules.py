@@ -167,7 +167,7 @@ def test_no_command_or_tool_shows_a_withheld_file(project):
     project.commit("Raise to 91234")
     project.run("note", "salary_band", "It was 91234 last year.")
     project.run("map")
-    assert "salary_band" in project.read(".sg/map.md")
+    assert "pay.py" in project.read(".sg/map.md")
     ClaudeCode(project).say("what is the yearly salary")
     (project.path / "private/old.py").unlink()
     project.write({".cursorignore": "/private/\n", OPEN: FILES[OPEN] + "x = 1\n"})
@@ -188,7 +188,7 @@ def test_no_command_or_tool_shows_a_withheld_file(project):
     answers += [page.read_text(encoding="utf-8") for page in project.path.glob(".sg/local/*.html")]
     assert len(answers) == 11
     for answer in answers:
-        assert not [word for word in ("91234", "salary_band", "severance", PAY) if word in answer], answer
+        assert not [word for word in ("91234", "salary_band", "severance", "pay.py") if word in answer], answer
     for command in ("expand", "get", "history"):
         assert "withheld by /private/ in .cursorignore" in project.run(command, PAY, code=1).stderr
 

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from sg_ide.index import schema
-from sg_ide.index.background import LOCK_NAME
+from sg_ide.index.problems import LOCK_NAME
 from sg_ide.locking import FileLock
 from sg_ide.memory.constraints import confirm_constraint, propose_constraint
 from sg_ide.memory.log_queries import last_calls

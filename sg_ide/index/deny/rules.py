@@ -86,7 +86,7 @@ class DenyRules:
 
         def names_withheld(line: str) -> bool:
             quoted = [name for name in line.split("`")[1::2] if "/" in name or "." in name]
-            # An area's line lists symbols from any of its files.
+            # An area's line names what is in it.
             inside = [
                 name + child
                 for name in quoted
