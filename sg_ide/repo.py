@@ -15,6 +15,7 @@ MAX_DOCUMENT_BYTES = 1_000_000
 
 # In `.sg/local/`: the folder's number on this disk, and then what git tracked there when last asked.
 _CHECKED_NAME = "checked"
+LOCAL_OWN_FILES = (".gitignore", _CHECKED_NAME)
 _IGNORE_EVERYTHING = b"*\n"
 
 

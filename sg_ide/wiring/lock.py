@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.locking import FileLock
-from sg_ide.repo import local_path
+from sg_ide.repo import LOCAL_OWN_FILES, local_path
 from sg_ide.wiring.rollback import missing_folders, remove_if_empty
 
 LOCK_NAME = "wire.lock"
@@ -44,8 +44,9 @@ def repository_state(root: Path) -> Iterator[None]:
         yield
     finally:
         # A `.sg/` folder tells a user-scope hook that it is welcome here.
-        if is_new and sorted(path.name for path in folder.parent.rglob("*")) == [".gitignore", "local"]:
-            (folder / ".gitignore").unlink()
+        if is_new and sorted(path.name for path in folder.parent.rglob("*")) == [*LOCAL_OWN_FILES, "local"]:
+            for name in LOCAL_OWN_FILES:
+                (folder / name).unlink()
             remove_if_empty(folder)
             remove_if_empty(folder.parent)
 

@@ -184,11 +184,13 @@ def test_no_command_or_tool_shows_a_withheld_file(project):
         project.run("history", OPEN).stdout,
         project.run("map").stdout,
     ]
-    project.run("view", "--no-open")
+    project.run("view")
     answers += [page.read_text(encoding="utf-8") for page in project.path.glob(".sg/local/*.html")]
     assert len(answers) == 11
     for answer in answers:
-        assert not [word for word in ("91234", "salary_band", "severance", "pay.py") if word in answer], answer
+        assert not [word for word in ("91234", "salary_band", "severance", "pay.py") if word in answer], (
+            answer
+        )
     for command in ("expand", "get", "history"):
         assert "withheld by /private/ in .cursorignore" in project.run(command, PAY, code=1).stderr
 

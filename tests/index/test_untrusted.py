@@ -78,8 +78,11 @@ def test_no_setting_of_the_repository_starts_a_program(shop, tmp_path):
     )
     settings = {
         **dict.fromkeys(programs.split(), str(program)),
-        "remote.origin.url": str(tmp_path), "remote.origin.promisor": "true", "log.showSignature": "true",
-        "protocol.file.allow": "always", "core.repositoryFormatVersion": "1",
+        "remote.origin.url": str(tmp_path),
+        "remote.origin.promisor": "true",
+        "log.showSignature": "true",
+        "protocol.file.allow": "always",
+        "core.repositoryFormatVersion": "1",
         "extensions.partialClone": "origin",
     }
     for name, value in settings.items():
