@@ -184,7 +184,7 @@ def test_no_command_or_tool_shows_a_withheld_file(project):
         project.run("history", OPEN).stdout,
         project.run("map").stdout,
     ]
-    project.run("view")
+    project.run("view", "--export", ".sg/local/page.html")
     answers += [page.read_text(encoding="utf-8") for page in project.path.glob(".sg/local/*.html")]
     assert len(answers) == 11
     for answer in answers:
