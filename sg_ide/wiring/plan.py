@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.launches import Command
 from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.launches import Command
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
 from sg_ide.errors import Severity
