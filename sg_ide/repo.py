@@ -144,10 +144,13 @@ def _start_of(path: str) -> bytes:
 
 def _write_anew(path: str, content: bytes) -> None:
     """In one step, and in place of a link rather than through it."""
+    from sg_ide.ownership import give_to_folder_owner
+
     staged = f"{path}.{os.urandom(4).hex()}"
     try:
         with open(staged, "xb") as file:
             file.write(content)
+        give_to_folder_owner(staged)
         os.replace(staged, path)
     finally:
         with contextlib.suppress(FileNotFoundError):

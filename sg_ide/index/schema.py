@@ -1,8 +1,11 @@
 """The index's tables. The index is disposable: a new `store.index_version` rebuilds it."""
 
 import json
-import sqlite3
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+# The hook names the index's file before it knows that it will open it.
+if TYPE_CHECKING:
+    import sqlite3
 
 CODE_VERSION = 5
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
@@ -79,15 +82,15 @@ _SHELF_TABLES = (
 STATEMENTS = (*_TABLES, *(table.format(shelf=shelf) for shelf in SHELVES for table in _SHELF_TABLES))
 
 
-def stored(db: sqlite3.Connection, name: str) -> Any:
+def stored(db: "sqlite3.Connection", name: str) -> Any:
     row = db.execute("SELECT value FROM stored WHERE name = ?", (name,)).fetchone()
     try:
         return json.loads(row[0]) if row else None
     except (ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError(f"its record of {name} is damaged") from error
+        raise db.DatabaseError(f"its record of {name} is damaged") from error
 
 
-def store(db: sqlite3.Connection, values: dict[str, Any]) -> None:
+def store(db: "sqlite3.Connection", values: dict[str, Any]) -> None:
     rows = ((name, json.dumps(value)) for name, value in values.items())
     db.executemany("INSERT OR REPLACE INTO stored VALUES (?, ?)", rows)
 

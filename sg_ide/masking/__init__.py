@@ -4,9 +4,9 @@ The hook loads this module for every prompt, so it only looks for hints. The rul
 Each rule reads a bounded stretch around a hint, which keeps the time linear.
 """
 
-MASK = "[masked]"
+from sg_ide.masking.basics import KEY_PURPOSES, Span
 
-Span = tuple[int, int]
+MASK = "[masked]"
 
 # The keys are those of `shapes.SHAPES`.
 SHAPE_HINTS = {
@@ -34,10 +34,6 @@ SHAPE_HINTS = {
     "private key": ("private key",),
 }
 _NAME_HINTS = ("pass", "pw", "secret", "token", "key", "credential", "authorization")
-KEY_PURPOSES = (
-    *("api", "access", "secret", "private", "encryption", "signing", "master", "license", "app", "auth"),
-    *("account", "subscription", "jwt", "hmac", "client", "admin", "shared"),
-)
 
 
 def mask_secrets(text: str, path: str = "") -> str:
@@ -50,7 +46,7 @@ def mask_secrets(text: str, path: str = "") -> str:
 
         spans += shaped_secrets(text, lowered, shapes)
     if positions := _name_positions(lowered):
-        from sg_ide.masking.names import named_secrets
+        from sg_ide.masking.named import named_secrets
 
         spans += named_secrets(text, positions, path)
     parts, done = [], 0
@@ -59,10 +55,6 @@ def mask_secrets(text: str, path: str = "") -> str:
             parts += [text[done:start], MASK]
         done = max(done, end)
     return "".join([*parts, text[done:]])
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 def _name_positions(lowered: str) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sg_ide.masking import Span
+from sg_ide.masking.basics import Span
 from sg_ide.masking.mention import Mention
 from sg_ide.masking.values import ANY, MIXED, RANDOM, WORD, is_placeholder
 

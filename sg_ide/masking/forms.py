@@ -2,8 +2,8 @@
 
 import re
 
-from sg_ide.masking import Span
 from sg_ide.masking.assignments import BARE_WORD, OPERATOR, assigned_secrets
+from sg_ide.masking.basics import Span
 from sg_ide.masking.mention import LOOK_BEHIND, Mention
 from sg_ide.masking.sentences import told_secrets
 from sg_ide.masking.values import ANY, MIXED, RANDOM, WORD

@@ -2,7 +2,7 @@
 
 import re
 
-from sg_ide.masking import Span
+from sg_ide.masking.basics import Span
 from sg_ide.masking.values import ANY, MIXED, RANDOM, WORD, is_secret
 
 LOOK_BEHIND = 300

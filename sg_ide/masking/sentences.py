@@ -2,7 +2,7 @@
 
 import re
 
-from sg_ide.masking import Span
+from sg_ide.masking.basics import Span
 from sg_ide.masking.mention import Mention
 from sg_ide.masking.names import OWNERS
 from sg_ide.masking.values import MIXED, RANDOM, WORD

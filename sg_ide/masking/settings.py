@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from sg_ide.masking import word_set
+from sg_ide.masking.basics import word_set
 
 _EXTENSIONS = {
     # A value needs no quotes, and runs to the end of its line.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sg_ide.masking import Span
+from sg_ide.masking.basics import Span
 
 _ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|(?!-)([^\s"'`;|\\)]{1,200}))"""
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,200}?"

@@ -2,7 +2,7 @@
 
 import re
 
-from sg_ide.masking import word_set
+from sg_ide.masking.basics import word_set
 from sg_ide.masking.names import kind_of, words_of
 
 # What a value must be to count: anything but a placeholder, a word that is no label, letters with digits or

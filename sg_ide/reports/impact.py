@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict, cast
 
 from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Index
 from sg_ide.plurals import counted
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 ChangeStatus = Literal["added", "changed", "removed"]
 Tie = Literal[Relation, "name"]
-Grade = Literal["override", "ambiguous", "name"]
+Grade = Literal[Stage, "override", "ambiguous", "name"]
 ListName = Literal["changes", "callers", "tests", "test_files", "importers"]
 
 _VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "name": "is named after"}

@@ -1,8 +1,8 @@
-from sg_ide.evaluation.metrics import Task, mark, shares
+from sg_ide.evaluation.metrics import LocalizationTask, mark, shares
 
 
 def test_a_task_with_two_files_needs_both_among_the_first_two():
-    task = Task("q", ["a.py", "b.py"], ["b.py::B.run"])
+    task = LocalizationTask("q", ["a.py", "b.py"], ["b.py::B.run"])
     assert mark(task, [("a.py", "f"), ("a.py", "g"), ("b.py", "B.run")]) == {
         "file@1": True,
         "file@5": True,
@@ -16,7 +16,10 @@ def test_a_task_with_two_files_needs_both_among_the_first_two():
 
 
 def test_tasks_without_symbols_stay_out_of_the_function_metric():
-    marks = [mark(Task("q", ["a.py"], ["a.py::f"]), [("a.py", "f")]), mark(Task("q", ["a.py"]), [])]
+    marks = [
+        mark(LocalizationTask("q", ["a.py"], ["a.py::f"]), [("a.py", "f")]),
+        mark(LocalizationTask("q", ["a.py"]), []),
+    ]
     assert shares(marks) == {"file@1": 0.5, "file@5": 0.5, "function@10": 1.0}
 
 

@@ -71,7 +71,9 @@ def test_check_and_doctor_pass_and_say_that_newer_wiring_exists(sg, repo):
     before = snapshot(repo.path, state=True)
     assert "newer wiring for Claude Code, Cursor" in sg("wire", "--check")
     assert sg("doctor").count("There is newer wiring") == len(EDITORS)
-    assert snapshot(repo.path, state=True) == before
+    after = snapshot(repo.path, state=True)
+    assert after.keys() - before.keys() == {".sg/local/checked"}
+    assert {name: after[name] for name in before} == before
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, FILES, RULE
 HOOK = [sys.executable, "-m", "sg_ide", "hook"]
 LIGHT_MODULES = {
     *("sg_ide", "typing", "contextlib", "collections", "functools", "itertools", "math", "heapq", "bisect"),
-    *("zlib", "fcntl", "msvcrt", "fnmatch", "encodings", "gc", "warnings", "runpy", "importlib"),
+    *("zlib", "fcntl", "msvcrt", "fnmatch", "encodings", "gc", "warnings", "runpy", "importlib", "errno"),
 }
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=30),

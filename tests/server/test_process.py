@@ -106,4 +106,7 @@ def test_git_does_not_inherit_the_protocol_input(project, home, monkeypatch):
     with ServerProcess(project.path) as server:
         server.call("sg_overview")
         server.call("sg_constraint")
-    assert set((home / "inputs").read_text().split()) == {os.devnull}
+        protocol_input = os.readlink(f"/proc/{server.pid}/fd/0")
+    inputs = (home / "inputs").read_text().split()
+    assert inputs
+    assert protocol_input not in inputs
