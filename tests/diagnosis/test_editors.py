@@ -85,7 +85,8 @@ def test_file_that_does_not_parse_is_blamed_on_its_own_editor(doctor, repo):
 def test_broken_file_is_told_from_an_outdated_one(doctor, repo):
     doctor.wire("zed", "cursor", "codex")
     repo.write({".zed/settings.json": "{", ".cursor/hooks.json": "{}"})
-    cursor, zed = doctor.problems()
+    cursor, zed, deny_rules = doctor.problems()
+    assert "could not be read for deny rules" in deny_rules["detail"]
     assert (zed["agent"], zed["check"], "line 1, column 2" in zed["detail"]) == ("zed", "config", True)
     assert (cursor["check"], cursor["detail"].split()[0]) == ("entries", ".cursor/hooks.json")
 
