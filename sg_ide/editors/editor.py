@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.launches import NO_SHELL, USUAL_SHELLS, Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import ServerDialect
@@ -51,6 +52,8 @@ class Editor:
     # The approval or restart that is still the user's, in a repository and at user scope.
     approval: str
     user_approval: str = "Restart it."
+    # What the user must do again after a hook has changed.
+    hook_change_cost: str = ""
     # Reads the editor's own records of what the user has approved. It finds nothing where it cannot tell.
     read_approvals: Callable[[EditorSettings], list[Finding]] | None = None
     # Further names under which the hook logs this editor's calls.
@@ -58,5 +61,5 @@ class Editor:
     has_user_scope: bool = True
     # What the editor cannot do.
     limit: str = ""
-    # On Windows it runs hooks in PowerShell, which cannot run the portable hook.
-    powershell_hooks: bool = False
+    hook_ways: Ways = USUAL_SHELLS
+    server_ways: Ways = NO_SHELL

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
@@ -30,8 +31,10 @@ def _config_dir(machine: Machine) -> Path:
 
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".zed", _config_dir(site.machine))
+    # In an SSH or WSL project the server has to start where the code is. A local project ignores the key.
+    own = {**site.server(), **({"remote": True} if site.scope == "project" else {})}
     return [
-        Servers(folder / "settings.json", ("context_servers",), site.server(), site.team),
+        Servers(folder / "settings.json", ("context_servers",), own, site.team),
         *([RulesBlock(folder / "AGENTS.md")] if site.scope == "user" else []),
     ]
 
@@ -49,4 +52,5 @@ EDITOR = Editor(
     approval="Trust the project when Zed asks.",
     user_approval="Open a new thread.",
     limit="It has no hooks, so the rules send the agent to the tools.",
+    server_ways=Ways(posix=("login PATH",), windows=("direct",)),
 )

@@ -23,7 +23,7 @@ def binding_constraints(root: str, *, may_store: bool = True) -> tuple[list[Bind
     if not text:
         return [], []
     seal = _seal(root, text)
-    # A stored result that is missing, torn or not ours costs only the time to parse, as does a read-only disk.
+    # A stored result that is missing, torn or not ours costs only the time to parse. So does a full disk.
     with contextlib.suppress(SgError, OSError, ValueError):
         path = local_path(root, STORED_NAME)
         if os.path.isfile(path):

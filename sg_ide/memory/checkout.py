@@ -21,9 +21,11 @@ def require_checked_out(root: str, path: str = STATE_DIR) -> None:
                 f"{name} is tracked, but outside this sparse checkout.",
                 f"Run `git sparse-checkout add {STATE_DIR}`.",
             )
-        if details[2:].startswith(_LINK_MODE) and os.path.isfile(full_path) and not os.path.islink(full_path):
-            if ask_git(root, "cat-file", "blob", f":{name}") == _start_of(full_path):
-                raise SgError(f"{name} is a link that git checked out as text.", "Put the file in its place.")
+        is_text = (
+            details[2:].startswith(_LINK_MODE) and os.path.isfile(full_path) and not os.path.islink(full_path)
+        )
+        if is_text and ask_git(root, "cat-file", "blob", f":{name}") == _start_of(full_path):
+            raise SgError(f"{name} is a link that git checked out as text.", "Put the file in its place.")
 
 
 def team_file_faults(root: str) -> Iterator[tuple[str, SgError]]:

@@ -34,7 +34,7 @@ class PathMatcher:
         self._steps = 0
 
     def first_match(self, globs: Iterable[str]) -> str | None:
-        """The first path that a glob names, itself or through a folder above it, and no later `!glob` does."""
+        """The first path that a glob names, itself or by a folder above it, and no later `!glob` does."""
         matched: set[str] = set()
         for number, glob in enumerate(globs if self._paths else ()):
             if glob.startswith("!"):

@@ -11,6 +11,7 @@ from sg_ide.locking import LockBusyError
 from sg_ide.memory.log import (
     DAY_SECONDS,
     LOG_FOLDER,
+    MAX_FILE_BYTES,
     PRUNED_MARKER,
     Conversation,
     LogEntry,

@@ -17,8 +17,10 @@ _KINDS |= {"fence": "code", "html_block": "comment", "blockquote_open": "quote",
 # People indent whole lists, and that does not make them code.
 _PARSER = MarkdownIt("js-default", {"html": True}).disable(["code", "reference", "inline", "text_join"])
 # Titles made of these words alone say nothing about the rules under them. Any other word may.
-_PLAIN_TITLE_WORDS = frozenset(
-    ["constraints", "constraint", "rules", "rule", "guidelines", "conventions", "instructions", "standards", "principles", "guide", "our", "the", "and", "for", "team", "team's", "project", "repository", "repo", "house", "general", "key", "core", "important", "critical", "coding", "development", "agent", "agents", "ai", "claude", "gemini", "copilot", "md"]
+_PLAIN_TITLE_WORDS = (
+    "constraints constraint rules rule guidelines conventions instructions standards principles guide our "
+    "the and for team team's project repository repo house general key core important critical coding "
+    "development agent agents ai claude gemini copilot md"
 )
 
 
@@ -69,7 +71,7 @@ def with_headings(nodes: Sequence[MarkdownNode]) -> Iterator[tuple[MarkdownNode,
 
 def is_plain_title(title: str, project: str = "") -> bool:
     words = set(re.findall(r"[\w']+|[^\x00-\x7f–—’]", title.casefold()))
-    return words - set(re.findall(r"\w+", project.casefold())) <= _PLAIN_TITLE_WORDS
+    return words - set(re.findall(r"\w+", project.casefold())) <= set(_PLAIN_TITLE_WORDS.split())
 
 
 def introduces(text: str) -> bool:
@@ -131,7 +133,7 @@ class _TreeBuilder:
                 break
             children = self.nodes(tokens) if token.nesting else []
             if token.type in _KINDS and token.map:
-                nodes.append(self._node(token, *token.map, children))
+                nodes.append(self._node(token, token.map[0], token.map[1], children))
             else:
                 nodes += children
         return nodes

@@ -157,6 +157,8 @@ def _checked(text: str, *, sentences: bool = True) -> str:
 
 
 def _create(root: str, note: Note) -> Note:
+    from sg_ide.ownership import make_folders
+
     content = (
         f"---\nsymbol: {note.target}\ncode: {note.stamp}\nby: {note.author}\ndate: {note.date}\n---\n"
         f"{note.text}\n"
@@ -167,7 +169,7 @@ def _create(root: str, note: Note) -> Note:
     path = os.path.join(_folder(root), name)
     if os.path.lexists(path):
         raise SgError(f"{NOTES_DIR}/{name} is there already, with other text.", "Rename or remove it.")
-    os.makedirs(os.path.dirname(path), exist_ok=True)
+    make_folders(os.path.dirname(path))
     write_markdown(root, f"{NOTES_DIR}/{name}", content)
     return note._replace(file_name=name)
 

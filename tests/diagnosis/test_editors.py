@@ -29,7 +29,11 @@ def snapshot(folder):
     return {path: path.read_bytes() for path in files if not path.name.endswith(("-wal", "-shm"))}
 
 
-def test_every_editor_is_healthy_after_wire_and_nothing_is_written(probing_doctor, tmp_path):
+def test_every_editor_is_healthy_after_wire_and_nothing_is_written(
+    probing_doctor, tmp_path, home, monkeypatch
+):
+    monkeypatch.setenv("SHELL", "/bin/sh")
+    (home / ".profile").write_text(f"export PATH='{os.environ['PATH']}'\n")
     probing_doctor.wire(*(editor.name for editor in EDITORS))
     before = snapshot(tmp_path)
     findings = probing_doctor.findings()
@@ -81,7 +85,8 @@ def test_file_that_does_not_parse_is_blamed_on_its_own_editor(doctor, repo):
 def test_broken_file_is_told_from_an_outdated_one(doctor, repo):
     doctor.wire("zed", "cursor", "codex")
     repo.write({".zed/settings.json": "{", ".cursor/hooks.json": "{}"})
-    cursor, zed = doctor.problems()
+    cursor, zed, deny_rules = doctor.problems()
+    assert "could not be read for deny rules" in deny_rules["detail"]
     assert (zed["agent"], zed["check"], "line 1, column 2" in zed["detail"]) == ("zed", "config", True)
     assert (cursor["check"], cursor["detail"].split()[0]) == ("entries", ".cursor/hooks.json")
 
@@ -213,3 +218,15 @@ def test_nothing_that_the_repository_names_is_run(probing_doctor, repo, home, mo
     statuses = {(each["check"], each["status"]) for each in probing_doctor.findings()}
     assert {("entries", "fault"), ("server", "ok"), ("hook", "ok")} <= statuses
     assert not marker.exists()
+
+
+def test_our_own_rules_file_is_not_called_hidden(doctor):
+    doctor.wire("zed", "gemini")
+    assert doctor.problems() == []
+
+
+def test_a_fresh_worktree_has_nothing_to_fix(doctor, repo, tmp_path):
+    doctor.wire("claude-code", "cursor")
+    repo.commit().git("worktree", "add", "-q", str(tmp_path / "tree"))
+    repo.root = str(tmp_path / "tree")
+    assert doctor.problems() == []

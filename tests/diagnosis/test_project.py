@@ -9,7 +9,7 @@ import time
 import pytest
 
 from sg_ide.failures import FAILURE_LOG, note_failure
-from sg_ide.index.background import LOCK_NAME
+from sg_ide.index.problems import LOCK_NAME
 from sg_ide.index.schema import FILE_NAME
 from sg_ide.locking import FileLock
 
@@ -57,6 +57,13 @@ def test_missing_index_is_a_warning_and_a_stale_one_is_fine(doctor, repo, local)
     doctor.follow(doctor.problem("index", "warning", "none yet"))
     repo.write({"new.py": "def new():\n    pass\n"})
     assert doctor.problems() == []
+
+
+def test_the_index_that_an_upgrade_leaves_is_no_fault(doctor, local):
+    with contextlib.closing(sqlite3.connect(local / FILE_NAME)) as db:
+        db.execute("PRAGMA user_version = 1")
+    assert doctor.problems() == []
+    assert any("another release" in finding["detail"] for finding in doctor.findings())
 
 
 @pytest.mark.parametrize("table", ["sqlite_master", "edges"])

@@ -11,7 +11,9 @@ from tests.wiring.support import HOOK, snapshot
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell and terminal")
 
 
-def test_wire_indexes_tries_the_commands_and_ends_with_a_line_per_editor(repo, home):
+def test_wire_indexes_tries_the_commands_and_ends_with_a_line_per_editor(repo, home, monkeypatch):
+    monkeypatch.setenv("SHELL", "/bin/sh")
+    (home / ".profile").write_text(f"export PATH='{os.environ['PATH']}'\n")
     repo.write({"app.py": "def add(a, b):\n    return a + b\n"})
     path = os.pathsep.join([os.environ["PATH"], str(home / ".local/bin")])
     output = repo.run("install", "--yes", "--ide", "codex", "--agent", "zed", env={"PATH": path}).stdout
@@ -23,10 +25,11 @@ def test_wire_indexes_tries_the_commands_and_ends_with_a_line_per_editor(repo, h
 
 @needs_posix
 def test_with_a_bare_path_the_hook_works_and_wire_says_how_to_fix_the_server(repo, home):
-    data = repo.json("wire", "--yes", "--agent", "claude-code", "--no-index")
+    data = repo.json("wire", "--yes", "--agent", "claude-code", "--no-index", "--no-modify-path")
     (agent,) = data["agents"]
     assert (agent["hook"]["ok"], agent["server"]["ok"]) == (True, False)
-    assert 'export PATH="$HOME/.local/bin:$PATH"' in data["notes"][0]["text"]
+    assert "Add ~/.local/bin to the PATH" in data["notes"][0]["text"]
+    assert not (home / ".profile").exists()
 
 
 @needs_posix
@@ -91,9 +94,13 @@ def test_entries_have_the_shape_that_the_clients_accept(repo, cli):
             ".gemini/settings.json",
         )
     )
-    for events in (claude["hooks"], codex["hooks"], devin):
+    for events in (claude["hooks"], devin):
         assert events["UserPromptSubmit"] == [{"hooks": [handler]}]
-    assert json.loads(repo.read(".claude/settings.local.json")) == claude
+    trusted = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
+    for_codex = {**handler, "command": trusted, "commandWindows": HOOK}
+    assert codex["hooks"]["UserPromptSubmit"] == [{"hooks": [for_codex]}]
+    local = json.loads(repo.read(".claude/settings.local.json"))
+    assert local == {"hooks": {**claude["hooks"], "SubagentStart": [{"hooks": [handler]}]}}
     assert list(codex) == ["hooks"]
     assert (cursor["version"], cursor["hooks"]["beforeSubmitPrompt"]) == (
         1,

@@ -42,7 +42,8 @@ class TeamConstraints:
     def wanted(self, paths: Sequence[str] | None = ()) -> list[Piece]:
         """Those for everywhere, and those whose globs match or cannot be ruled out. None is any path."""
         scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
-        sure, unsure = list(self._problems), []
+        sure = list(self._problems)
+        unsure: list[Piece] = []
         for key, line, _ in self._rules:
             touched, reason = scopes.get(key, ("", "confirmed"))
             if touched is not None:

@@ -3,8 +3,10 @@ from typing import Any
 
 from sg_ide.editors.codex.approvals import read_approvals
 from sg_ide.editors.codex.session_rules import CUT_BYTES
+from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
@@ -22,7 +24,9 @@ def _home(machine: Machine) -> Path:
 def _entries(site: Site) -> list[ConfigEntry]:
     folder = site.place(".codex", _home(site.machine))
     own = {**site.server(), "omit_tools_from": ["deferred"]}
-    handler = site.handler(powershell=True)
+    handler = site.handler()
+    if handler["command"] == PORTABLE_HOOK:
+        handler |= {"command": POSIX_HOOK, "commandWindows": PORTABLE_HOOK}
     return [
         Servers(folder / "config.toml", ("mcp_servers",), own, site.team, SETTINGS),
         Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, rejects=("comments", "BOM")),
@@ -63,9 +67,10 @@ EDITOR = Editor(
         override="AGENTS.override.md",
         cut=CUT_BYTES,
     ),
+    hook_change_cost="Everyone must trust them again: start `codex`, which skips them until then.",
     dialect=_dialect,
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",
     user_approval="Start `codex` and trust the hooks; `codex exec` skips them until then.",
     read_approvals=read_approvals,
-    powershell_hooks=True,
+    hook_ways=Ways(posix=("user's shell",), windows=("PowerShell",)),
 )
