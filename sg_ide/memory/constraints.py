@@ -76,7 +76,11 @@ def append_constraints(root: str, constraints: Iterable[Constraint]) -> list[Con
         text = read_exactly(root, CONSTRAINTS_PATH) or HEADER
         before = parse_constraints(text)
         known = {constraint.key for constraint in before}
-        new = list({c.key: c for c in constraints if c.key not in known}.values())
+        new = []
+        for constraint in constraints:
+            if constraint.key not in known:
+                known.add(constraint.key)
+                new.append(constraint)
         if new:
             bullets, expected = [constraint.bullet for constraint in new], [*before, *new]
             changed = with_bullets(text, bullets)

@@ -107,7 +107,7 @@ class _Reader:
         lead_in: list[MarkdownNode] = []
         waiting: list[MarkdownNode] = []
         carried = set()
-        for node, headings in with_headings(nodes):
+        for at, (node, headings) in enumerate(with_headings(nodes)):
             if node.kind == "paragraph":
                 waiting.append(node)
             elif node.kind == "heading":
@@ -115,6 +115,10 @@ class _Reader:
             elif node.kind == "item":
                 if waiting:
                     lead_in, waiting = _lead_in(waiting), []
+                if _leads_its_siblings(node, nodes[at + 1 : at + 2]):
+                    lead_in = [*(each for each in lead_in if each.kind != "item"), node]
+                    self.unread.append((node.start, node.end))
+                    continue
                 above = [*(each for each in headings if not is_plain_title(each.text)), *lead_in]
                 rules = self._add(node, as_prefix([each.text for each in above]))
                 # A sentence may be a rule of its own, and is lost unless a rule for everywhere carries it.
@@ -132,6 +136,12 @@ class _Reader:
         # It promises a list or an example, and has none nested in it.
         self.unread += [(node.start, node.end) for rule, node in places if rule.text.endswith((":", "："))]
         return [rule for rule, _ in places]
+
+
+def _leads_its_siblings(item: MarkdownNode, following: Sequence[MarkdownNode]) -> bool:
+    """`- Never:` over bullets that were not indented under it."""
+    is_bare = len(item.children) == 1 and introduces(item.text) and not _has_marks(item)
+    return is_bare and [node.kind for node in following] == ["item"]
 
 
 def _says_something(node: MarkdownNode) -> bool:

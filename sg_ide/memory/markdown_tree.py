@@ -47,7 +47,7 @@ def parse_markdown(text: str) -> list[MarkdownNode]:
     last_closer = max((number for number, line in enumerate(lines) if "-->" in line), default=-1)
     source = [
         "# x" if number in lead_ins else _as_commonmark(line, number <= last_closer)
-        for number, line in enumerate(lines)
+        for number, line in enumerate(_without_margins(lines))
     ]
     for node in front:
         source[: node.end] = [""] * node.end
@@ -95,6 +95,18 @@ def _as_commonmark(line: str, may_be_comment: bool) -> str:
         # HTML would swallow the bullets that follow it.
         return f"{indent}x{' -->' * ('-->' in body)}"
     return re.sub(r"^(#{1,6})(?=[^\s#\d])", r"\1 ", line) if line.startswith("#") else line
+
+
+def _without_margins(lines: Sequence[str]) -> Iterator[str]:
+    """The parser joins the bullets of a list that is indented as a whole."""
+    margin: int | None = None
+    for line in lines:
+        indent = len(line) - len(line.lstrip())
+        if line and (margin is None or indent < max(margin, 1)):
+            # A line at the edge may be a wrapped one, unless it is a heading or a lead-in.
+            is_wrapped = margin == 0 and not (line.startswith("#") or introduces(line))
+            margin = indent if _MARKER.match(line) else 0 if is_wrapped else None
+        yield line[margin or 0 :]
 
 
 def _unspaced_lead_ins(lines: Sequence[str]) -> set[int]:

@@ -105,7 +105,8 @@ def _earlier_delivery(entries: list[LogEntry], event: Event, started: float) -> 
     content, now = _content(event), time.time()
     for position in reversed(range(len(entries))):
         entry = entries[position]
-        if now - entry.time > REDELIVERY_SECONDS:
+        # An entry from the future was written before the clock was set back.
+        if not 0 <= now - entry.time <= REDELIVERY_SECONDS:
             break
         if entry.turn.startswith(content):
             has_same_id = entry.turn == content + event.id and (bool(event.id) or event.name != "prompt")

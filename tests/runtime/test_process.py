@@ -41,6 +41,8 @@ def imported(arguments, stdin=""):
 
 @pytest.mark.parametrize("prompt", [DISCOUNT_PROMPT, "apply_discount crashes", "test apply_discount"])
 def test_a_prompt_imports_only_light_modules(claude, prompt):
+    # Only the first prompt after a change to the constraints loads the Markdown parser.
+    ClaudeCode(claude.repo, "earlier").say("commit this")
     baseline, _ = imported(["-c", "import json, sqlite3"])
     modules, output = imported(HOOK[1:], json.dumps(claude.prompt(prompt)))
     assert DISCOUNT_BODY in output
