@@ -1,11 +1,12 @@
 """The description of one editor."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.forms import TeamForms
 from sg_ide.editors.launches import NO_SHELL, USUAL_SHELLS, Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
@@ -59,6 +60,8 @@ class Editor:
     # Further names under which the hook logs this editor's calls.
     other_clients: tuple[str, ...] = ()
     has_user_scope: bool = True
+    has_prompt_hook: bool = True
+    team: TeamForms = field(default_factory=TeamForms)
     # What the editor cannot do.
     limit: str = ""
     hook_ways: Ways = USUAL_SHELLS

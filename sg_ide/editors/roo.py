@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import Servers
+from sg_ide.editors.forms import TeamForms
 from sg_ide.editors.team_servers import JsonDialect
 
 EDITOR = Editor(
@@ -24,6 +25,8 @@ EDITOR = Editor(
         create=".roo/rules/sg-ide.md",
     ),
     dialect=JsonDialect("${env:%s}", http={"type": "streamable-http"}),
+    team=TeamForms(other_skills=(".roo/skills",), other_commands=(".roo/commands",)),
+    has_prompt_hook=False,
     approval="Reload the window.",
     has_user_scope=False,
     limit="It has no hooks, so the rules send the agent to the tools.",

@@ -51,6 +51,7 @@ EDITOR = Editor(
     dialect=literal_dialect,
     approval="Trust the project when Zed asks.",
     user_approval="Open a new thread.",
+    has_prompt_hook=False,
     limit="It has no hooks, so the rules send the agent to the tools.",
     server_ways=Ways(posix=("login PATH",), windows=("direct",)),
 )

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-MAX_ALTERNATIVES = 256
+from sg_ide.glob_forms import alternatives
+
 MAX_STEPS = 400_000
 """For all the globs put to one `PathMatcher`. A step is about one comparison of a name."""
 _COMPILE_STEPS = 200
@@ -66,18 +67,10 @@ class PathMatcher:
         ]
 
     def _expand_braces(self, glob: str) -> list[str]:
-        pending = [glob]
-        expanded: list[str] = []
-        while pending:
-            current = pending.pop()
-            head, brace, tail = current.partition("}")
-            before, opening, choices = head.rpartition("{")
-            options = choices.split(",") if brace and opening else []
-            if len(expanded) + len(options) > MAX_ALTERNATIVES:
-                raise MatchLimitError
-            self._spend((1 + len(options)) * (1 + len(current) // 200))
-            pending += [before + option.strip() + tail for option in options]
-            expanded += [] if options else [current]
+        expanded = alternatives(glob)
+        if expanded is None:
+            raise MatchLimitError
+        self._spend(3 * len(expanded) * (1 + len(glob) // 200))
         return expanded
 
     def _matches(self, pattern: list[str], names: list[str]) -> bool:

@@ -1,6 +1,5 @@
 """The names that a policy and the command line may use for editors."""
 
-import difflib
 from collections.abc import Iterable
 from typing import Literal, get_args
 
@@ -34,5 +33,7 @@ def editor_name(text: str) -> EditorName:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
+    import difflib
+
     close = difflib.get_close_matches(word.lower(), list(known), n=1)
     return f"Did you mean {close[0]!r}?" if close else ""

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,12 @@ from typing import Any
 from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH, FORMAT_VERSION, Config, read_config
 from sg_ide.errors import SgError
+from sg_ide.layers import preset_name
 from sg_ide.policy.editor_names import EditorName, editor_name, suggestion
 from sg_ide.policy.mcp_servers import Spec, server_problems
 from sg_ide.policy.versions import UpgradeNeededError, check_requirement
+
+PARTS = ("servers", "rules", "skills", "agents", "deny")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,13 @@ class Policy:
     servers: Mapping[str, Spec] = field(default_factory=dict)
     # Whether the file has an `editors` list at all.
     lists_editors: bool = False
+    # The parts of the editors' files that no other tool owns.
+    manages: Collection[str] = PARTS
+    # The `[[extends]]` tables.
+    presets: Sequence[Mapping[str, Any]] = ()
+    has_own_skill: bool = False
+    # False where it stands in for a policy that could not be read.
+    is_known: bool = True
 
     @property
     def servers_digest(self) -> str:
@@ -31,26 +41,42 @@ class Policy:
 class PolicyError(SgError):
     """All that is wrong with the file, one problem to a line."""
 
-    def __init__(self, *problems: SgError) -> None:
-        self.problems = [SgError(f"{CONFIG_PATH}: {each.cause}", each.fix) for each in problems]
+    def __init__(self, *problems: SgError, path: str = CONFIG_PATH) -> None:
+        self.problems = [SgError(f"{path}: {each.cause}", each.fix) for each in problems]
         super().__init__("\n".join(map(str, self.problems)))
 
 
 def load_policy(root: Path) -> Policy:
     """The checked policy; an empty one where there is no file."""
     config = read_config(str(root))
-    if isinstance(config.get("version"), int) and config["version"] > FORMAT_VERSION:
-        raise UpgradeNeededError(f"{CONFIG_PATH} has format version {config['version']}, for a newer sg-ide")
-    # First, because a newer release's policy has keys that we do not know.
-    if "requires" in config:
-        check_requirement(config["requires"])
-    servers = config.get("mcp_servers", {})
-    if problems := list(_schema_problems(config)) or list(server_problems(servers)):
-        raise PolicyError(*problems)
+    _check(CONFIG_PATH, config)
+    presets = config.get("extends", [])
+    names = list(map(preset_name, presets))
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise PolicyError(SgError(f"two presets have the name {twice!r}.", "Give one another `name`."))
     try:
-        return Policy(set(map(editor_name, config.get("editors", []))), servers, "editors" in config)
+        editors = set(map(editor_name, config.get("editors", [])))
     except SgError as error:
         raise PolicyError(error) from error
+    servers, manages = config.get("mcp_servers", {}), config.get("manage", PARTS)
+    return Policy(editors, servers, "editors" in config, manages, presets, config.get("builtin_skill", False))
+
+
+def preset_servers(path: str, config: Config) -> Mapping[str, Spec]:
+    """The servers of a preset's config, checked as strictly as our own."""
+    _check(path, config)
+    servers: Mapping[str, Spec] = config.get("mcp_servers", {})
+    return servers
+
+
+def _check(path: str, config: Config) -> None:
+    if isinstance(config.get("version"), int) and config["version"] > FORMAT_VERSION:
+        raise UpgradeNeededError(f"{path} has format version {config['version']}, for a newer sg-ide")
+    # First, because a newer release's policy has keys that we do not know.
+    if "requires" in config:
+        check_requirement(config["requires"], path)
+    if problems := list(_schema_problems(config)) or list(server_problems(config.get("mcp_servers", {}))):
+        raise PolicyError(*problems, path=path)
 
 
 def _schema_problems(config: Config) -> Iterator[SgError]:
@@ -67,7 +93,7 @@ def _schema_problems(config: Config) -> Iterator[SgError]:
             known = schema["properties"]
             yield from (_unknown_key(where, key, known) for key in instance if key not in known)
         elif error.validator == "enum" and isinstance(instance, str):
-            yield _unknown_key(where, instance, schema["enum"])
+            yield _unknown_key(where.rstrip(".0123456789"), instance, schema["enum"])
         elif error.validator == "oneOf":
             yield SgError(f"{where} needs either `command` or `url`, and not both.")
         else:

@@ -3,7 +3,6 @@
 import re
 
 from sg_ide import __version__
-from sg_ide.config import CONFIG_PATH
 from sg_ide.errors import SgError
 
 _REQUIREMENT = re.compile(r"\s*(?:>=)?\s*v?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})\s*", re.IGNORECASE)
@@ -19,10 +18,10 @@ def version_key(version: str) -> tuple[int, ...]:
     return (*map(int, re.findall(r"[0-9]{1,9}", version)), 0, 0, 0)[:3]
 
 
-def check_requirement(requires: object) -> None:
+def check_requirement(requires: object, path: str) -> None:
     least = _REQUIREMENT.fullmatch(requires) if isinstance(requires, str) else None
     if least is None:
-        cause = f"{CONFIG_PATH}: `requires` is {requires!r}, which does not state a least version."
+        cause = f"{path}: `requires` is {requires!r}, which does not state a least version."
         raise SgError(cause, 'Write it as `requires = ">=0.2"`.')
     if version_key(least[1]) > version_key(__version__):
-        raise UpgradeNeededError(f"{CONFIG_PATH} requires sg-ide {least[1]} or newer")
+        raise UpgradeNeededError(f"{path} requires sg-ide {least[1]} or newer")

@@ -4,6 +4,7 @@ from typing import Any
 from sg_ide.editors.command_lines import PORTABLE_HOOK, SH_OR_CMD_HOOK
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.forms import TeamForms, rule_form, trigger_header
 from sg_ide.editors.launches import Ways
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
@@ -41,6 +42,7 @@ EDITOR = Editor(
     ],
     project_traces=(".agents/mcp_config.json", ".agents/rules"),
     entries=_entries,
+    team=TeamForms(rules=(rule_form(".agents/rules", ".md", trigger_header, limit=12_000),)),
     rules=Rules(
         chains=(("AGENTS.md",), ("GEMINI.md",)),
         create=".agents/rules/sg-ide.md",

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.editors.cline.documents import documents_folder
+from sg_ide.editors.cline.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
@@ -69,6 +70,7 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), _usual_documents(machine), _extension(machine)],
     project_traces=(".clinerules", ".cline"),
     entries=_entries,
+    team=TEAM,
     rules=Rules(
         chains=(("AGENTS.md",), (".clinerules",)), append_to=(".clinerules",), create=".clinerules/sg-ide.md"
     ),

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from sg_ide.editors.claude_code import files as claude_code
+from sg_ide.editors.copilot.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.machine import Machine
@@ -39,6 +40,7 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), machine.vscode_user / "globalStorage" / "github.copilot-chat"],
     project_traces=(".github/copilot-instructions.md", ".github/instructions"),
     entries=_entries,
+    team=TEAM,
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".github/instructions/sg-ide.instructions.md",
