@@ -41,7 +41,10 @@ MEANINGS = {
         ["Use UTC. (paths: a/**) Log it (at debug)"],
     ),
     "indented list": ("    - Use UTC\n    - Use tabs\n", ["Use UTC", "Use tabs"]),
-    "indented list after another": ("- A b\n\nNever:\n\n\t- C d\n\t- E f\n", ["A b", "Never: C d", "Never: E f"]),
+    "indented list after another": (
+        "- A b\n\nNever:\n\n\t- C d\n\t- E f\n",
+        ["A b", "Never: C d", "Never: E f"],
+    ),
     "task list": ("- [ ] Use UTC\n", ["Use UTC"]),
 }
 SAVED_FORMS = {
