@@ -6,7 +6,15 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from sg_ide.memory.markdown_tree import MarkdownNode, as_prefix, introduces, is_plain_title, with_headings
-from sg_ide.memory.rule_wording import announces_rules, is_ban, is_rule, stands_alone, states_duty
+from sg_ide.memory.rule_wording import (
+    announces_rules,
+    awaits_conditions,
+    is_ban,
+    is_rule,
+    may_qualify,
+    stands_alone,
+    states_duty,
+)
 
 MAX_RULE_CHARS = 600
 """Anything longer is an explanation or a procedure."""
@@ -26,7 +34,7 @@ def find_rules(
     lead_in: list[str] = []
     taken_until = 0
     for at, (node, headings) in enumerate(with_headings(nodes)):
-        titles = [heading.text for heading in headings if not is_plain_title(heading.text, project)]
+        titles = [heading.text for heading in headings if not _says_nothing(heading, nodes[0], project)]
         following = nodes[at + 1 : at + MAX_LOOKAHEAD]
         if node.kind == "heading":
             lead_in = []
@@ -36,13 +44,22 @@ def find_rules(
             # "Never:" may be followed by a remark, or by rules that are paragraphs.
             lead_in = lead_in if nodes[at - 1].kind == "paragraph" and not introduces(node.text) else []
             whole = _with_what_it_introduces(node, following)
-            if whole and is_rule(node.text) and _is_usable(whole):
+            if whole and is_rule(node.text, "".join(titles[-1:])) and _is_usable(whole):
                 yield FoundRule(as_prefix([*titles, *lead_in]), whole)
                 taken_until = at + 1 + len(_list_at(following)) * (whole != node.text)
-            if introduces(node.text) or (
-                _list_at(following) and (is_ban(node.text) or not is_rule(node.text))
-            ):
+            if introduces(node.text) and awaits_conditions(node.text):
+                taken_until = at + 1 + len(_list_at(following))
+            if introduces(node.text) or (_list_at(following) and _leads_without_colon(node.text)):
                 lead_in = [*lead_in, _last_sentence(node.text)]
+
+
+def _says_nothing(heading: MarkdownNode, first: MarkdownNode, project: str) -> bool:
+    is_file_title = heading is first and re.search(r"(?i)\b(?:agents?|assistants?|claude)\b", heading.text)
+    return is_plain_title(heading.text, project) or bool(is_file_title and not is_ban(heading.text))
+
+
+def _leads_without_colon(paragraph: str) -> bool:
+    return is_ban(paragraph) or (not is_rule(paragraph) and may_qualify(paragraph))
 
 
 def _in_item(item: MarkdownNode, above: list[str], only_rules: bool) -> Iterator[FoundRule]:
@@ -54,9 +71,13 @@ def _in_item(item: MarkdownNode, above: list[str], only_rules: bool) -> Iterator
     )
     nested = _list_at([child for child in item.children if child.kind == "item"])
     whole = _flattened(item)
-    if whole and (is_announced or (is_rule(own) and not is_step)) and (only_rules or _is_usable(whole)):
+    if (
+        whole
+        and (is_announced or (is_rule(own, "".join(above[-1:])) and not is_step))
+        and (only_rules or _is_usable(whole))
+    ):
         yield FoundRule(as_prefix(above), whole)
-    elif not is_step:
+    elif not (is_step or awaits_conditions(own)):
         parent = [child.text for child in item.children if child.kind == "paragraph"]
         for child in nested:
             yield from _in_item(child, [*above, *parent], only_rules)
@@ -67,7 +88,8 @@ def _with_what_it_introduces(paragraph: MarkdownNode, following: Sequence[Markdo
     if not introduces(paragraph.text):
         return paragraph.text
     items = _list_at(following)
-    if items and not announces_rules(paragraph.text) and not any(is_rule(item.text) for item in items):
+    are_rules = announces_rules(paragraph.text) or any(is_rule(item.text) for item in items)
+    if items and (awaits_conditions(paragraph.text) or not are_rules):
         return _joined([paragraph, *items])
     return _joined([paragraph, following[0]]) if following and following[0].kind == "code" else None
 
