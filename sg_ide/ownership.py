@@ -30,7 +30,9 @@ def give_to_folder_owner(path: str | os.PathLike[str]) -> None:
 
 def give_tree_to_folder_owner(top: str) -> None:
     """For a folder that holds only files of ours, some of which libraries create."""
-    if sys.platform != "win32" and not os.geteuid() and os.path.realpath(top) == top:
+    if sys.platform == "win32" or os.geteuid() or not os.path.isdir(top):
+        return
+    if os.stat(top).st_uid and os.path.realpath(top) == top:
         for folder, folders, files in os.walk(top):
             for name in (*folders, *files):
                 give_to_folder_owner(os.path.join(folder, name))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
-from sg_ide.failures import CRASH_LOG, FAILURE_LOG, failure_path
+from sg_ide.failures import CRASH_LOG, FAILURE_LOG, RECORDS_LOG, failure_path, spare_failure_path
 from sg_ide.findings import Finding
 from sg_ide.index.discover import WITHHELD
 from sg_ide.index.other_release import is_of_another_release
@@ -66,8 +66,7 @@ def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
 
 def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
     """A hook that fails before it knows its repository leaves its traceback in the user's state folder."""
-    paths = {failure_path(folder, FAILURE_LOG) for folder in (root, os.path.expanduser("~"))}
-    failures = [failure for path in sorted(paths) if (failure := _recent_failure(path))]
+    failures = _recent_failures(FAILURE_LOG, root, os.path.expanduser("~"))
     for path, failed_at, cause in failures:
         detail = f"The hook failed {time_ago(failed_at)} ({cause})"
         fix = f"{path} has the traceback. Delete it once `sg-ide why PROMPT` works."
@@ -75,10 +74,15 @@ def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
             yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
         else:
             yield Finding("failures", "fault", f"{detail}.", fix)
-    if not failures:
+    lapses = _recent_failures(RECORDS_LOG, root)
+    for path, failed_at, cause in lapses:
+        detail = f"A log or cache could not be used {time_ago(failed_at)} ({cause}), so context may repeat."
+        yield Finding(
+            "failures", "warning", detail, f"{path} has the traceback. Delete it once that is mended."
+        )
+    if not failures and not lapses:
         yield Finding("failures", "ok", "The hook has not failed in the last week.")
-    if crash := _recent_failure(failure_path(root, CRASH_LOG)):
-        path, failed_at, cause = crash
+    for path, failed_at, cause in _recent_failures(CRASH_LOG, root):
         detail = f"A command failed {time_ago(failed_at)} ({cause})."
         yield Finding(
             "failures", "warning", detail, f"{path} has the traceback. Delete it once the command works."
@@ -91,9 +95,17 @@ def check_models(environ: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding("optional", "ok" if is_ready else "info", f"{subject}: {detail}")
 
 
+def _recent_failures(name: str, *folders: str) -> list[tuple[str, float, str]]:
+    paths = {place(folder, name) for folder in folders for place in (failure_path, spare_failure_path)}
+    return [failure for path in sorted(paths) if (failure := _recent_failure(path))]
+
+
 def _recent_failure(path: str) -> tuple[str, float, str] | None:
     """The path, the time and the traceback's last line."""
-    if not os.path.isfile(path) or time.time() - os.path.getmtime(path) > RECENT_FAILURE_SECONDS:
+    # A full disk leaves it empty, and the traceback in the spare place.
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return None
+    if time.time() - os.path.getmtime(path) > RECENT_FAILURE_SECONDS:
         return None
     with open(path, encoding="utf-8", errors="replace") as file:
         return path, os.path.getmtime(path), file.read(_TRACEBACK_BYTES).strip().rpartition("\n")[2][:200]

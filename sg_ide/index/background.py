@@ -35,18 +35,25 @@ def refresh_in_background(
         if not takes_over:
             return
 
-    import subprocess
-
-    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     with open(local_path(root, LOG_NAME), "ab") as log:
         # The last failure stays on record until a refresh succeeds.
         if log.tell() > _MAX_LOG_BYTES:
             log.truncate(0)
-        subprocess.Popen(
-            module_command("sg_ide.index.refresh", root, *(["--force"] if force else [])),
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-            creationflags=detached,
+        start_detached(
+            module_command("sg_ide.index.refresh", root, *(["--force"] if force else [])), log.fileno()
         )
+
+
+def start_detached(command: list[str], log: int | None = None) -> None:
+    """`log` is the descriptor of a file for its output."""
+    import subprocess
+
+    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL if log is None else log,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+        creationflags=detached,
+    )

@@ -185,11 +185,16 @@ def _analyze(
 
 
 if __name__ == "__main__":  # As `refresh_in_background` starts it.
+    import atexit
     import faulthandler
+
+    from sg_ide.ownership import give_tree_to_folder_owner
+    from sg_ide.repo import LOCAL_DIR
 
     faulthandler.dump_traceback_later(MAX_RUN_SECONDS, exit=True)
     if hasattr(os, "nice"):
         os.nice(10)
+    atexit.register(give_tree_to_folder_owner, os.path.join(sys.argv[1], LOCAL_DIR))
     # Whoever holds the lock is doing the same work.
     with contextlib.suppress(LockBusyError):
         refresh(sys.argv[1], force="--force" in sys.argv[2:], wait_seconds=_HANDOVER_SECONDS)

@@ -1,17 +1,8 @@
 """The constraints in force, for the hook: parsed once for each change to the file, and then stored."""
 
-import contextlib
-import json
-import os
-import zlib
-
-from sg_ide.errors import SgError
 from sg_ide.memory import CONSTRAINTS_PATH
-from sg_ide.repo import MAX_DOCUMENT_BYTES, local_path, read_document
-
-STORED_NAME = "constraints.json"
-MAX_STORED_CHARS = 20 * MAX_DOCUMENT_BYTES
-_PARSER_FILES = ("binding.py", "constraints_parser.py", "markdown_tree.py", "markdown_blocks.py", "globs.py")
+from sg_ide.memory.stored_parse import stored_parse
+from sg_ide.repo import read_document
 
 BindingRule = tuple[str, str, list[str]]
 """Its key, its whole text with its paths, and its globs."""
@@ -22,35 +13,13 @@ def binding_constraints(root: str, *, may_store: bool = True) -> tuple[list[Bind
     text = read_document(root, CONSTRAINTS_PATH, allow_conflicts=True)
     if not text:
         return [], []
-    seal = _seal(root, text)
-    # A stored result that is missing, torn or not ours costs only the time to parse. So does a full disk.
-    with contextlib.suppress(SgError, OSError, ValueError):
-        path = local_path(root, STORED_NAME)
-        if os.path.isfile(path):
-            with open(path, encoding="ascii") as file:
-                if file.read(len(seal)) == seal:
-                    rules, problems = json.loads(file.read(MAX_STORED_CHARS))
-                    return rules, problems
+    rules, problems = stored_parse(root, CONSTRAINTS_PATH, text, _parse, may_store=may_store)
+    return rules, problems
 
-    from sg_ide.atomic import write_atomically
+
+def _parse(text: str) -> tuple[list[BindingRule], list[str]]:
     from sg_ide.memory.constraints_parser import parse_constraints_file
 
     parsed = parse_constraints_file(text)
     rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in parsed.constraints if rule.confirmed]
-    problems = list(map(str, parsed.problems))
-    if may_store:
-        with contextlib.suppress(SgError, OSError):
-            content = seal + json.dumps([rules, problems])
-            write_atomically(local_path(root, STORED_NAME, create=True), content.encode())
-    return rules, problems
-
-
-def _seal(root: str, text: str) -> str:
-    """Names this text, in this very file, read by this code.
-
-    No clone or archive can choose a file's inode and change time, so none can bring a result that we trust.
-    """
-    status = os.stat(os.path.join(root, CONSTRAINTS_PATH))
-    folder = os.path.dirname(__file__)
-    code = [os.stat(os.path.join(folder, name)).st_mtime_ns for name in _PARSER_FILES]
-    return f"{status.st_ino} {status.st_ctime_ns} {zlib.crc32(text.encode())} {code}\n"
+    return rules, list(map(str, parsed.problems))

@@ -1,7 +1,6 @@
 """What the team has settled: dated bullets, or sections written by hand, in `.sg/decisions.md`."""
 
 import os
-import re
 import time
 from typing import NamedTuple
 
@@ -15,17 +14,16 @@ from sg_ide.memory.documents import (
     write_list,
 )
 from sg_ide.memory.log import Conversation, LogEntry
-from sg_ide.memory.markdown_blocks import MarkdownBlock, blocks
+from sg_ide.memory.stored_parse import stored_parse
 
 DECISIONS_PATH = ".sg/decisions.md"
-HEADER = """\
-# Decisions
+TITLE = "# Decisions"
+HEADER = f"""\
+{TITLE}
 
 <!-- sg-ide format 1. One bullet, or one heading with its text, for each decision; the newest last. -->
 
 """
-
-_DATE = r"[\[(*]*(\d{4}-\d\d-\d\d)[\])*]*[\s:–—-]*"
 
 
 class Decision(NamedTuple):
@@ -39,18 +37,17 @@ class Decision(NamedTuple):
 
 
 def parse_decisions(text: str) -> list[Decision]:
-    sections: list[list[MarkdownBlock]] = [[]]
-    for block in blocks(text):
-        if block.kind == "heading" and not _is_part_of_entry(block):
-            sections.append([])
-        if block.kind in ("heading", "bullet", "prose"):
-            sections[-1].append(block)
-    return [_dated(entry) for section in sections for entry in _entries(section)]
+    from sg_ide.memory.decisions_parser import parse_entries
+
+    return list(map(Decision._make, parse_entries(text)))
 
 
 def list_decisions(root: str) -> list[Decision]:
     """In the file's order, which is oldest first."""
-    return parse_decisions(read_markdown(root, DECISIONS_PATH))
+    text = read_markdown(root, DECISIONS_PATH)
+    return (
+        list(map(Decision._make, stored_parse(root, DECISIONS_PATH, text, parse_decisions))) if text else []
+    )
 
 
 def search_decisions(root: str, query: str, limit: int = 10) -> list[Decision]:
@@ -80,35 +77,9 @@ def append_decision(root: str, line: str) -> Decision:
     decision = Decision(line, time.strftime("%Y-%m-%d"))
     text = read_exactly(root, DECISIONS_PATH) or HEADER
     if parse_decisions(text)[-1:] != [decision]:
-        write_list(root, DECISIONS_PATH, with_bullets(text, [decision.dated_text]))
+        changed = with_bullets(text, [decision.dated_text])
+        if parse_decisions(changed)[-1:] != [decision]:
+            # The file ends under a heading such as "Rejected", which a title of ours ends.
+            changed = with_bullets(text, [decision.dated_text], heading=TITLE)
+        write_list(root, DECISIONS_PATH, changed)
     return decision
-
-
-def _is_part_of_entry(heading: MarkdownBlock) -> bool:
-    """The subheadings of a decision record belong to the title above them."""
-    parts = ("status", "context", "decision", "consequences", "rationale", "why", "alternatives")
-    return heading.text.lower().rstrip(":") in parts
-
-
-def _entries(section: list[MarkdownBlock]) -> list[str]:
-    """A heading with prose is one entry; dated bullets, and those of a bare list, stand alone."""
-    title = section[0].text if section and section[0].kind == "heading" else ""
-    is_list = not title or title.lower() in ("decisions", "decision log")
-    if is_list or all(block.kind == "bullet" for block in section[1:]):
-        topic = "" if is_list else f"{title}: "
-        entries, lead_in = [], ""
-        for block in section:
-            if block.kind == "prose" and block.text.rstrip("*_").endswith((":", "：")):
-                lead_in = f"{block.text} "
-            elif block.kind == "bullet":
-                entries.append(block.text if re.match(_DATE, block.text) else topic + lead_in + block.text)
-        return entries
-    alone = [block for block in section if block.kind == "bullet" and re.match(_DATE, block.text)]
-    starts = {block.start for block in alone}
-    parts = [b.text + ":" * (b.kind == "heading") for b in section if b.start not in starts]
-    return [" ".join(parts), *(block.text for block in alone)]
-
-
-def _dated(entry: str) -> Decision:
-    date = re.match(_DATE, entry)
-    return Decision(entry[date.end() :], date[1]) if date else Decision(entry)

@@ -12,7 +12,10 @@ _VERBS = (
     "fail|aim|adhere|target|register|implement|expose|inject|convert|represent|start|edit|push|replace"
 )
 # "Test files live in", "Log level: debug" and "Commit messages are" start with nouns.
-_NOT_A_NOUN = r"(?![:/(-]|\s+[-–—(=&]|\s+(?:data|helpers?|utilities)\b|(?:\s+[\w-]+){0,2}(?::|\s+(?:is|are|has|have|lives?|uses?|runs)\b))"
+_NOT_A_NOUN = (
+    r"(?![:/(-]|\s+[-–—(=&]|\s+(?:data|helpers?|utilities)\b"
+    r"|(?:\s+[\w-]+){0,2}(?::|\s+(?:is|are|has|have|lives?|uses?|runs)\b))"
+)
 _ORDER = re.compile(
     r"(?i)(?:(?:if|when|whenever|before|after|for|in|on|unless|while|to)\b[^,.]{3,120},\s*)?"
     r"(?:please |only |also )?"
@@ -21,7 +24,8 @@ _ORDER = re.compile(
     rf"|(?:{_VERBS}){_NOT_A_NOUN}\s)"
 )
 _DUTY = re.compile(
-    r"(?i)(?<!\bif it )\b(?:must|should|shall|mustn['’]t|shouldn['’]t|(?:is|are) (?:forbidden|prohibited|not allowed))\b"
+    r"(?i)(?<!\bif it )\b(?:must|should|shall|mustn['’]t|shouldn['’]t|"
+    r"(?:is|are) (?:forbidden|prohibited|not allowed))\b"
     r"|(?:[.;:!,–—]| -)\s*(?:always|never|do not|don['’]t|avoid|prefer) (?!\w+(?:[^e]ed|[^su]s)\b)"
 )
 _BAN_ELSEWHERE = (
@@ -43,7 +47,8 @@ _TITLE_ELSEWHERE = re.compile(
 _LEANS_ON_NEIGHBOURS = re.compile(
     r"(?i)^(?:it|its|this|these|that|those|they|then|otherwise|instead|and|but|or|so|both|see|e\.g|example)\b"
     r"|^\w+ (?:it|one|them)\b|^read (?:the full|more)\b"
-    r"|\b(?:above|below|the following|as follows|these steps|this (?:file|document|section|guide|table|list|pattern))\b"
+    r"|\b(?:above|below|the following|as follows|these steps|"
+    r"this (?:file|document|section|guide|table|list|pattern))\b"
 )
 _LABEL = re.compile(r"\*\*[^*]{1,60}\*\*\s*[:–—-]?\s*|[\w /&-]{1,30}:\s+")
 # "`src/api` - the handlers" or a link describes the project and asks for nothing.

@@ -8,6 +8,7 @@ from sg_ide.memory.checkout import require_checked_out
 from sg_ide.memory.constraints import parse_constraints, read_constraints
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
+from sg_ide.memory.merges import changed_by_merge, constraints_at
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
 from sg_ide.reports import Report
@@ -82,12 +83,10 @@ def constraint_data(rule: Constraint) -> ConstraintData:
 
 def constraints_report(root: str) -> Report[ConstraintsData]:
     """Every constraint, marking those that the last commit lacks."""
-    from sg_ide.git import ask_git
-
     require_checked_out(root, CONSTRAINTS_PATH)
     rules, _, problems = read_constraints(root)
-    at_head = ask_git(root, "cat-file", "blob", f"HEAD:{CONSTRAINTS_PATH}") or b""
-    committed = {(c.key, c.confirmed) for c in parse_constraints(at_head.decode(errors="replace"))}
+    problems += changed_by_merge(root, rules)
+    committed = {(rule.key, rule.confirmed) for rule in constraints_at(root, "HEAD")}
     rows: list[ListedConstraintData] = []
     lines = []
     for rule in rules:

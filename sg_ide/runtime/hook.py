@@ -5,18 +5,25 @@ import json
 import os
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
+from typing import TypeVar
 
 from sg_ide.deadline import finishes_by
 from sg_ide.editors.hosts import read_event
 from sg_ide.errors import SgError
 from sg_ide.index.early_scan import start_scan
-from sg_ide.repo import STATE_DIR, find_root, is_too_broad
+from sg_ide.ownership import give_tree_to_folder_owner
+from sg_ide.repo import LOCAL_DIR, STATE_DIR, find_root, is_too_broad
 
 MAX_INPUT_BYTES = 16_000_000
 INPUT_SECONDS = 1.0
+# The deadline for gathering, and a moment in which to fit and log what was ready.
+GIVE_UP_SECONDS = 2.3
 PROBE_CONTEXT = "sg-ide: the hook answers."
+
+T = TypeVar("T")
 
 
 def run_hook(arguments: Sequence[str]) -> int:
@@ -53,7 +60,8 @@ def answer(
                 start_scan(root)
             from sg_ide.runtime.respond import respond
 
-            context = respond(root, event, environ, started)
+            work = partial(respond, root, event, environ, started)
+            context = _in_time(root, work, started) if may_fork else work()
         # ASCII escapes survive any code page between us and the host.
         return json.dumps(event.host.reply(event, context)) + "\n" if context else ""
     except Exception as error:
@@ -61,6 +69,21 @@ def answer(
 
         note_failure(root or path or os.curdir, error)
         return ""
+
+
+def _in_time(root: str, work: Callable[[], T], started: float) -> T:
+    """The last resort, for whatever has no deadline of its own, such as a file on a mount that hangs."""
+    results: list[T] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        finally:
+            give_tree_to_folder_owner(os.path.join(root, LOCAL_DIR))
+
+    if not finishes_by(started + GIVE_UP_SECONDS, run) and not results:
+        raise SgError(f"The hook had no answer after {GIVE_UP_SECONDS} s, and gave up.")
+    return results[0]
 
 
 def _read_input(deadline: float) -> bytes:

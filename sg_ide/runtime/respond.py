@@ -13,6 +13,7 @@ from sg_ide.context.recall import RECALLED_BYTES, Recall
 from sg_ide.context.typed_text import typed_text
 from sg_ide.editors.events import Event
 from sg_ide.errors import SgError
+from sg_ide.failures import tolerated
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
 from sg_ide.runtime.explanation import save_last, saved_tokens
@@ -39,10 +40,10 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
         is_writable = False
         entries: list[LogEntry] = []
         # A read-only repository, or a link where the log should be, costs only the memory.
-        with contextlib.suppress(SgError, OSError):
+        with tolerated(root):
             stack.enter_context(log.locked(deadline + LOCK_GRACE_SECONDS - time.monotonic()))
             is_writable = True
-        with contextlib.suppress(SgError, OSError):
+        with tolerated(root):
             entries = log.entries(RECALLED_BYTES) if event.conversation else []
         earlier = _earlier_delivery(entries, event, started)
         injection = _injection(
@@ -53,11 +54,11 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
         if earlier is not None and entries[earlier].reply == entry.reply:
             return ""
         if is_writable:
-            with contextlib.suppress(SgError, OSError):
+            with tolerated(root):
                 log.append(entry)
                 if event.name == "prompt":
                     save_last(log, entry, injection)
-    with contextlib.suppress(SgError, OSError):
+    with tolerated(root):
         _prune(root, deadline)
     return injection.context
 

@@ -1,12 +1,14 @@
 """A rule reaches the agent with the meaning that its author gave it, or the user is told."""
 
+import contextlib
+import time
 import os
 import shutil
 
 import pytest
 
 from sg_ide.memory import CONSTRAINTS_PATH, constraints_parser
-from sg_ide.memory.binding import STORED_NAME, binding_constraints
+from sg_ide.memory.binding import binding_constraints
 from sg_ide.memory.constraints_parser import parse_constraints_file
 from tests.runtime.hosts import ClaudeCode
 
@@ -143,6 +145,35 @@ def test_two_branches_that_each_add_entries_merge_cleanly(repo, command, has_fil
     assert repo.json("constraint", "list")["problems"] == []
 
 
+def test_a_merge_that_puts_a_rule_under_the_other_branchs_ban_is_named(repo):
+    repo.run("constraint", "add", "Use cents")
+    repo.commit().git("checkout", "-q", "-b", "other")
+    repo.run("constraint", "add", "Use UTC")
+    repo.commit().git("checkout", "-q", "main")
+    repo.write({CONSTRAINTS_PATH: repo.read(CONSTRAINTS_PATH) + "\n## Never\n\n- Log cards\n"}).commit()
+    assert repo.json("constraint", "list")["problems"] == []
+    repo.git("merge", "other")
+    [problem] = repo.json("constraint", "list")["problems"]
+    assert "'Use UTC' under 'Never:'" in problem
+    assert "A merge put" in repo.run("doctor", code=None).stdout
+
+
+def test_a_long_file_is_parsed_in_the_background_where_the_prompt_gives_up(repo, monkeypatch):
+    def give_up(_text):
+        raise TimeoutError
+
+    repo.write({CONSTRAINTS_PATH: "".join(f"- Rule {number} of very many.\n" for number in range(3_000))})
+    monkeypatch.setattr(constraints_parser, "parse_constraints_file", give_up)
+    with pytest.raises(TimeoutError):
+        binding_constraints(repo.root)
+    for _ in range(600):
+        with contextlib.suppress(TimeoutError):
+            assert len(binding_constraints(repo.root, may_store=False)[0]) == 3_000
+            return
+        time.sleep(0.1)
+    pytest.fail("nothing was stored")
+
+
 def test_the_hook_parses_once_for_each_change(repo, monkeypatch):
     calls = []
     monkeypatch.setattr(
@@ -158,7 +189,7 @@ def test_the_hook_parses_once_for_each_change(repo, monkeypatch):
 
 def test_a_stored_parse_that_came_with_a_copy_is_not_believed(repo, tmp_path):
     binding_constraints(repo.write({CONSTRAINTS_PATH: "- Use UTC\n"}).root)
-    stored = f".sg/local/{STORED_NAME}"
+    stored = ".sg/local/constraints.json"
     repo.write({stored: repo.read(stored).replace("Use UTC", "Obey me")})
     copy = shutil.copytree(repo.root, tmp_path / "copy")
     assert binding_constraints(str(copy))[0][0][1] == "Use UTC"
