@@ -27,6 +27,6 @@ def changed_by_merge(root: str, rules: Sequence[Constraint]) -> Iterator[SgError
         if rule.key in moved:
             yield SgError(
                 f"A merge put {rule.text!r} under {rule.prefix.strip()!r}, where neither branch had it.",
-                f"Move it in {CONSTRAINTS_PATH}. If it belongs there, the next commit to that file ends this.",
+                f"Move it in {CONSTRAINTS_PATH}. If it belongs there, the file's next commit ends this.",
                 "warning",
             )

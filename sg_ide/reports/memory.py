@@ -5,12 +5,12 @@ from typing import Literal, TypedDict, cast
 
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.checkout import require_checked_out
-from sg_ide.memory.constraints import parse_constraints, read_constraints
+from sg_ide.memory.constraints import read_constraints
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
-from sg_ide.memory.merges import changed_by_merge, constraints_at
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
+from sg_ide.memory.merges import changed_by_merge, constraints_at
 from sg_ide.reports import Report
 
 LoggedEvent = Literal["prompt", "edit", "decision"]

@@ -58,8 +58,9 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
                 log.append(entry)
                 if event.name == "prompt":
                     save_last(log, entry, injection)
-    with tolerated(root):
-        _prune(root, deadline)
+    if is_writable:
+        with tolerated(root):
+            _prune(root, deadline)
     return injection.context
 
 

@@ -1,9 +1,9 @@
 """A rule reaches the agent with the meaning that its author gave it, or the user is told."""
 
 import contextlib
-import time
 import os
 import shutil
+import time
 
 import pytest
 
