@@ -19,13 +19,13 @@ _SAFE_OPTIONS = (
 # these variables outrank every setting.
 _SAFE_VARIABLES = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "1"}
 # Inside a git hook these describe the command that is running, which need not be in our repository.
-_CALLERS_VARIABLES = (
+CALLERS_VARIABLES = (
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
     *("GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"),
 )
 
 
-def ask_git(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> bytes | None:
+def ask_git(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS, given: bytes = b"") -> bytes | None:
     """Git's output, or None where `root` is no checkout, git is missing, or it fails or times out.
 
     Commands that compare the working tree (`diff`, `status`) run the repository's clean filters and
@@ -36,7 +36,7 @@ def ask_git(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> byt
         return None
     with process:
         try:
-            output, _ = process.communicate(timeout=timeout)
+            output, _ = process.communicate(given, timeout=timeout)
         except subprocess.TimeoutExpired:
             process.kill()
             return None
@@ -45,10 +45,10 @@ def ask_git(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> byt
 
 def start_git(root: str, *arguments: str) -> "subprocess.Popen[bytes] | None":
     """Git with pipes for its input and output. None where `root` is no checkout or git cannot start."""
-    program = os.path.exists(os.path.join(root, ".git")) and _git_program(root)
+    program = os.path.exists(os.path.join(root, ".git")) and git_program(root)
     if not program:
         return None
-    environment = {name: value for name, value in os.environ.items() if name not in _CALLERS_VARIABLES}
+    environment = {name: value for name, value in os.environ.items() if name not in CALLERS_VARIABLES}
     # A damaged `.git` must not make git answer for a repository further up.
     ceiling = {"GIT_CEILING_DIRECTORIES": os.path.dirname(os.path.realpath(root))}
     try:
@@ -64,7 +64,7 @@ def start_git(root: str, *arguments: str) -> "subprocess.Popen[bytes] | None":
         return None
 
 
-def _git_program(root: str) -> str | None:
+def git_program(root: str) -> str | None:
     """By its full path. Windows looks for a bare name in the current folder first, which a clone fills."""
     inside = os.path.normcase(os.path.join(os.path.realpath(root), ""))
     for folder in filter(os.path.isabs, os.get_exec_path()):

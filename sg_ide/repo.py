@@ -161,7 +161,7 @@ def _write_anew(path: str, content: bytes) -> None:
 
 def read_document(root: str, path: str, *, allow_conflicts: bool = False) -> str | None:
     """A file that people edit, such as `.sg/project.md`, without its BOM. None if it is missing."""
-    if path.startswith(f"{STATE_DIR}/"):
+    if f"/{STATE_DIR}/" in f"/{path}":
         refuse_link(root, path)
         full_path = os.path.join(root, path)
     else:

@@ -54,6 +54,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
     "Run by editors and shells": (
         Command("hook", "integration", "answer one editor event from standard input"),
         Command("serve", "integration", "serve the MCP tools over stdio"),
+        Command("launch", "launch", "start a team's server with its variables and folder"),
         Command("completion", "integration", "print a shell completion script"),
     ),
 }

@@ -19,6 +19,9 @@ def define_wire(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 with a diff if tracked files have drifted"
     )
+    parser.add_argument(
+        "--update", action="store_true", help="move the presets to their refs, and show the diff"
+    )
     parser.add_argument("--no-index", action="store_true", help="leave the index to be built on first use")
     parser.add_argument("--no-probe", action="store_true", help="do not try the server and the hook")
     parser.add_argument(

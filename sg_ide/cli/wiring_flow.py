@@ -6,11 +6,14 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sg_ide.cli.common import progress_bar, report, root_of
+from sg_ide.cli.preset_flow import fetch_presets
 from sg_ide.cli.wiring_terminal import Screen, confirm, has_terminal, pick_editors
 from sg_ide.config import CONFIG_PATH
+from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.diagnosis.new_terminal import in_new_terminal, login_finds_program
 from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
@@ -26,11 +29,13 @@ from sg_ide.repo import STATE_DIR, require_project
 from sg_ide.reports import wiring_text as text
 from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, plan_data
 from sg_ide.wiring import transaction
-from sg_ide.wiring.plan import Plan, WiringRequest
+from sg_ide.wiring.plan import Plan, PlanNote, WiringRequest
 from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
 
 
 def wire(args: argparse.Namespace) -> int:
+    if args.update and (args.check or args.scope != "project"):
+        args.usage_error("--update goes with neither --check nor another scope than the project's")
     screen = Screen(quiet=args.json)
     request = _begin(args, screen, args.scope, writes=not (args.dry_run or args.check))
     if args.check and args.scope != "user":
@@ -39,7 +44,10 @@ def wire(args: argparse.Namespace) -> int:
     request, chosen = _choose(args, replace(request, tracked_only=args.check and args.scope == "project"))
     if request.machine.can_link and not (args.check or args.no_probe or args.no_modify_path):
         request = replace(request, login_lacks_program=login_finds_program(request.machine) is False)
-    plan = plan_wire(request)
+    if args.scope == "project" and not args.check:
+        request = replace(request, fetched=fetch_presets(args, request, screen, may_ask=_may_ask(args)))
+    replan = partial(_plan_with_budget, request, is_check=args.check)
+    plan = replan()
     data = plan_data(plan, chosen, {}, applied=False)
     if args.check:
         screen.diff(plan.diff())
@@ -52,7 +60,7 @@ def wire(args: argparse.Namespace) -> int:
         screen.show(text.note_rows(plan))
         reasons = [f"\n{note.editor.title}: {note.text}" for note in plan.notes if note.editor and args.json]
         raise SgError(f"No editor is left to wire at {args.scope} scope.{''.join(reasons)}")
-    applied = _carry_out(args, screen, plan, lambda: plan_wire(request))
+    applied = _carry_out(args, screen, plan, replan)
     if applied is None:
         report(args, data, "")
         return 0 if args.dry_run else 1
@@ -91,6 +99,15 @@ def unwire(args: argparse.Namespace) -> int:
     data: UnwireData = {**common, "ok": True, "purge": doomed is not None}
     report(args, data, "")
     return 0 if applied or args.dry_run else 1
+
+
+def _plan_with_budget(request: WiringRequest, *, is_check: bool) -> Plan:
+    plan = plan_wire(request)
+    if request.scope != "user" and (overflow := constraint_overflow(str(request.root))):
+        plan.notes.append(
+            PlanNote(overflow.cause, overflow.fix, "fault" if is_check else "warning", failed=is_check)
+        )
+    return plan
 
 
 def _begin(args: argparse.Namespace, screen: Screen, scope: Scope, *, writes: bool) -> WiringRequest:
@@ -144,6 +161,8 @@ def _carry_out(
 
     def shown(plan: Plan) -> Plan:
         screen.show(text.plan_rows(plan, doomed))
+        if getattr(args, "update", False) and not args.dry_run:
+            screen.diff("".join(change.diff() for change in plan.changes if "preset" in change.holds))
         return plan
 
     if args.yes and not args.dry_run and plan.changes:

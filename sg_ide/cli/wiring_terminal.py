@@ -1,4 +1,4 @@
-"""Print styled rows and diffs, and ask the two questions of `wire`."""
+"""Print styled rows and diffs, and ask the questions of `wire`."""
 
 import sys
 import textwrap
@@ -84,3 +84,10 @@ def confirm(show_diff: Callable[[], None]) -> bool:
         if not answer.startswith("d"):
             return answer in ("", "y", "yes")
         show_diff()
+
+
+def agrees(question: str) -> bool:
+    try:
+        return input(f"{question} [Y]es or [n]o: ").strip().lower() in ("", "y", "yes")
+    except EOFError:
+        return False

@@ -81,10 +81,10 @@ def runs_our_hook(handler: Any) -> bool:
     return _runs([re.sub("['\"]", "", word) for word in _WORD.findall(command)], "hook")
 
 
-def runs_our_server(entry: Any) -> bool:
+def runs_our_server(entry: Any, subcommand: str = "serve") -> bool:
     if not isinstance(entry, dict):
         return False
-    return _runs(_words_of(entry), "serve") or runs_our_server(entry.get("transport"))
+    return _runs(_words_of(entry), subcommand) or runs_our_server(entry.get("transport"), subcommand)
 
 
 def _words_of(entry: dict[str, Any]) -> list[str]:

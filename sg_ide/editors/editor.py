@@ -30,6 +30,10 @@ class Rules:
     # A personal file that replaces `create` wherever it exists.
     override: str | None = None
     skips_blank: bool = False
+    # The files in which a line `@path` loads another. One of them hides the `unreliable` files.
+    importers: tuple[str, ...] = ()
+    # Other editors' own files for the block, which this one loads too.
+    borrowed: tuple[str, ...] = ()
     cut: int | None = None
 
     def loaded(self, existing: Collection[str]) -> list[str]:

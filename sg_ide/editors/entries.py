@@ -34,10 +34,24 @@ class Servers(ConfigEntry):
 
     kind, purpose = "servers", "MCP server"
     keys: tuple[str, ...]
+    # Empty where another tool owns the file's servers.
     own: Mapping[str, Any]
     team: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # Top-level settings that the server needs. A value that the user has set stays.
     settings: Mapping[str, Any] = field(default_factory=dict)
+    # The editor has no such file for each repository, so each of the team's servers is a `HomeServer` here.
+    takes_team_at_home: bool = False
+    # The team's servers as the policy states them.
+    specs: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class HomeServer(ConfigEntry):
+    """One of the team's servers at `keys` of a user's settings, where repositories may share it."""
+
+    kind, purpose = "team-server", "team servers"
+    keys: tuple[str, ...]
+    server: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -64,6 +78,8 @@ class RulesBlock(ConfigEntry):
     front_matter: str = ""
     # The editor reads no more than this many bytes of the file.
     cut: int | None = None
+    # False where the agent that reads this file takes nothing from a hook, though its editor does.
+    has_hook: bool = True
 
 
 @dataclass(frozen=True)

@@ -49,14 +49,19 @@ class TeamForms:
     # The instruction files that it loads in a subfolder, once it works there.
     nested: tuple[str, ...] = ()
 
-    @property
-    def forms(self) -> list[Form[Any]]:
-        return [*self.rules, *self.subagents, *filter(None, [self.commands])]
-
     def reads(self, path: str) -> bool:
-        folders = [folder for form in self.forms for folder in (form.folder, *form.other_folders)]
-        folders += [self.skills, *self.other_skills, *self.other_commands]
-        return path.startswith(tuple(f"{folder}/" for folder in folders))
+        return self.owns(path) or _lies_in(path, [form.folder for form in (*self.rules, *self.subagents)])
+
+    def owns(self, path: str) -> bool:
+        forms: list[Form[Any]] = [*self.rules[:1], *self.subagents[:1], *filter(None, [self.commands])]
+        folders = [folder for form in forms for folder in (form.folder, *form.other_folders)]
+        return _lies_in(path, [*folders, self.skills, *self.other_skills, *self.other_commands])
+
+
+def _lies_in(path: str, folders: list[str]) -> bool:
+    """The path may come from a clone's records."""
+    is_plain = path.isprintable() and "\\" not in path and not {"", ".", ".."} & set(path.split("/"))
+    return is_plain and path.startswith(tuple(f"{folder}/" for folder in folders))
 
 
 def rule_form(

@@ -1,6 +1,6 @@
 """The fields at the top of a rule, skill or subagent.
 
-Real files are often not valid YAML (`globs: **/x`, a colon in a description), so each field is read by itself.
+Real files are often not valid YAML (`globs: **/x`, a colon in a description), so each field is read alone.
 The hook imports this module, and loads YAML only if it asks for a `value`.
 """
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH, FORMAT_VERSION, Config, read_config
 from sg_ide.errors import SgError
 from sg_ide.layers import preset_name
+from sg_ide.masking import mask_secrets
 from sg_ide.policy.editor_names import EditorName, editor_name, suggestion
 from sg_ide.policy.mcp_servers import Spec, server_problems
 from sg_ide.policy.versions import UpgradeNeededError, check_requirement
@@ -51,9 +53,12 @@ def load_policy(root: Path) -> Policy:
     config = read_config(str(root))
     _check(CONFIG_PATH, config)
     presets = config.get("extends", [])
-    names = list(map(preset_name, presets))
+    names, urls = list(map(preset_name, presets)), [each["git"] for each in presets]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise PolicyError(SgError(f"two presets have the name {twice!r}.", "Give one another `name`."))
+    if any(re.match(r"-|\w+::|\w+://[^/@]*:[^/@]*@", git) or mask_secrets(git) != git for git in urls):
+        cause = "extends.git must be a plain URL or path, with no password or token, as this file is shared."
+        raise PolicyError(SgError(cause, "Git's own credentials are used."))
     try:
         editors = set(map(editor_name, config.get("editors", [])))
     except SgError as error:

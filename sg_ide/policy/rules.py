@@ -28,7 +28,7 @@ class Rule(NamedTuple):
 
 
 def read_rules(layers: Iterable[Layer], texts_in: Callable[[Layer], Mapping[str, str]]) -> list[Rule]:
-    """`texts_in` gives a layer's rule files by their path in its folder. A later rule replaces its namesake."""
+    """`texts_in` gives a layer's rule files by path in its folder. A later rule replaces its namesake."""
     rules: dict[str, Rule] = {}
     for layer in layers:
         for path, text in sorted(texts_in(layer).items()):

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from sg_ide.assets import read_asset
-from sg_ide.config import CONFIG_PATH
+from sg_ide.config import CONFIG_PATH, Config
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer
+from sg_ide.memory.layered import constraints_path, layer_constraints
+from sg_ide.policy.editor_names import suggestion
 from sg_ide.policy.load import Policy, preset_servers
 from sg_ide.policy.mcp_servers import Spec
 from sg_ide.policy.rules import PACKAGE_TEXT, RULES_FOLDER, Rule, is_rule_file, read_rules
@@ -17,11 +19,12 @@ from sg_ide.policy.subagents import AGENTS_FOLDER, Subagent, parse_subagent
 
 OWN_SKILL = "sg-ide"
 SKILLS_FOLDER = "skills"
+_CONFIG_FILE = "config.toml"
 
 
 class Sources(Protocol):
     def files(self, folder: str) -> Files: ...
-    def text(self, path: str) -> str: ...
+    def text(self, path: str, *, allow_conflicts: bool = False) -> str: ...
     def is_copy(self, path: str) -> bool: ...
 
 
@@ -33,6 +36,8 @@ class Standard:
     servers: Mapping[str, Spec] = field(default_factory=dict)
     # The text of each layer's `rules.md`, for the rules block.
     block_texts: Sequence[str] = ()
+    # The confirmed ones, each with its paths.
+    constraints: Sequence[str] = ()
     problems: Sequence[SgError] = ()
 
 
@@ -45,7 +50,34 @@ def load_standard(policy: Policy, layers: Sequence[Layer], sources: Sources) -> 
     subagents = _subagents(shared, sources) if "agents" in policy.manages else []
     servers = _servers(policy, shared, sources) if "servers" in policy.manages else {}
     texts = [sources.text(f"{each.folder}/rules.md") for each in shared if not each.disables("", "rules.md")]
-    return Standard(rules, skills, subagents, servers, texts, problems)
+    constraints = [
+        rule.scoped_text
+        for layer in layers
+        for rule in layer_constraints(layer, sources.text(constraints_path(layer), allow_conflicts=True))[0]
+        if rule.confirmed
+    ]
+    problems += (
+        problem for layer in shared if layer.is_preset for problem in _preset_problems(layer, sources)
+    )
+    return Standard(rules, skills, subagents, servers, texts, list(dict.fromkeys(constraints)), problems)
+
+
+def _preset_problems(layer: Layer, sources: Sources) -> Iterator[SgError]:
+    config, files = _config_of(layer, sources), sources.files(layer.folder)
+    if "extends" in config:
+        cause = f"The preset in {layer.folder} extends others, which is not followed."
+        yield SgError(cause, f"List them in {CONFIG_PATH} too.", "warning")
+    text = sources.text(constraints_path(layer), allow_conflicts=True)
+    parts = [("constraints", rule.id) for rule in layer_constraints(layer._replace(disabled=()), text)[0]]
+    parts += [("servers", name) for name in config.get("mcp_servers", ())]
+    for kind, _, name in (path.partition("/") for path in files):
+        parts.append(
+            (kind, name.partition("/")[0] if kind == SKILLS_FOLDER else name.rpartition(".")[0] or kind)
+        )
+    for name in layer.disabled:
+        if not any(layer._replace(disabled=(name,)).disables(*part) for part in parts):
+            fix = suggestion(name, (f"{kind}/{each}" if "/" in name else each for kind, each in parts))
+            yield SgError(f"`disable` names {name!r}, which {layer.folder} does not have.", fix, "warning")
 
 
 def rule_texts(layer: Layer, sources: Sources) -> dict[str, str]:
@@ -71,6 +103,10 @@ def _skills(
         }
         for name, own in skill_folders(files).items():
             if not layer.disables("skills", name):
+                if name in found and not layer.is_preset:
+                    problems.append(
+                        SgError(f"{folder}/{name} replaces the skill of {found[name][0]}.", "", "info")
+                    )
                 found[name] = (f"{folder}/{name}", own)
     skills = []
     for name, (source, own) in found.items():
@@ -99,11 +135,14 @@ def _subagents(layers: Sequence[Layer], sources: Sources) -> list[Subagent]:
 def _servers(policy: Policy, layers: Sequence[Layer], sources: Sources) -> dict[str, Spec]:
     servers: dict[str, Spec] = {}
     for layer in filter(lambda each: each.is_preset, layers):
-        path = f"{layer.folder}/{CONFIG_PATH.rpartition('/')[2]}"
-        try:
-            config = tomllib.loads(sources.text(path))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise SgError(f"{path} is not valid TOML: {error}") from error
-        given = preset_servers(path, config)
+        given = preset_servers(f"{layer.folder}/{_CONFIG_FILE}", _config_of(layer, sources))
         servers |= {name: spec for name, spec in given.items() if not layer.disables("servers", name)}
     return servers | dict(policy.servers)
+
+
+def _config_of(layer: Layer, sources: Sources) -> Config:
+    path = f"{layer.folder}/{_CONFIG_FILE}"
+    try:
+        return tomllib.loads(sources.text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SgError(f"{path} is not valid TOML: {error}") from error

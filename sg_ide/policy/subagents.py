@@ -7,6 +7,7 @@ from sg_ide.errors import SgError
 from sg_ide.policy.editor_names import EDITOR_NAMES
 from sg_ide.policy.front_matter import Page, read_page
 from sg_ide.policy.rules import editors_of
+from sg_ide.policy.skills import powers_of
 
 AGENTS_FOLDER = "agents"
 OWN_KEYS = ("editors", *EDITOR_NAMES)
@@ -47,6 +48,11 @@ class Subagent(NamedTuple):
                 f"In {self.source}, `{editor}` is not a table.", "Indent that editor's keys under it."
             )
         return value
+
+    def powers(self) -> list[str]:
+        """What it has an editor run or allow. An editor's own keys may do either."""
+        own = (" ".join(self.page.fields[key].split()) for key in EDITOR_NAMES if key in self.page.fields)
+        return [*powers_of(self.page), *own]
 
     def _tools(self, key: str) -> set[str]:
         listed = re.sub(r"\([^)]*\)", "", " ".join(self.page.items(key)))

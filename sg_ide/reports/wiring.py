@@ -71,6 +71,8 @@ class PlanData(TypedDict):
     changes: list[FileChangeData]
     team_commands: dict[str, str]
     """What the policy has editors run or call, by server."""
+    scripts: NotRequired[dict[str, list[str]]]
+    """The scripts, hooks and permissions that come with a skill or a subagent, by its source."""
     notes: list[PlanNoteData]
     applied: bool
     """False for a dry run or a check."""
@@ -116,6 +118,7 @@ def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, appli
             for change in plan.shown_changes
         ],
         "team_commands": plan.team_commands,
+        "scripts": plan.scripts,
         "notes": [
             {
                 "agent": note.editor.name if note.editor else None,

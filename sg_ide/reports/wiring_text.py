@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor
+from sg_ide.policy.mcp_servers import shown
 from sg_ide.reports.wiring import ChosenEditors, ProbeResults
 from sg_ide.wiring.plan import Plan
 
@@ -46,6 +47,11 @@ def plan_rows(plan: Plan, doomed: Path | None) -> Iterator[Row]:
         yield [("No file needs to change.\n", "")]
     commands = [[(f"  {name}: {command}", "")] for name, command in plan.team_commands.items()]
     yield from _section("The team's policy has your editors run or call", commands)
+    scripts = [
+        [(f"  {shown(source)}: ", ""), (shown(", ".join(names)), "")]
+        for source, names in plan.scripts.items()
+    ]
+    yield from _section("Skills and subagents bring these scripts and permissions", scripts)
     yield from note_rows(plan)
 
 

@@ -15,6 +15,7 @@ _MAX_LINK_STEPS = 40
 class _Listing(NamedTuple):
     tracked: set[str]
     links: set[str]
+    programs: set[str]
     # The blob of each file that git does not keep up to date on disk.
     skipped: dict[str, str]
 
@@ -58,8 +59,17 @@ class Checkout:
         return bool(skipped) and self._name(path) in skipped and not os.path.lexists(path)
 
     def leaves_out_part_of(self, folder: str) -> bool:
+        return bool(self.left_out_in(folder))
+
+    def left_out_in(self, folder: str) -> list[str]:
         names = self._listing.skipped if self._listing else ()
-        return any(name.startswith(folder) and self.is_left_out(self._root / name) for name in names)
+        return [name for name in names if name.startswith(folder) and self.is_left_out(self._root / name)]
+
+    def is_executable(self, path: Path) -> bool:
+        """On Windows only git knows."""
+        if os.name != "nt" and path.exists():
+            return bool(path.stat().st_mode & 0o100)
+        return self._listing is not None and self._name(path) in self._listing.programs
 
     def stored(self, path: Path) -> bytes | None:
         """What git has for a file that is left out. A partial clone may have nothing."""
@@ -74,13 +84,15 @@ class Checkout:
         answer = ask_git(str(self._root), "ls-files", "--stage", "-t", "-z")
         if answer is None:
             return None
-        listing = _Listing(set(), set(), {})
+        listing = _Listing(set(), set(), set(), {})
         for row in os.fsdecode(answer).split("\0")[:-1]:
             details, _, name = row.partition("\t")
             tag, mode, blob, _ = details.split()
             listing.tracked.add(name)
             if mode == "120000":
                 listing.links.add(name)
+            if mode == "100755":
+                listing.programs.add(name)
             if tag == "S":
                 listing.skipped[name] = blob
         return listing

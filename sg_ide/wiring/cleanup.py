@@ -37,7 +37,7 @@ class Cleanup:
         wanted = _flattened(layouts)
         earlier = _flattened(self._layouts.wanted(self._before))
         earlier_blocks = [(editor, entry) for editor, entry in earlier if isinstance(entry, RulesBlock)]
-        self._move_blocks(wanted, {drafts.slot(block) for _, block in earlier_blocks})
+        self._move_blocks(wanted, {drafts.slot(block): block for _, block in earlier_blocks})
         claims = {(editor, drafts.slot(entry)) for editor, entry in wanted}
         kept = {slot for _, slot in claims}
         files_in_use = {drafts.resolve(entry.path) for _, entry in wanted}
@@ -74,12 +74,18 @@ class Cleanup:
                 except UnfollowedLinkError as error:
                     self._writer.notes.append(PlanNote(error.cause, error.fix, editor=editor))
 
-    def _move_blocks(self, wanted: list[Placed], earlier_slots: set[str]) -> None:
-        """An editor that this run is not about may lose the file in which it shared another's block."""
+    def _move_blocks(self, wanted: list[Placed], earlier: dict[str, RulesBlock]) -> None:
+        """An editor that this run is not about may have shared another's block, or have had text for it."""
         handled = (*self._request.editors, *self._request.skipped)
         for editor, entry in wanted:
-            moved = isinstance(entry, RulesBlock) and self._drafts.slot(entry) not in earlier_slots
-            if moved and editor not in handled and self._is_in_reach(entry):
+            if not isinstance(entry, RulesBlock):
+                continue
+            before = earlier.get(self._drafts.slot(entry))
+            if (
+                (before is None or before.text != entry.text)
+                and editor not in handled
+                and self._is_in_reach(entry)
+            ):
                 self._writer.put(editor, entry, [entry])
 
     def _candidates(self, touched: Wiring) -> Iterator[Placed]:

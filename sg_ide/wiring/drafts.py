@@ -3,6 +3,7 @@
 import copy
 import os
 import stat
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Draft(Change):
     record: FileRecord = field(default_factory=FileRecord)
     # A sparse checkout lacks the file, so `before` is what git has.
     left_out: bool = False
+    # In a check, what this checkout did to line ends and modes does not count.
+    as_committed: bool = False
 
     def __post_init__(self) -> None:
         # Bytes that are not UTF-8 pass through unchanged.
@@ -78,6 +81,7 @@ class Drafts:
         self.request, self.root, self.machine = request, request.root, request.machine
         self.checkout = Checkout(request.root)
         self._opened: dict[Path, Draft] = {}
+        self._ignored: dict[str, bool] = {}
         self._first_names: dict[tuple[int, int, bool], Path] = {}
 
     def resolve(self, path: Path) -> Path:
@@ -127,10 +131,22 @@ class Drafts:
             content = self.checkout.stored(real) if left_out else _read(real)
             if left_out and content is None:
                 raise MalformedError("is outside the sparse checkout")
+            if b"\0" in (content or b""):
+                raise MalformedError("is not UTF-8 text (it may be UTF-16)")
             self._opened[real] = Draft(
                 real, name, content, outside=not inside, through=through, left_out=left_out
             )
+            self._opened[real].as_committed = self.request.tracked_only
         return self._opened[real]
+
+    def whole_file(self, path: Path) -> Change:
+        """The start of a change to a file in the repository that need not be text."""
+        self.check_link(path)
+        real = self.checkout.follow(path)
+        inside = real.is_relative_to(self.root)
+        content = self.checkout.stored(real) if self.checkout.is_left_out(real) else _read(real)
+        name = real.relative_to(self.root).as_posix() if inside else self.machine.shorten(real)
+        return Change(real, name, content, outside=not inside, through=None if inside else path.as_posix())
 
     def peek(self, path: Path) -> Draft | None:
         """The draft of a file that exists and may be read."""
@@ -151,10 +167,19 @@ class Drafts:
         names = [path, real.relative_to(self.root)] if real.is_relative_to(self.root) else [path]
         return not path.is_absolute() and any(map(self.is_tracked, names))
 
-    def ignored(self, names: list[str]) -> set[str]:
-        """Those of `names` that git ignores."""
-        listing = ask_git(str(self.root), "check-ignore", "--", *names) if names else None
-        return set(os.fsdecode(listing or b"").splitlines())
+    def ignored(self, names: Iterable[str]) -> set[str]:
+        """Those of `names` that git ignores, or would if they existed."""
+        names, known = list(names), self._ignored
+        if new := [name for name in names if name not in known]:
+            asked = b"".join(os.fsencode(f"./{name}\0") for name in new)
+            listing = ask_git(str(self.root), "check-ignore", "-z", "--stdin", given=asked)
+            found = set(os.fsdecode(listing or b"").split("\0"))
+            known |= {name: f"./{name}" in found for name in new}
+        return {name for name in names if known[name]}
+
+    def is_ignored(self, path: Path) -> bool:
+        real = self.resolve(path)
+        return real.is_relative_to(self.root) and bool(self.ignored([real.relative_to(self.root).as_posix()]))
 
     def _is_safe_link(self, path: Path, real: Path) -> bool:
         """A link that the user made, such as one to their dotfiles, is theirs. One from a clone is not."""
@@ -184,6 +209,4 @@ def _read(path: Path) -> bytes | None:
         ) from error
     except OSError as error:
         raise MalformedError(f"cannot be read ({error.strerror})") from error
-    if b"\0" in content:
-        raise MalformedError("is not UTF-8 text (it may be UTF-16)")
     return content

@@ -2,13 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
-from sg_ide.editors.rules_text import rules_text
 from sg_ide.errors import Severity, SgError
 from sg_ide.policy.load import Policy
 from sg_ide.wiring.checkout import sparse_fix
@@ -29,8 +26,8 @@ class EntryWriter:
 
     def put(self, editor: Editor, entry: ConfigEntry, siblings: Collection[ConfigEntry]) -> bool:
         """Whether `entry` is in place afterwards. `siblings` are the entries that may share its file."""
-        if isinstance(entry, RulesBlock):
-            entry = replace(entry, text=self._rules())
+        if self._is_beyond_check(entry):
+            return True
         if entry.path.is_absolute():
             self._store.hold(self._drafts.slot(entry))
         try:
@@ -56,7 +53,7 @@ class EntryWriter:
 
     def take_out(self, editor: Editor, entry: ConfigEntry, *, last_in_file: bool) -> None:
         draft = self._drafts.peek(entry.path)
-        if draft is None:
+        if draft is None or self._is_beyond_check(entry):
             return
         if draft.path not in self._started:
             draft.record, draft.private = self._store.record_of(draft), entry.private
@@ -68,12 +65,11 @@ class EntryWriter:
         if draft.text != text:
             self._label(draft, editor, entry)
         if last_in_file:
-            self._store.forget(draft)
+            self._store.keep_only_adopted(draft)
 
-    def _rules(self) -> str:
-        if self._drafts.request.scope == "user":
-            return read_asset("templates/rules-user.md").rstrip()
-        return rules_text(str(self._drafts.root))
+    def _is_beyond_check(self, entry: ConfigEntry) -> bool:
+        """A file that git ignores is missing from every fresh clone, which is no drift."""
+        return self._drafts.request.tracked_only and self._drafts.is_ignored(entry.path)
 
     def _start(self, draft: Draft, entries: list[ConfigEntry]) -> None:
         """Records of a file that no longer holds anything of ours describe a file that is gone."""
@@ -83,7 +79,10 @@ class EntryWriter:
             draft.record = record
         else:
             draft.record = FileRecord(
-                was_empty=draft.before == b"", servers=record.servers, policy=record.policy
+                was_empty=draft.before == b"",
+                servers=record.servers,
+                policy=record.policy,
+                adopted=record.adopted,
             )
 
     def _checkout_notes(self, entry: ConfigEntry, draft: Draft) -> Iterator[PlanNote]:

@@ -3,19 +3,22 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, RulesBlock
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
-from sg_ide.editors.team_servers import InexpressibleError
 from sg_ide.policy.load import Policy
+from sg_ide.policy.standard import Standard
 from sg_ide.wiring.block_placement import Placement
+from sg_ide.wiring.block_text import block_text
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.kinds import KINDS
-from sg_ide.wiring.plan import PlanNote
 from sg_ide.wiring.record_store import RecordStore
+from sg_ide.wiring.releases import CURRENT_RELEASE
+from sg_ide.wiring.server_layout import ServerLayout
+from sg_ide.wiring.team_layout import TeamLayout
 from sg_ide.wiring.text import MalformedError
 
 Layout = dict[Editor, list[ConfigEntry]]
@@ -23,17 +26,21 @@ Wiring = dict[Scope, list[Editor]]
 
 
 class Layouts:
-    def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy) -> None:
-        self._drafts, self._store, self._policy = drafts, store, policy
+    def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy, standard: Standard) -> None:
+        self._drafts, self._store, self._policy, self._standard = drafts, store, policy, standard
+        self._servers = ServerLayout(drafts, store, policy)
+        self._arranged: dict[tuple[Scope, tuple[Editor, ...]], tuple[Placement, TeamLayout]] = {}
 
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
         if scope == "user" and not editor.has_user_scope:
             return []
         drafts = self._drafts
-        team = self.team_servers(editor)[0] if scope == "project" else {}
+        team = self._servers.rendered(editor) if scope == "project" else {}
         site = Site(drafts.root, drafts.machine, scope, team)
-        entries = editor.entries(site)
+        entries = [self._with_text(entry, editor, scope) for entry in editor.entries(site)]
+        if scope == "project" and drafts.request.scope != "user":
+            entries = [each for entry in entries for each in self._servers.completed(editor, entry)]
         if drafts.request.scope != "user":
             current = {drafts.resolve(entry.path) for entry in entries}
             recorded = self._store.files_written_for(editor.name, scope)
@@ -62,19 +69,23 @@ class Layouts:
                 return entry.path
         return None
 
-    def team_servers(self, editor: Editor) -> tuple[dict[str, Any], list[PlanNote]]:
-        """The policy's servers in `editor`'s form, and a note for each that it cannot express."""
-        rendered, notes = {}, []
-        for name, spec in self._policy.servers.items():
-            try:
-                if editor.dialect is None:
-                    raise InexpressibleError("has no servers per repository")
-                rendered[name] = editor.dialect(spec)
-            except InexpressibleError as error:
-                notes.append(
-                    PlanNote(f'It {error}, so it does not get the team\'s server "{name}".', editor=editor)
-                )
-        return rendered, notes
+    def arranged(self, editors: Collection[Editor], scope: Scope) -> tuple[Placement, TeamLayout]:
+        """Where the rules block goes in the repository, and the team's rules, skills and subagents."""
+        drafts, store, key = self._drafts, self._store, (scope, tuple(editors))
+        if key not in self._arranged:
+            placed = editors if "rules" in self._policy.manages else ()
+            earlier = [each for each in editors if self.is_earlier(each, scope)]
+            placement = Placement(drafts, store, placed, private=scope == "local", earlier=earlier)
+            team = TeamLayout(
+                drafts, store, self._standard, key[1], placement.readers(), writes=scope == "project"
+            )
+            self._arranged[key] = placement, team
+        return self._arranged[key]
+
+    def is_earlier(self, editor: Editor, scope: Scope) -> bool:
+        """Whether `editor` is to be left with an earlier release's wiring."""
+        noted = self._store.at(scope).releases.get(editor.name)
+        return self._drafts.request.accepts_earlier and noted != CURRENT_RELEASE
 
     def wired(self, scope: Scope) -> list[Editor]:
         if scope == "local":
@@ -95,10 +106,35 @@ class Layouts:
         """The entries that `editors` want when they are wired together."""
         layout = {editor: [each for each in self.entries(editor, scope) if each.wanted] for editor in editors}
         if scope != "user":
-            placement = Placement(self._drafts, self._store, editors, private=scope == "local")
+            placement, team = self.arranged(editors, scope)
             for editor, blocks in placement.blocks.items():
-                layout[editor] += blocks
+                text = self._block_text(placement, team, placement.chosen.get(editor, ""))
+                layout[editor] += [replace(block, text=block.text or text) for block in blocks]
         return layout
+
+    def _block_text(self, placement: Placement, team: TeamLayout, name: str) -> str:
+        """The same under each of a file's names."""
+        real = self._drafts.resolve(Path(name))
+        sharing = (
+            each for each, path in placement.chosen.items() if self._drafts.resolve(Path(path)) == real
+        )
+        hookless = [editor for editor in sharing if not editor.has_prompt_hook]
+        pointed_at = [
+            rule
+            for rule in self._standard.rules
+            if any(rule.is_for(editor.name) and rule.name not in team.carriers[editor] for editor in hookless)
+        ]
+        return block_text(self._standard, team.in_block.get(name, []), pointed_at, has_hook=not hookless)
+
+    def _with_text(self, entry: ConfigEntry, editor: Editor, scope: Scope) -> ConfigEntry:
+        """For a block whose place does not depend on other editors."""
+        if not isinstance(entry, RulesBlock):
+            return entry
+        if scope == "user":
+            return replace(entry, text=read_asset("templates/rules-user.md").rstrip())
+        rules = [rule for rule in self._standard.rules if rule.is_for(editor.name)]
+        text = block_text(self._standard, [], rules, has_hook=entry.has_hook)
+        return replace(entry, text=text, wanted=entry.wanted and "rules" in self._policy.manages)
 
     def _former_hooks(self, editor: Editor, site: Site) -> list[ConfigEntry]:
         """On Windows, release 0.1.0 gave a repository's editors a second hook in the home folder."""

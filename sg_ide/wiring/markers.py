@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sg_ide.editors.rules_text import BEGIN, END
+from sg_ide.wiring.formatting import markdown_outline
 from sg_ide.wiring.text import (
     cut_paragraph,
     insert_paragraph,
@@ -41,7 +42,8 @@ def find_blocks(text: str) -> list[Span]:
 
 def put_block(text: str, body: str, *, on_top: bool = False) -> str:
     """`text` with one block, where the first one was or else at the end."""
-    block = f"{BEGIN}\n{_contained(body)}\n{END}"
+    # With the blank lines that a formatter would add.
+    block = f"{BEGIN}\n\n{_contained(body)}\n\n{END}"
     spans = find_blocks(text)
     if not spans:
         # After a fence that was never closed, the block would be part of the code.
@@ -51,7 +53,7 @@ def put_block(text: str, body: str, *, on_top: bool = False) -> str:
         text = cut_paragraph(text, *span)
     start, end = spans[0]
     old = without_line_end(text[start:end])
-    if with_newline(old, "\n") == block:
+    if with_newline(old, "\n") == block or _outline(old) == _outline(block):
         return text
     return text[:start] + with_newline(block, newline_of(text)) + text[start + len(old) :]
 
@@ -60,6 +62,10 @@ def remove_blocks(text: str) -> str:
     for span in reversed(find_blocks(text)):
         text = cut_paragraph(text, *span)
     return text
+
+
+def _outline(block: str) -> list[str]:
+    return markdown_outline("".join(split_lines(block)[1:-1]))
 
 
 def _top(text: str) -> int:

@@ -1,5 +1,6 @@
 """What a run would do. Preview, check, apply and undo all work from this."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -9,7 +10,8 @@ from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.launches import Command
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Scope
-from sg_ide.errors import Severity
+from sg_ide.errors import Severity, SgError
+from sg_ide.policy.skills import Files
 from sg_ide.wiring.diff import unified_diff
 
 Action = Literal["create", "update", "delete"]
@@ -34,6 +36,8 @@ class WiringRequest:
     may_extend_path: bool = True
     # A new login shell does not find the program, even if this shell does.
     login_lacks_program: bool = False
+    # The files of the presets that this run has fetched, by their folder.
+    fetched: Mapping[str, Files] = field(default_factory=dict)
 
 
 @dataclass
@@ -62,6 +66,8 @@ class Change:
             return ""
         if self.before == self.after:
             return f"{self.name} is made executable\n"
+        if b"\0" in (self.before or b"") + (self.after or b""):
+            return f"Binary file {self.name} is {self.action}d\n"
         old, new = (self.name, self.name) if self.outside else (f"a/{self.name}", f"b/{self.name}")
         return unified_diff(
             self.before or b"",
@@ -84,6 +90,10 @@ class PlanNote(NamedTuple):
     @classmethod
     def failure(cls, cause: str, fix: str) -> "PlanNote":
         return cls(cause, fix, "fault", failed=True)
+
+    @classmethod
+    def of(cls, error: SgError) -> "PlanNote":
+        return cls(error.cause, error.fix, error.severity, failed=error.severity == "fault")
 
     @property
     def text(self) -> str:
@@ -113,6 +123,8 @@ class Plan:
     setups: list[Setup] = field(default_factory=list)
     # What the team's policy has the editors run or call, by server name.
     team_commands: dict[str, str] = field(default_factory=dict)
+    # The scripts and other powers that come with each skill or subagent, by its source.
+    scripts: dict[str, list[str]] = field(default_factory=dict)
     # Folders that stay even if a deletion leaves them empty.
     kept_folders: set[Path] = field(default_factory=set)
     # The entries that were left as an earlier release wrote them.

@@ -1,18 +1,20 @@
 """Turn a request to wire or unwire into a plan. Nothing here writes."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH
 from sg_ide.editors.commands import hook_of, server_of
 from sg_ide.editors.editor import Editor
-from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.entries import ConfigEntry, Servers
 from sg_ide.editors.registry import EDITORS, editor_named, in_order, installed_evidence
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.policy.load import Policy, load_policy
 from sg_ide.policy.mcp_servers import describe_server
+from sg_ide.policy.standard import Standard
 from sg_ide.policy.versions import UpgradeNeededError
 from sg_ide.repo import STATE_DIR, require_project
 from sg_ide.wiring import launcher, shell_path
@@ -23,15 +25,17 @@ from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.entry_writer import EntryWriter
 from sg_ide.wiring.layout import Layouts, Wiring
 from sg_ide.wiring.plan import EarlierEntry, Plan, PlanNote, Setup, WiringRequest
+from sg_ide.wiring.presets import due_fetches, preset_changes
 from sg_ide.wiring.record_store import RecordStore
 from sg_ide.wiring.releases import CURRENT_RELEASE, EarlierWiring, newest_writer
+from sg_ide.wiring.team_files import TeamFiles, ignored_note, read_standard, scripts_of
 from sg_ide.wiring.text import MalformedError
 from sg_ide.wiring.toml import TomlDocument
 
 
 def plan_wire(request: WiringRequest) -> Plan:
     policy = load_policy(request.root) if request.scope == "project" else _policy_if_valid(request)
-    return _Planner(request, policy).wire()
+    return _Planner(request, policy, is_strict=True).wire()
 
 
 def plan_unwire(request: WiringRequest, scopes: Collection[Scope]) -> Plan:
@@ -41,7 +45,7 @@ def plan_unwire(request: WiringRequest, scopes: Collection[Scope]) -> Plan:
 
 def wired_editors(request: WiringRequest) -> Wiring:
     """The editors that are wired at each scope that `request` is about."""
-    return _Planner(request, _policy_if_valid(request)).before
+    return _Planner(request, replace(_policy_if_valid(request), is_known=False)).before
 
 
 def _policy_if_valid(request: WiringRequest) -> Policy:
@@ -51,20 +55,30 @@ def _policy_if_valid(request: WiringRequest) -> Policy:
     except UpgradeNeededError:
         raise
     except SgError:
-        return Policy()
+        return Policy(is_known=False)
 
 
 class _Planner:
-    def __init__(self, request: WiringRequest, policy: Policy) -> None:
+    def __init__(self, request: WiringRequest, policy: Policy, *, is_strict: bool = False) -> None:
         if request.scope != "user":
             require_project(str(request.root))
-        self.request, self.policy, self.plan = request, policy, Plan(request)
+        self.request, self.plan = request, Plan(request)
         self.drafts = Drafts(request)
         if request.scope != "user" and self.drafts.checkout.leaves_out_part_of(f"{STATE_DIR}/"):
             cause = f"The team's policy and rules in {STATE_DIR}/ are outside the sparse checkout."
             raise SgError(cause, sparse_fix(CONFIG_PATH))
         self.store = RecordStore(self.drafts)
-        self.layouts = Layouts(self.drafts, self.store, policy)
+        self.standard = Standard()
+        try:
+            if request.scope != "user" and (policy.is_known or is_strict):
+                self.standard = read_standard(self.drafts, self.store, policy)
+        except SgError as error:
+            if is_strict or isinstance(error, UpgradeNeededError):
+                raise
+            policy = replace(policy, is_known=False)
+        self.policy = policy = replace(policy, servers=self.standard.servers)
+        self.layouts = Layouts(self.drafts, self.store, policy, self.standard)
+        self.team_files = TeamFiles(self.plan, self.drafts, self.store, self.layouts, policy)
         self.writer = EntryWriter(self.drafts, self.store, policy)
         self.earlier = EarlierWiring(self.drafts, self.store, policy)
         scopes: list[Scope] = ["user"] if request.scope == "user" else ["project", "local"]
@@ -80,8 +94,7 @@ class _Planner:
         leaving = self._displaced_by(chosen) if scope == "project" else {scope: []}
         if scope == "project":
             _record_editors(self.drafts, chosen, ())
-            servers = self.policy.servers
-            self.plan.team_commands = {name: describe_server(spec) for name, spec in servers.items()}
+            self._take_in_standard()
         after = self._without(leaving)
         after[scope] = in_order([*after[scope], *chosen])
         layouts = self.layouts.wanted(after)
@@ -89,6 +102,15 @@ class _Planner:
             self._wire_editor(editor, layouts[scope][editor])
         touched = leaving | {scope: [*leaving[scope], *chosen]}
         self.cleanup.settle(layouts, touched, self._stays)
+        if scope != "user":
+            for each in leaving:
+                self.team_files.settle(each, self.before[each], after[each], chosen if each == scope else ())
+        if scope == "project":
+            entries = [entry for editor in chosen for entry in layouts[scope][editor] if entry.tracked]
+            shared = [entry.path for entry in entries if not isinstance(entry, Servers) or entry.own]
+            shared += [Path(copy.path) for copy in self.layouts.arranged(after[scope], scope)[1].copies]
+            shared += [change.path for change in self.plan.changes if change.after is not None]
+            self.plan.notes += ignored_note(self.drafts, [Path(CONFIG_PATH), *shared])
         if not request.accepts_earlier:
             self.store.at(scope).releases |= {editor.name: CURRENT_RELEASE for editor in chosen}
         if chosen and not request.tracked_only:
@@ -104,11 +126,31 @@ class _Planner:
             _record_editors(self.drafts, (), editors)
         self.cleanup.settle(self.layouts.wanted(after), leaving)
         self.cleanup.report_unfollowed_links(leaving)
+        for scope in {*scopes} - {"user"}:
+            self.team_files.settle(scope, self.before[scope], after[scope], ())
         if not any(after.values()):
             self.plan.changes += launcher.plan_unlink(
                 self.drafts, self.store, was_wired=any(self.before.values())
             )
         return self._finish(after)
+
+    def _take_in_standard(self) -> None:
+        plan, policy = self.plan, self.policy
+        plan.team_commands = {name: describe_server(spec) for name, spec in policy.servers.items()}
+        plan.scripts = scripts_of(self.standard)
+        plan.notes += map(PlanNote.of, self.standard.problems)
+        plan.changes += preset_changes(self.drafts, policy)
+        for fetch in due_fetches(self.drafts, policy):
+            if fetch.folder not in self.request.fetched:
+                cause = f"The preset in {fetch.folder} {fetch.reason}."
+                plan.notes.append(
+                    PlanNote.failure(cause, "Run `sg-ide wire` to fetch it, and commit the result.")
+                )
+        if "servers" not in policy.manages:
+            cause = "Another tool owns the editors' servers."
+            plan.notes.append(
+                PlanNote(cause, 'Have it list ours: "sg", with the command `sg-ide serve`.', "info")
+            )
 
     def _make_command_found(self) -> None:
         machine = self.request.machine
@@ -171,8 +213,6 @@ class _Planner:
                 placed.append(entry)
         if not request.accepts_earlier:
             self.plan.notes += approval_notes(editor, placed, self.drafts)
-        if request.scope == "project":
-            self.plan.notes += self.layouts.team_servers(editor)[1]
         self.plan.setups.append(_setup(editor, placed, request.scope, windows=request.machine.windows))
 
     def _finish(self, after: Wiring) -> Plan:

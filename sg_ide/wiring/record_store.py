@@ -46,9 +46,18 @@ class RecordStore:
         records = (place.files[name] for place in self._places(draft) for name in self._names(draft, place))
         return next(records, FileRecord())
 
+    def keep_only_adopted(self, draft: Draft) -> None:
+        """The last of our entries has left the file, but what `import` adopted there is still the policy's."""
+        record = draft.record
+        self.forget(draft)
+        if record.adopted:
+            draft.record = FileRecord(servers=record.servers, adopted=record.adopted)
+            self.remember(draft)
+
     def remember(self, draft: Draft) -> None:
         self.forget(draft)
-        place = self.user if draft.outside else self.local if draft.private else self.shared
+        is_personal = not draft.outside and (draft.private or self._drafts.is_ignored(draft.path))
+        place = self.user if draft.outside else self.local if is_personal else self.shared
         place.files[draft.name] = draft.record
 
     def forget(self, draft: Draft) -> None:
@@ -68,6 +77,9 @@ class RecordStore:
         for place in (self.shared, self.local):
             if record := place.files.get(path.as_posix()):
                 record.written_for = [name for name in record.written_for if name != editor]
+
+    def knows_copy(self, path: str) -> bool:
+        return path in self.shared.copies or path in self.local.copies
 
     def keep_empty_folders(self, changes: list[Change], *, in_use: bool) -> set[Path]:
         """Unwiring removes the folders that it empties, so note those that were empty. Returns them."""
@@ -94,16 +106,19 @@ class RecordStore:
     def holds(self, key: str) -> bool:
         return self._holder in self.user.holders.get(key, ())
 
-    def release(self, key: str) -> list[str]:
-        """Give up the claim, and return the holders that remain and still exist."""
-        others = [
+    def other_holders(self, key: str) -> list[str]:
+        """Those that still exist."""
+        return [
             other
             for other in self.user.holders.get(key, ())
             if other != self._holder
             and (other == USER_HOLDER or os.path.isdir(os.path.join(other, STATE_DIR)))
         ]
-        self.user.holders[key] = others
-        return others
+
+    def release(self, key: str) -> list[str]:
+        """Give up the claim, and return the holders that remain."""
+        self.user.holders[key] = self.other_holders(key)
+        return self.user.holders[key]
 
     def save(self) -> None:
         """Put the records that changed into their drafts."""

@@ -1,12 +1,12 @@
 """Undo records: the few facts that the wired files themselves cannot tell.
 
-They hold no content to restore and no path to write. A file that they name is deleted only if its own stamp
-shows that it is ours and unedited, so forged ones can at most keep something in place.
+They hold no content to restore and no path to write. They may have come with a clone, so a file that they name
+is deleted only if it still has the digest that we noted, and lies in a folder that an editor reads.
 """
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sg_ide.policy.versions import UpgradeNeededError
 
@@ -30,6 +30,17 @@ class FileRecord:
     written_for: list[str] = field(default_factory=list)
     # A digest of the policy's servers from which `servers` were made.
     policy: str = ""
+    # Those of `servers` that were here before us. They stay when we go.
+    adopted: list[str] = field(default_factory=list)
+
+
+class Adoption(NamedTuple):
+    """A user's file that `import` took into the policy. It serves in place of the copy that we would write."""
+
+    part: str
+    copy: str
+    # Of that copy at the time. Once the source changes, the file is out of date.
+    meaning: str
 
 
 @dataclass
@@ -43,6 +54,11 @@ class Records:
     holders: dict[str, list[str]] = field(default_factory=dict)
     # For each editor, the release whose wiring it has.
     releases: dict[str, str] = field(default_factory=dict)
+    # The fingerprint of each rule, skill or subagent file that is ours to replace.
+    copies: dict[str, str] = field(default_factory=dict)
+    adopted: dict[str, Adoption] = field(default_factory=dict)
+    # For each editor, the file from which it has each rule. The hook gives the others.
+    carriers: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def load_records(text: str, name: str) -> Records:
@@ -59,13 +75,26 @@ def load_records(text: str, name: str) -> Records:
             _table(record, "servers", dict),
             _strings(record, "written_for"),
             _part(record, "policy", str),
+            _strings(record, "adopted"),
         )
         for path, record in _table(data, "files", dict).items()
     }
     holders = _table(data, "holders", list)
     holders = {key: _strings(holders, key) for key in holders}
+    adopted = {
+        path: Adoption(*(_part(each, key, str) for key in Adoption._fields))
+        for path, each in _table(data, "adopted", dict).items()
+    }
+    carriers = _table(data, "carriers", dict)
     return Records(
-        files, _strings(data, "folders"), _strings(data, "editors"), holders, _table(data, "releases", str)
+        files,
+        _strings(data, "folders"),
+        _strings(data, "editors"),
+        holders,
+        _table(data, "releases", str),
+        _table(data, "copies", str),
+        adopted,
+        {editor: _table(carriers, editor, str) for editor in carriers},
     )
 
 
@@ -73,8 +102,9 @@ def dump_records(records: Records) -> str:
     """The records as JSON, or "" where there is nothing to remember."""
     data = asdict(records)
     data["files"] = _filled({path: _filled(record) for path, record in data["files"].items()})
-    data["holders"] = _filled(data["holders"])
-    data["releases"] = _filled(data["releases"])
+    data["adopted"] = {path: each._asdict() for path, each in records.adopted.items()}
+    for key in ("holders", "releases", "copies", "adopted", "carriers"):
+        data[key] = _filled(data[key])
     data = _filled(data)
     # Release 0.1.0 would add its hooks beside newer ones. Only a higher format makes it refuse.
     version = FORMAT_VERSION if records.releases else 1

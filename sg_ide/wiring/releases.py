@@ -72,8 +72,7 @@ class EarlierWiring:
     def _writer_of(
         self, releases: list[str], editor: Editor, scope: Scope, entry: ConfigEntry, draft: Draft
     ) -> str | None:
-        current = replace(entry, text=self._rules(None, scope)) if isinstance(entry, RulesBlock) else entry
-        if entry.wanted and self._is_in_place(current, draft):
+        if entry.wanted and self._is_in_place(entry, draft):
             return None
         for release in reversed(releases):
             variants = self._as_written(release, editor, scope, entry, draft)
@@ -92,7 +91,8 @@ class EarlierWiring:
         forms = _forms(release, editor, scopes, entry)
         programs = [] if entry.tracked and scope == "project" else self._programs(draft)
         if isinstance(entry, OwnedFile):
-            text = draft.text if entry.executable else with_newline(draft.text, "\n")
+            is_exact = entry.executable and not draft.as_committed
+            text = draft.text if is_exact else with_newline(draft.text, "\n")
             texts = [text, *(_without_program(text, entry.path.suffix, each) for each in programs)]
             if any({"digest": _digest(each)} in forms for each in texts):
                 yield replace(entry, text=text)
@@ -107,11 +107,11 @@ class EarlierWiring:
         notes = KINDS[type(entry)].put(entry, trial)
         return trial.change() is None and not any(note.failed for note in notes)
 
-    def _rules(self, release: str | None, scope: Scope) -> str:
+    def _rules(self, release: str, scope: Scope) -> str:
         name = "rules-user" if scope == "user" else "rules"
         ours = read_asset(f"templates/{name}.md").rstrip()
         text = ours if scope == "user" else rules_text(str(self._drafts.root))
-        return text.replace(ours, _recorded(release)["rules"][name].rstrip(), 1) if release else text
+        return text.replace(ours, _recorded(release)["rules"][name].rstrip(), 1)
 
     def _team(self, release: str, editor: Editor, entry: Servers, draft: Draft) -> dict[str, Any]:
         """The team's servers as `release` had them, provided that the policy's are still the same."""

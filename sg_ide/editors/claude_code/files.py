@@ -66,6 +66,7 @@ EDITOR = Editor(
         create=".claude/rules/sg-ide.md",
         unreliable=("AGENTS.md",),
         skips_blank=True,
+        importers=("CLAUDE.md", ".claude/CLAUDE.md"),
     ),
     dialect=DIALECT,
     approval=(

@@ -34,7 +34,9 @@ def _servers(site: Site) -> Iterator[Servers]:
     data = machine.folder("CLINE_DATA_DIR", _home(machine) / "data")
     current, legacy = machine.folder("CLINE_MCP_SETTINGS_PATH", data / name), _extension(machine) / name
     for path in (current, legacy) if legacy.is_file() else (current,):
-        yield Servers(path, ("mcpServers",), site.server(absolute=True), rejects=("comments",))
+        yield Servers(
+            path, ("mcpServers",), site.server(absolute=True), takes_team_at_home=True, rejects=("comments",)
+        )
 
 
 def _scripts(site: Site, event: str) -> Iterator[OwnedFile]:

@@ -44,6 +44,7 @@ EDITOR = Editor(
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".github/instructions/sg-ide.instructions.md",
+        borrowed=(claude_code.EDITOR.rules.create,),
         front_matter='---\napplyTo: "**"\n---\n',
     ),
     dialect=claude_code.DIALECT,

@@ -34,7 +34,7 @@ EDITOR = Editor(
         front_matter="---\ndescription: How to find code in this repository\nalwaysApply: true\n---\n",
         unreliable=("CLAUDE.md",),
     ),
-    dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}),
+    dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}, folder="${workspaceFolder}/%s"),
     approval='Reload the window, trust the workspace and enable "sg" in its MCP settings.',
     user_approval='Restart it and enable "sg" in its MCP settings.',
     hook_ways=Ways(posix=("bash", "here-document"), windows=("PowerShell pipe", "PowerShell here-string")),

@@ -43,7 +43,7 @@ EDITOR = Editor(
     entries=_entries,
     team=TEAM,
     rules=Rules(chains=(("GEMINI.md",),), append_to=("GEMINI.md",), create="GEMINI.md"),
-    dialect=JsonDialect("${%s}", url_key="httpUrl"),
+    dialect=JsonDialect("${%s}", url_key="httpUrl", folder="%s"),
     approval='Start `gemini` and trust the folder; headless runs also need "trust": true on the server.',
     user_approval='Restart it; headless runs also need "trust": true on the server.',
 )

@@ -35,7 +35,11 @@ def _entries(site: Site) -> list[ConfigEntry]:
     config_dir, cascade_dir = _config_dir(site.machine), _cascade_dir(site.machine)
     cascade = cascade_dir.is_dir()
     cascade_server = Servers(
-        cascade_dir / "mcp_config.json", ("mcpServers",), site.server(absolute=True), wanted=cascade
+        cascade_dir / "mcp_config.json",
+        ("mcpServers",),
+        site.server(absolute=True),
+        takes_team_at_home=True,
+        wanted=cascade,
     )
     if site.scope == "user":
         return [
@@ -49,7 +53,13 @@ def _entries(site: Site) -> list[ConfigEntry]:
         Servers(Path(".devin", name), ("mcpServers",), site.server(), site.team),
         Hooks(Path(".devin/hooks.v1.json"), (), EVENTS, site.handler()),
         cascade_server,
-        RulesBlock(Path(".windsurf/rules/sg-ide.md"), front_matter=ALWAYS_ON, private=True, wanted=cascade),
+        RulesBlock(
+            Path(".windsurf/rules/sg-ide.md"),
+            front_matter=ALWAYS_ON,
+            has_hook=False,
+            private=True,
+            wanted=cascade,
+        ),
     ]
 
 

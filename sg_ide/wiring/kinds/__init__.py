@@ -2,9 +2,9 @@
 
 from typing import Any, Protocol
 
-from sg_ide.editors.entries import ConfigEntry, Hooks, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.entries import ConfigEntry, HomeServer, Hooks, OwnedFile, RulesBlock, Servers
 from sg_ide.wiring.drafts import Draft
-from sg_ide.wiring.kinds import hooks, owned_file, rules_block, servers
+from sg_ide.wiring.kinds import home_server, hooks, owned_file, rules_block, servers
 from sg_ide.wiring.plan import PlanNote
 
 
@@ -16,6 +16,7 @@ class EntryKind(Protocol):
 
 KINDS: dict[type[ConfigEntry], EntryKind] = {
     Servers: servers,
+    HomeServer: home_server,
     Hooks: hooks,
     RulesBlock: rules_block,
     OwnedFile: owned_file,

@@ -5,6 +5,7 @@ import re
 
 from sg_ide.editors.entries import OWNED_MARK, OwnedFile
 from sg_ide.wiring.drafts import Draft
+from sg_ide.wiring.formatting import without_layout
 from sg_ide.wiring.plan import PlanNote
 from sg_ide.wiring.text import with_newline
 
@@ -24,7 +25,9 @@ def put(entry: OwnedFile, draft: Draft) -> list[PlanNote]:
     text = _stamped(draft.name, entry.text) if entry.from_policy else entry.text
     draft.kind = "executable" if entry.executable else "file"
     # Git may have given a checkout other line ends; only a shell minds.
-    if text != (draft.text if entry.executable else with_newline(draft.text, "\n")):
+    present = draft.text if entry.executable and not draft.as_committed else with_newline(draft.text, "\n")
+    is_reformatted = entry.path.suffix == ".js" and without_layout(present) == without_layout(text)
+    if text != present and not is_reformatted:
         draft.text = text
     return []
 

@@ -14,7 +14,8 @@ def is_present(_entry: RulesBlock, draft: Draft) -> bool:
 
 def put(entry: RulesBlock, draft: Draft) -> list[PlanNote]:
     def size(text: str) -> int:
-        return len((draft.bom + text).encode("utf-8", "surrogateescape"))
+        counted = with_newline(text, "\n") if draft.as_committed else text
+        return len((draft.bom + counted).encode("utf-8", "surrogateescape"))
 
     before = draft.text or entry.front_matter
     text = markers.put_block(before, entry.text)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sg_ide.editors.command_lines import runs_our_server
 from sg_ide.editors.entries import Servers
+from sg_ide.editors.server_reading import read_server
 from sg_ide.policy.mcp_servers import SERVER_NAME
 from sg_ide.wiring.document import Document, Keys
 from sg_ide.wiring.drafts import Draft
@@ -18,20 +19,27 @@ def is_present(entry: Servers, draft: Draft) -> bool:
 
 
 def put(entry: Servers, draft: Draft) -> list[PlanNote]:
+    if not entry.own:
+        _hand_over(entry, draft)
+        return []
     document, record = draft.parsed_as(entry.path), draft.record
     document.require(entry.keys, dict)
     clashes = [] if _put_own(document, entry, record) else [SERVER_NAME]
     taken = document.get(entry.keys) or {}
     for name, server in entry.team.items():
+        reading = read_server(name, taken.get(name))
+        says_it_already = reading is not None and reading.spec == entry.specs.get(name)
+        if says_it_already and name in record.adopted:
+            continue
         if name not in taken or name in record.servers:
-            _merge(document, (*entry.keys, name), server, record.servers.get(name, {}))
+            merge(document, (*entry.keys, name), server, record.servers.get(name, {}))
             record.servers[name] = dict(server)
-        elif not _is_same_server(taken[name], server):
+        elif not says_it_already and not _is_same_server(taken[name], server):
             clashes.append(name)
     _remove_team(document, entry, record, [name for name in record.servers if name not in entry.team])
     draft.text = document.text
     cause = '{} already has a server named "{}" that is not ours, so it was left alone.'
-    fix = "Rename or remove it, and run `sg-ide wire` again."
+    fix = "Rename or remove it, and run `sg-ide wire` again. `sg-ide import` shows how it differs."
     return [PlanNote.failure(cause.format(draft.name, name), fix) for name in clashes]
 
 
@@ -39,7 +47,7 @@ def take_out(entry: Servers, draft: Draft) -> None:
     if not is_present(entry, draft) and not draft.record.servers:
         return
     document, record = draft.parsed_as(entry.path), draft.record
-    _remove_team(document, entry, record, list(record.servers))
+    _remove_team(document, entry, record, [name for name in record.servers if name not in record.adopted])
     while _has_own(document, entry):
         document.remove((*entry.keys, SERVER_NAME))
     for name, value in entry.settings.items():
@@ -47,6 +55,14 @@ def take_out(entry: Servers, draft: Draft) -> None:
             document.remove((name,))
     document.prune(entry.keys)
     draft.text = document.text
+
+
+def _hand_over(entry: Servers, draft: Draft) -> None:
+    """Our own entry stays, as the tool that owns the file may be the one that wrote it."""
+    if ours := [name for name in draft.record.servers if name not in draft.record.adopted]:
+        document = draft.parsed_as(entry.path)
+        _remove_team(document, entry, draft.record, ours)
+        draft.text = document.text
 
 
 def _has_own(document: Document, entry: Servers) -> bool:
@@ -69,11 +85,11 @@ def _put_own(document: Document, entry: Servers, record: FileRecord) -> bool:
     # Cline moves the command into a `transport` object when it saves its settings.
     if isinstance(document.get((*keys, "transport")), dict):
         keys = (*keys, "transport")
-    _merge(document, keys, entry.own, {})
+    merge(document, keys, entry.own, {})
     return True
 
 
-def _merge(document: Document, keys: Keys, wanted: Any, written: Any) -> None:
+def merge(document: Document, keys: Keys, wanted: Any, written: Any) -> None:
     """Set what we want and drop what we no longer do. Keys that the user added stay."""
     present = document.get(keys)
     if not isinstance(present, dict) or not isinstance(wanted, Mapping):
@@ -81,14 +97,14 @@ def _merge(document: Document, keys: Keys, wanted: Any, written: Any) -> None:
         return
     written = written if isinstance(written, dict) else {}
     for name, value in wanted.items():
-        _merge(document, (*keys, name), value, written.get(name))
+        merge(document, (*keys, name), value, written.get(name))
     for name in [name for name in written if name in present and name not in wanted]:
         if (
             isinstance(present[name], dict)
             and isinstance(written[name], dict)
             and present[name].keys() - written[name]
         ):
-            _merge(document, (*keys, name), {}, written[name])
+            merge(document, (*keys, name), {}, written[name])
         else:
             document.remove((*keys, name))
 
@@ -96,6 +112,7 @@ def _merge(document: Document, keys: Keys, wanted: Any, written: Any) -> None:
 def _remove_team(document: Document, entry: Servers, record: FileRecord, names: list[str]) -> None:
     for name in reversed(names):
         del record.servers[name]
+        record.adopted = [each for each in record.adopted if each != name]
         if document.get((*entry.keys, name)) is not None:
             document.remove((*entry.keys, name))
 
