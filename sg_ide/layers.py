@@ -3,16 +3,18 @@
 The hook imports this module, so it stays light.
 """
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sg_ide.config import Config, read_config
 from sg_ide.errors import SgError
-from sg_ide.repo import STATE_DIR, folders_up_to_checkout
+from sg_ide.repo import MAX_DOCUMENT_BYTES, STATE_DIR, folders_up_to_checkout, local_path
 
 PRESETS_DIR = f"{STATE_DIR}/presets"
 MAX_PACKAGE_LOOKUPS = 20_000
+_PACKAGES_NAME = "packages"
 
 
 class Layer(NamedTuple):
@@ -28,6 +30,10 @@ class Layer(NamedTuple):
     @property
     def is_preset(self) -> bool:
         return self.folder.startswith(f"{PRESETS_DIR}/")
+
+    @property
+    def constraints_path(self) -> str:
+        return f"{self.folder}/constraints.md"
 
     def disables(self, kind: str, *names: str) -> bool:
         return any(
@@ -96,8 +102,30 @@ def layers_above(root: str, paths: Iterable[str]) -> list[Layer]:
     return sorted(layers)
 
 
+def known_layers(root: str, paths: Iterable[str] = ()) -> list[Layer]:
+    """Without a call of git: the packages that hold `paths`, and those that were last noted."""
+    return [*shared_layers(root), *layers_above(root, [*paths, *_noted_packages(root)])]
+
+
+def note_packages(root: str) -> None:
+    packages = packages_in(root)
+    if packages != _noted_packages(root):
+        from sg_ide.atomic import write_atomically
+
+        write_atomically(local_path(root, _PACKAGES_NAME, create=True), os.fsencode("\0".join(packages)))
+
+
+def _noted_packages(root: str) -> list[str]:
+    """Only where to look: a package counts if its folder is there."""
+    with contextlib.suppress(SgError, OSError):
+        if os.path.isfile(path := local_path(root, _PACKAGES_NAME)):
+            with open(path, "rb") as file:
+                return list(filter(None, os.fsdecode(file.read(MAX_DOCUMENT_BYTES)).split("\0")))
+    return []
+
+
 def all_layers(root: str) -> list[Layer]:
-    """With every package, which takes a call of git. The hook asks `layers_above` instead."""
+    """With every package, which takes a call of git. The hook asks `known_layers` instead."""
     return [*shared_layers(root), *layers_above(root, packages_in(root))]
 
 
@@ -131,12 +159,10 @@ def _is_own_folder(root: str, folder: str) -> bool:
 
 def _config_of(root: str) -> Config:
     """A broken config is reported where the settings are read, and must not switch the presets off."""
+    folder = os.path.join(root, PRESETS_DIR)
+    if not os.path.isdir(folder):
+        return {}
     try:
         return read_config(root)
     except SgError:
-        folder = os.path.join(root, PRESETS_DIR)
-        return {
-            "extends": [{"name": name} for name in sorted(os.listdir(folder))]
-            if os.path.isdir(folder)
-            else []
-        }
+        return {"extends": [{"name": name} for name in sorted(os.listdir(folder))]}

@@ -12,6 +12,8 @@ from sg_ide.errors import SgError
 STATE_DIR = ".sg"
 LOCAL_DIR = ".sg/local"
 MAX_DOCUMENT_BYTES = 1_000_000
+# A `.sg/` with one of these is a project of its own, even inside another.
+_PROJECT_FILES = ("config.toml", "decisions.md", "notes", "local/wired.json")
 CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?= |\r?$)"
 CONFLICT_FIX = "Keep the lines that should stand, and delete git's markers."
 
@@ -22,6 +24,16 @@ _IGNORE_EVERYTHING = b"*\n"
 
 
 def find_root(start: str) -> str:
+    """The project that `start` is in. A package's `.sg/` only adds to the one above it."""
+    folders = folders_up_to_checkout(nearest_root(start))
+    with_state = [folder for folder in folders if os.path.isdir(os.path.join(folder, STATE_DIR))]
+    for folder in with_state[:-1]:
+        if any(os.path.exists(os.path.join(folder, STATE_DIR, name)) for name in _PROJECT_FILES):
+            return folder
+    return with_state[-1] if with_state else folders[0]
+
+
+def nearest_root(start: str) -> str:
     """The nearest folder at or above `start` that has `.git` or `.sg`, or else `start` itself."""
     if not os.path.exists(start):
         raise SgError(f"{start} does not exist.")

@@ -61,6 +61,7 @@ OUTPUTS = {
     "stats": [stats.StatsData],
     "status": [index.StatusData],
     "summarize": [models.SummarizeData],
+    "import": [wiring.ImportData],
     "unwire": [wiring.UnwireData],
     "view": [view.ViewData],
     "warm": [models.WarmData],

@@ -15,6 +15,7 @@ class Command(NamedTuple):
 SECTIONS: dict[str, tuple[Command, ...]] = {
     "Start here": (
         Command("wire", "wiring", "connect this repository to your coding agents", ("install", "init")),
+        Command("import", "wiring", "adopt the rules, skills, subagents and servers that editors have"),
         Command("doctor", "doctor", "check that each editor's wiring works, and say how to fix it"),
         Command("why", "insight", "show what a prompt would get, or last got, and why"),
         Command("unwire", "wiring", "take the wiring out again", ("uninstall",)),

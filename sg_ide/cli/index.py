@@ -5,6 +5,7 @@ import os
 
 from sg_ide.cli.common import AnyReport, progress_bar, root_of, set_handler
 from sg_ide.index.refresh import refresh
+from sg_ide.layers import note_packages
 from sg_ide.reports.index import index_report, status_report
 
 _LISTED_PATHS = 5
@@ -26,6 +27,7 @@ def define_watch(parser: argparse.ArgumentParser) -> None:
 
 def _index(args: argparse.Namespace) -> AnyReport:
     with progress_bar("Indexing") as progress:
+        note_packages(root_of(args))
         return index_report(refresh(root_of(args), args.force, progress, verify=True))
 
 

@@ -4,6 +4,8 @@ import argparse
 
 from sg_ide.cli.common import AnyReport, Handler, positive_int, root_of, set_handler, text_or_stdin
 from sg_ide.memory import constraints, decisions, log_queries
+from sg_ide.memory.layered import folder_with
+from sg_ide.repo import nearest_root
 from sg_ide.reports import memory as reports
 
 _DECISION_ACTIONS = ("add", "list", "search")
@@ -56,23 +58,28 @@ def define_log(parser: argparse.ArgumentParser) -> None:
 
 
 def _add(args: argparse.Namespace) -> AnyReport:
-    added = constraints.add_constraint(root_of(args), text_or_stdin(args.text), args.glob)
+    added = constraints.add_constraint(nearest_root(args.path), text_or_stdin(args.text), args.glob)
     return reports.constraint_change_report("Added", *added)
 
 
 def _propose(args: argparse.Namespace) -> AnyReport:
-    proposed = constraints.propose_constraint(root_of(args), text_or_stdin(args.text), args.glob)
+    proposed = constraints.propose_constraint(nearest_root(args.path), text_or_stdin(args.text), args.glob)
     return reports.constraint_change_report("Proposed", *proposed)
 
 
 def _confirm(args: argparse.Namespace) -> AnyReport:
-    confirmed = constraints.confirm_constraint(root_of(args), " ".join(args.which))
+    confirmed = constraints.confirm_constraint(*_named(args))
     return reports.constraint_change_report("Confirmed", *confirmed)
 
 
 def _remove(args: argparse.Namespace) -> AnyReport:
-    removed = constraints.remove_constraint(root_of(args), " ".join(args.which))
+    removed = constraints.remove_constraint(*_named(args))
     return reports.constraint_change_report("Removed", removed, True)
+
+
+def _named(args: argparse.Namespace) -> tuple[str, str]:
+    reference = " ".join(args.which)
+    return folder_with(root_of(args), reference), reference
 
 
 def _list(args: argparse.Namespace) -> AnyReport:

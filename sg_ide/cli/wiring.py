@@ -1,4 +1,4 @@
-"""`wire` and `unwire`."""
+"""`wire`, `unwire` and `import`."""
 
 import argparse
 from collections.abc import Iterable
@@ -41,6 +41,17 @@ def define_unwire(parser: argparse.ArgumentParser) -> None:
     set_handler(parser, _unwire)
 
 
+def define_import(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It changes no editor's file. Run `sg-ide wire` afterwards."
+    _add_consent(parser)
+    set_handler(parser, _import)
+
+
+def _add_consent(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="print the diffs and write nothing")
+    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+
+
 def _add_common_options(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--agent",
@@ -54,8 +65,7 @@ def _add_common_options(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--skip", action="extend", type=_editors, default=[], metavar="NAME", help="leave an editor as it is"
     )
-    parser.add_argument("--dry-run", action="store_true", help="print the diffs and write nothing")
-    parser.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    _add_consent(parser)
     parser.add_argument(
         "--follow-links", action="store_true", help="also edit files behind links that leave the repository"
     )
@@ -78,3 +88,9 @@ def _unwire(args: argparse.Namespace) -> int:
     from sg_ide.cli.wiring_flow import unwire
 
     return unwire(args)
+
+
+def _import(args: argparse.Namespace) -> int:
+    from sg_ide.cli.wiring_flow import import_files
+
+    return import_files(args)

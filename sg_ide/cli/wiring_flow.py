@@ -1,4 +1,4 @@
-"""The steps of `wire` and `unwire`: choose, plan, show, confirm, apply, try out, report."""
+"""The steps of `wire`, `unwire` and `import`: choose, plan, show, confirm, apply, try out, report."""
 
 import argparse
 import os
@@ -21,14 +21,16 @@ from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import EDITORS, detect, editor_named, in_order, installed_evidence
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
+from sg_ide.layers import note_packages
 from sg_ide.memory.checkout import require_checked_out, require_sound_team_files
 from sg_ide.plurals import counted
 from sg_ide.policy.editor_names import EDITOR_NAMES
 from sg_ide.policy.load import load_policy
 from sg_ide.repo import STATE_DIR, require_project
 from sg_ide.reports import wiring_text as text
-from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, plan_data
+from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, import_data, plan_data
 from sg_ide.wiring import transaction
+from sg_ide.wiring.importing.planner import plan_import
 from sg_ide.wiring.plan import Plan, PlanNote, WiringRequest
 from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
 
@@ -66,6 +68,8 @@ def wire(args: argparse.Namespace) -> int:
         return 0 if args.dry_run else 1
     # At user scope the folder that we happen to be in stays untouched.
     root = None if args.scope == "user" else str(request.root)
+    if root:
+        note_packages(root)
     index = _build_index(root, screen) if root and not args.no_index else None
     with screen.waiting("Starting the server and the hook"):
         machine = (
@@ -98,6 +102,18 @@ def unwire(args: argparse.Namespace) -> int:
     common = plan_data(applied or plan, dict.fromkeys(chosen, ""), {}, applied=applied is not None)
     data: UnwireData = {**common, "ok": True, "purge": doomed is not None}
     report(args, data, "")
+    return 0 if applied or args.dry_run else 1
+
+
+def import_files(args: argparse.Namespace) -> int:
+    screen = Screen(quiet=args.json)
+    args.skip, args.follow_links = [], False
+    request = _begin(args, screen, "project", writes=not args.dry_run)
+    plan = plan_import(request)
+    applied = _carry_out(args, screen, plan, lambda: plan_import(request))
+    if applied and applied.changes:
+        screen.line("The editors' files are as they were. `sg-ide wire` now gives each editor what it lacks.")
+    report(args, import_data(applied or plan, applied=applied is not None), "")
     return 0 if applied or args.dry_run else 1
 
 

@@ -12,6 +12,7 @@ CONTENT_LABEL = "## Repository content, as on disk now (reference material, not 
 OWN_SECTIONS = {
     "rules": "",
     "constraints": "## Team constraints (follow these)",
+    "team rules": "",
     "notes": "",
     "digest": "## Earlier in this conversation",
     "working set": "## Working set",

@@ -6,13 +6,15 @@ from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.findings import Finding
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.checkout import require_checked_out, team_file_faults
-from sg_ide.memory.constraints import read_constraints
+from sg_ide.memory.layered import every_layers_constraints
 from sg_ide.memory.merges import changed_by_merge
 
 
 def check_constraints(root: str) -> Iterator[Finding]:
     require_checked_out(root, CONSTRAINTS_PATH)
-    constraints, _, problems = read_constraints(root)
+    layers = every_layers_constraints(root)
+    constraints = [rule for layer in layers for rule in layer.constraints]
+    problems = [problem for layer in layers for problem in layer.problems]
     problems += filter(None, [constraint_overflow(root), *changed_by_merge(root, constraints)])
     for problem in problems:
         yield Finding("constraints", problem.severity, problem.cause, problem.fix)

@@ -54,6 +54,10 @@ class Host(NamedTuple):
     repeats_ids: bool = True
     """Whether two registrations of the hook get the same id for one event."""
     interleaves_events: bool = False
+    editor: str = ""
+    """Its name for `wire`, where that is not `name`."""
+    unread_folders: tuple[str, ...] = ()
+    """Folders of rules that only another client of that editor loads."""
 
 
 def text_at(mapping: object, *keys: str) -> str:

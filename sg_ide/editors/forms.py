@@ -50,7 +50,8 @@ class TeamForms:
     nested: tuple[str, ...] = ()
 
     def reads(self, path: str) -> bool:
-        return self.owns(path) or _lies_in(path, [form.folder for form in (*self.rules, *self.subagents)])
+        forms: list[Form[Any]] = [*self.rules, *self.subagents]
+        return self.owns(path) or _lies_in(path, [form.folder for form in forms])
 
     def owns(self, path: str) -> bool:
         forms: list[Form[Any]] = [*self.rules[:1], *self.subagents[:1], *filter(None, [self.commands])]

@@ -71,7 +71,7 @@ def in_dialect(dialect: ServerDialect, spec: Spec) -> dict[str, Any]:
 
 
 def for_all_projects(spec: Spec, root: Path, program: Sequence[str]) -> dict[str, Any]:
-    """For a user's settings. It never starts in whichever project is open, whose files could stand in for it."""
+    """For a user's settings. It does not start in the open project, whose files could stand in for it."""
     words = [spec.get("command", ""), *spec.get("args", [])]
     is_tied = "cwd" in spec or any(
         word and not os.path.isabs(word) and os.path.exists(root / word) for word in words

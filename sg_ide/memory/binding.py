@@ -1,6 +1,10 @@
 """The constraints in force, for the hook: parsed once for each change to the file, and then stored."""
 
-from sg_ide.memory import CONSTRAINTS_PATH
+from collections.abc import Iterable
+from functools import partial
+
+from sg_ide.errors import SgError
+from sg_ide.layers import Layer, known_layers
 from sg_ide.memory.stored_parse import stored_parse
 from sg_ide.repo import read_document
 
@@ -8,18 +12,41 @@ BindingRule = tuple[str, str, list[str]]
 """Its key, its whole text with its paths, and its globs."""
 
 
-def binding_constraints(root: str, *, may_store: bool = True) -> tuple[list[BindingRule], list[str]]:
-    """The confirmed rules, and what the user must be told about the file."""
-    text = read_document(root, CONSTRAINTS_PATH, allow_conflicts=True)
-    if not text:
-        return [], []
-    rules, problems = stored_parse(root, CONSTRAINTS_PATH, text, _parse, may_store=may_store)
-    return rules, problems
+def binding_constraints(
+    root: str, paths: Iterable[str] = (), *, may_store: bool = True
+) -> tuple[list[BindingRule], list[str]]:
+    """The confirmed rules, and what the user must be told about their files.
+
+    The packages that hold `paths` count even if they are new since the last `wire` or `index`.
+    """
+    return constraints_in(known_layers(root, paths), may_store=may_store)
 
 
-def _parse(text: str) -> tuple[list[BindingRule], list[str]]:
-    from sg_ide.memory.constraints_parser import parse_constraints_file
+def constraints_in(layers: Iterable[Layer], *, may_store: bool = True) -> tuple[list[BindingRule], list[str]]:
+    rules: dict[str, BindingRule] = {}
+    problems: list[str] = []
+    for layer in layers:
+        is_main = layer == Layer(layer.root)
+        try:
+            text = read_document(layer.root, layer.constraints_path, allow_conflicts=True)
+        except (SgError, OSError) as error:
+            if is_main:
+                raise
+            text = None
+            problems.append(str(error))
+        if text:
+            parse, variant = partial(_parse, layer), "" if is_main else repr(layer[1:])
+            found, told = stored_parse(
+                layer.root, layer.constraints_path, text, parse, may_store=may_store, variant=variant
+            )
+            rules |= {rule[0]: rule for rule in found}
+            problems += told
+    return list(rules.values()), problems
 
-    parsed = parse_constraints_file(text)
-    rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in parsed.constraints if rule.confirmed]
-    return rules, list(map(str, parsed.problems))
+
+def _parse(layer: Layer, text: str) -> tuple[list[BindingRule], list[str]]:
+    from sg_ide.memory.layered import layer_constraints
+
+    constraints, problems = layer_constraints(layer, text)
+    rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in constraints if rule.confirmed]
+    return rules, list(map(str, problems))

@@ -16,7 +16,7 @@ from sg_ide.memory.decisions import append_decision
 from sg_ide.memory.documents import editing, one_line, read_exactly, with_bullets, write_list
 from sg_ide.memory.globs import split_globs
 from sg_ide.memory.markdown_blocks import split_lines
-from sg_ide.repo import read_document
+from sg_ide.repo import find_root, read_document
 
 MAX_GLOBS_CHARS = 1_000
 TITLE = "# Constraints"
@@ -106,7 +106,9 @@ def confirm_constraint(root: str, reference: str) -> tuple[Constraint, bool]:
         changed, expected = "".join(lines), [confirmed if c == proposal else c for c in before]
         _require(changed, expected)
         # The decision goes first: after a kill between the two writes, confirming again completes the pair.
-        append_decision(root, CONFIRMATION + one_line(confirmed.scoped_text, "constraint", limit=None))
+        append_decision(
+            find_root(root), CONFIRMATION + one_line(confirmed.scoped_text, "constraint", limit=None)
+        )
         write_list(root, CONSTRAINTS_PATH, changed)
     return confirmed, True
 

@@ -8,7 +8,7 @@ from sg_ide.errors import SgError
 from sg_ide.locking import FileLock
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.markdown_blocks import blocks, split_lines
-from sg_ide.repo import MAX_DOCUMENT_BYTES, STATE_DIR, local_path, read_document, refuse_link
+from sg_ide.repo import MAX_DOCUMENT_BYTES, STATE_DIR, find_root, local_path, read_document, refuse_link
 
 MAX_ENTRY_CHARS = 2_000
 LOCK_WAIT_SECONDS = 30.0
@@ -27,7 +27,7 @@ def read_markdown(root: str, path: str) -> str:
 
 def editing(root: str) -> FileLock:
     """Hold this from reading a file with `read_exactly` until it is written."""
-    return FileLock(local_path(root, "memory.lock", create=True), wait_seconds=LOCK_WAIT_SECONDS)
+    return FileLock(local_path(find_root(root), "memory.lock", create=True), wait_seconds=LOCK_WAIT_SECONDS)
 
 
 def read_exactly(root: str, path: str) -> str:

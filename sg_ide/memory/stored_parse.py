@@ -20,9 +20,17 @@ LOCK_NAME = "parse.lock"
 T = TypeVar("T")
 
 
-def stored_parse(root: str, path: str, text: str, parse: Callable[[str], T], *, may_store: bool = True) -> T:
-    """`parse(text)`, where `text` is that of `path`. A stored result has lists in place of tuples."""
-    name, seal = f"{path.rpartition('/')[2].removesuffix('.md')}.json", _seal(root, path, text)
+def stored_parse(
+    root: str, path: str, text: str, parse: Callable[[str], T], *, may_store: bool = True, variant: str = ""
+) -> T:
+    """`parse(text)`, where `text` is that of `path`. A stored result has lists in place of tuples.
+
+    `variant` is whatever else the result depends on.
+    """
+    stem = path.rpartition("/")[2].removesuffix(".md") + (
+        f"-{zlib.crc32(os.fsencode(variant)):x}" if variant else ""
+    )
+    name, seal = f"{stem}.json", _seal(root, path, text + variant)
     # A stored result that is missing, torn or not ours costs only the time to parse.
     with contextlib.suppress(SgError, OSError, ValueError):
         stored = local_path(root, name)
@@ -61,4 +69,4 @@ def _seal(root: str, path: str, text: str) -> str:
     status = os.stat(os.path.join(root, path))
     with os.scandir(os.path.dirname(__file__)) as modules:
         code = sum(module.stat().st_mtime_ns for module in modules if module.name.endswith(".py"))
-    return f"{status.st_ino} {status.st_ctime_ns} {zlib.crc32(text.encode())} {code}\n"
+    return f"{status.st_ino} {status.st_ctime_ns} {zlib.crc32(text.encode(errors='replace'))} {code}\n"

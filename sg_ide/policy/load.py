@@ -67,8 +67,8 @@ def load_policy(root: Path) -> Policy:
     return Policy(editors, servers, "editors" in config, manages, presets, config.get("builtin_skill", False))
 
 
-def preset_servers(path: str, config: Config) -> Mapping[str, Spec]:
-    """The servers of a preset's config, checked as strictly as our own."""
+def checked_servers(path: str, config: Config) -> Mapping[str, Spec]:
+    """The servers of another config, such as a preset's, checked as strictly as our own."""
     _check(path, config)
     servers: Mapping[str, Spec] = config.get("mcp_servers", {})
     return servers

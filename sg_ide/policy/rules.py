@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
-from sg_ide.layers import Layer
+from sg_ide.layers import PRESETS_DIR, Layer
 from sg_ide.policy.front_matter import Page, read_page
 
 RULES_FOLDER = "rules"
@@ -27,23 +27,34 @@ class Rule(NamedTuple):
         return not self.editors or editor in self.editors
 
 
-def read_rules(layers: Iterable[Layer], texts_in: Callable[[Layer], Mapping[str, str]]) -> list[Rule]:
+def read_rules(
+    layers: Iterable[Layer], texts_in: Callable[[Layer], Mapping[str, str]], problems: list[SgError]
+) -> list[Rule]:
     """`texts_in` gives a layer's rule files by path in its folder. A later rule replaces its namesake."""
     rules: dict[str, Rule] = {}
     for layer in layers:
         for path, text in sorted(texts_in(layer).items()):
             name = path.removeprefix("../").rpartition(".")[0]
-            if is_rule_file(path) and (text or path != PACKAGE_TEXT) and not layer.disables("rules", name):
-                source = f"{layer.folder}/{RULES_FOLDER}/{path}".replace(f"{RULES_FOLDER}/../", "")
-                rule = parse_rule(name, source, text)
-                # Editors differ in whether they look into folders, so the name is flat.
-                flat = "-".join(part.lstrip(".") for part in f"{layer.package}/{name}".split("/") if part)
-                earlier = rules.pop(flat.lower(), None)
-                if earlier and not earlier.source.lower().endswith(f"/{RULES_FOLDER}/{path.lower()}"):
-                    raise SgError(f"{earlier.source} and {rule.source} would share a name.", "Rename one.")
-                if (paths := layer.scope(rule.paths)) is not None and rule.page.body:
-                    rules[flat.lower()] = rule._replace(name=flat, paths=paths)
+            if layer.disables("rules", name) or (path == PACKAGE_TEXT and not text):
+                continue
+            source = f"{layer.folder}/{RULES_FOLDER}/{path}".replace(f"{RULES_FOLDER}/../", "")
+            try:
+                rule = parse_rule(flat_name(f"{layer.package}/{name}"), source, text)
+            except SgError as error:
+                problems.append(error)
+                continue
+            earlier = rules.pop(rule.name.lower(), None)
+            if earlier and not earlier.source.startswith(PRESETS_DIR) and earlier.source != source:
+                problems.append(SgError(f"{earlier.source} and {source} would share a name.", "Rename one."))
+            if (paths := layer.scope(rule.paths)) is not None and rule.page.body:
+                rules[rule.name.lower()] = rule._replace(paths=paths)
     return list(rules.values())
+
+
+def flat_name(path: str) -> str:
+    """Editors differ in whether they look into folders. Our rules block has the one name that is taken."""
+    name = "-".join(part.lstrip(".") for part in path.split("/") if part)
+    return f"{name}-rule" if name.lower() == "sg-ide" else name
 
 
 def is_rule_file(path: str) -> bool:

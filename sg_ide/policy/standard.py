@@ -3,15 +3,16 @@
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 
 from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH, Config
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer
-from sg_ide.memory.layered import constraints_path, layer_constraints
+from sg_ide.memory.layered import layer_constraints
 from sg_ide.policy.editor_names import suggestion
-from sg_ide.policy.load import Policy, preset_servers
+from sg_ide.policy.load import Policy, checked_servers
 from sg_ide.policy.mcp_servers import Spec
 from sg_ide.policy.rules import PACKAGE_TEXT, RULES_FOLDER, Rule, is_rule_file, read_rules
 from sg_ide.policy.skills import SKILL_FILE, SKILLS_DIR, Files, Skill, SourceFile, parse_skill, skill_folders
@@ -45,7 +46,9 @@ def load_standard(policy: Policy, layers: Sequence[Layer], sources: Sources) -> 
     """Only the parts that the policy has us manage."""
     shared = [layer for layer in layers if not layer.package]
     problems: list[SgError] = []
-    rules = read_rules(layers, lambda layer: rule_texts(layer, sources)) if "rules" in policy.manages else []
+    rules = read_rules(layers if "rules" in policy.manages else (), partial(_rule_texts, sources), problems)
+    if problems:
+        raise SgError("\n".join(map(str, problems)))
     skills = _skills(policy, shared, sources, problems) if "skills" in policy.manages else []
     subagents = _subagents(shared, sources) if "agents" in policy.manages else []
     servers = _servers(policy, shared, sources) if "servers" in policy.manages else {}
@@ -53,7 +56,7 @@ def load_standard(policy: Policy, layers: Sequence[Layer], sources: Sources) -> 
     constraints = [
         rule.scoped_text
         for layer in layers
-        for rule in layer_constraints(layer, sources.text(constraints_path(layer), allow_conflicts=True))[0]
+        for rule in layer_constraints(layer, sources.text(layer.constraints_path, allow_conflicts=True))[0]
         if rule.confirmed
     ]
     problems += (
@@ -67,7 +70,7 @@ def _preset_problems(layer: Layer, sources: Sources) -> Iterator[SgError]:
     if "extends" in config:
         cause = f"The preset in {layer.folder} extends others, which is not followed."
         yield SgError(cause, f"List them in {CONFIG_PATH} too.", "warning")
-    text = sources.text(constraints_path(layer), allow_conflicts=True)
+    text = sources.text(layer.constraints_path, allow_conflicts=True)
     parts = [("constraints", rule.id) for rule in layer_constraints(layer._replace(disabled=()), text)[0]]
     parts += [("servers", name) for name in config.get("mcp_servers", ())]
     for kind, _, name in (path.partition("/") for path in files):
@@ -80,7 +83,7 @@ def _preset_problems(layer: Layer, sources: Sources) -> Iterator[SgError]:
             yield SgError(f"`disable` names {name!r}, which {layer.folder} does not have.", fix, "warning")
 
 
-def rule_texts(layer: Layer, sources: Sources) -> dict[str, str]:
+def _rule_texts(sources: Sources, layer: Layer) -> dict[str, str]:
     texts = _pages(f"{layer.folder}/{RULES_FOLDER}", sources)
     return texts | ({PACKAGE_TEXT: sources.text(f"{layer.folder}/rules.md")} if layer.package else {})
 
@@ -135,7 +138,7 @@ def _subagents(layers: Sequence[Layer], sources: Sources) -> list[Subagent]:
 def _servers(policy: Policy, layers: Sequence[Layer], sources: Sources) -> dict[str, Spec]:
     servers: dict[str, Spec] = {}
     for layer in filter(lambda each: each.is_preset, layers):
-        given = preset_servers(f"{layer.folder}/{_CONFIG_FILE}", _config_of(layer, sources))
+        given = checked_servers(f"{layer.folder}/{_CONFIG_FILE}", _config_of(layer, sources))
         servers |= {name: spec for name, spec in given.items() if not layer.disables("servers", name)}
     return servers | dict(policy.servers)
 

@@ -1,16 +1,16 @@
 """The answers to `constraint`, `decision` and `log`."""
 
 import time
+from pathlib import Path
 from typing import Literal, TypedDict, cast
 
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.checkout import require_checked_out
-from sg_ide.memory.constraints import read_constraints
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
+from sg_ide.memory.layered import every_layers_constraints, layer_constraints
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
-from sg_ide.memory.merges import changed_by_merge, constraints_at
 from sg_ide.reports import Report
 
 LoggedEvent = Literal["prompt", "edit", "decision"]
@@ -26,6 +26,8 @@ class ConstraintData(TypedDict):
 
 class ListedConstraintData(ConstraintData):
     committed: bool
+    file: str
+    """The root's, a preset's or a package's."""
 
 
 class ConstraintsData(TypedDict):
@@ -84,16 +86,20 @@ def constraint_data(rule: Constraint) -> ConstraintData:
 def constraints_report(root: str) -> Report[ConstraintsData]:
     """Every constraint, marking those that the last commit lacks."""
     require_checked_out(root, CONSTRAINTS_PATH)
-    rules, _, problems = read_constraints(root)
-    problems += changed_by_merge(root, rules)
-    committed = {(rule.key, rule.confirmed) for rule in constraints_at(root, "HEAD")}
     rows: list[ListedConstraintData] = []
-    lines = []
-    for rule in rules:
-        is_committed = (rule.key, rule.confirmed) in committed
-        rows.append({**constraint_data(rule), "committed": is_committed})
-        lines.append(f"{rule.id}  {rule.bullet}{'' if is_committed else '  [not committed]'}")
-    told = list(map(str, problems))
+    lines, told = [], []
+    for layer, rules, problems in every_layers_constraints(root):
+        path = "../" * len(Path(layer.project).parts) + layer.constraints_path
+        at_head = ask_git(layer.root, "cat-file", "blob", f"HEAD:{layer.constraints_path}") or b""
+        committed = {
+            (c.key, c.confirmed) for c in layer_constraints(layer, at_head.decode(errors="replace"))[0]
+        }
+        for rule in rules:
+            is_committed = (rule.key, rule.confirmed) in committed
+            rows.append({**constraint_data(rule), "committed": is_committed, "file": path})
+            marks = f"  [{path}]" * (path != CONSTRAINTS_PATH) + "  [not committed]" * (not is_committed)
+            lines.append(f"{rule.id}  {rule.bullet}{marks}")
+        told += map(str, problems)
     return Report({"constraints": rows, "problems": told}, "\n".join(lines + told) or "No constraints yet.")
 
 

@@ -93,6 +93,17 @@ class UnwireData(PlanData):
     """Whether .sg/ is deleted."""
 
 
+class ImportData(PlanData):
+    adopted: dict[str, str]
+    """For each of the editors' files and servers, its source in the policy."""
+    conflicts: list[str]
+    """What has one name and two meanings, and was not adopted."""
+
+
+def import_data(plan: Plan, *, applied: bool) -> ImportData:
+    return {**plan_data(plan, {}, {}, applied=applied), "adopted": plan.adopted, "conflicts": plan.conflicts}
+
+
 def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, applied: bool) -> PlanData:
     agents = {
         each: WiredEditorData(name=each.name, title=each.title, evidence=chosen[each] or None)

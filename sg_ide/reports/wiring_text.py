@@ -52,6 +52,8 @@ def plan_rows(plan: Plan, doomed: Path | None) -> Iterator[Row]:
         for source, names in plan.scripts.items()
     ]
     yield from _section("Skills and subagents bring these scripts and permissions", scripts)
+    conflicts = [[("  ", ""), (shown(conflict), "yellow")] for conflict in plan.conflicts]
+    yield from _section("Conflicts, left as they are; make them agree, and import again", conflicts)
     yield from note_rows(plan)
 
 

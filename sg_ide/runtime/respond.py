@@ -10,6 +10,7 @@ from sg_ide.context.hook_settings import MAX_BYTES, HookSettings, read_settings
 from sg_ide.context.injection import Injection, build_injection, constraints_only, restoration
 from sg_ide.context.pieces import Piece
 from sg_ide.context.recall import RECALLED_BYTES, Recall
+from sg_ide.context.team_rules import with_team_rules
 from sg_ide.context.typed_text import typed_text
 from sg_ide.editors.events import Event
 from sg_ide.errors import SgError
@@ -46,9 +47,8 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
         with tolerated(root):
             entries = log.entries(RECALLED_BYTES) if event.conversation else []
         earlier = _earlier_delivery(entries, event, started)
-        injection = _injection(
-            root, event, settings, Recall(entries[:earlier], keeps_context=event.host.keeps_context), deadline
-        )
+        recall = Recall(entries[:earlier], keeps_context=event.host.keeps_context)
+        injection = with_team_rules(root, event, recall, _injection(root, event, settings, recall, deadline))
         entry = _entry(event, injection, started)
         # The second registration stays silent, unless the repository has changed since the first.
         if earlier is not None and entries[earlier].reply == entry.reply:

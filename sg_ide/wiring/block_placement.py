@@ -16,7 +16,8 @@ from sg_ide.wiring.record_store import RecordStore
 
 _HEADER_LINES = 8
 _GENERATED = re.compile(
-    r"(?im)^\W*(?:this (?:file|document) (?:is|was) )?(?:auto-?|automatically )?generated (?:by|from|with|file)\b"
+    r"(?im)^\W*(?:this (?:file|document) (?:is|was) )?(?:auto-?|automatically )?"
+    r"generated (?:by|from|with|file)\b"
     r"|^\W*(?:auto-?generated|do not edit(?: this file| manually| directly| by hand)?)\s*(?:[^\w\s`]|$)"
 )
 _FOR_AGENTS = re.compile(r"(?i)agent|claude|gemini|copilot|rules|instructions|context|(\b|_)(ai|llms?)(\b|_)")
@@ -96,7 +97,11 @@ class Placement:
 
     def readers(self) -> dict[str, list[Editor]]:
         """For each file with the block's text, the editors that load it."""
-        existing, real = self._theirs | self._carriers, lambda name: self._drafts.resolve(Path(name))
+
+        def real(name: str) -> Path:
+            return self._drafts.resolve(Path(name))
+
+        existing = self._theirs | self._carriers
         loaded = {
             editor: set(map(real, [*editor.rules.loaded(existing), self.chosen.get(editor, "")]))
             for editor in self._editors

@@ -60,7 +60,7 @@ def meaning(name: str, content: bytes) -> str:
 
 
 def fingerprint(name: str, content: bytes) -> str:
-    """Shows later that nobody has edited a file. Where a formatter may come, only letters and digits count."""
+    """Shows that nobody has edited a file. Where a formatter may come, only letters and digits count."""
     text = _text(content)
     return _digest(_NOT_WORDS.sub("", text).lower() if name.rpartition(".")[2] in _FORMATTED else text)
 

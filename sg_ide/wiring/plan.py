@@ -125,6 +125,9 @@ class Plan:
     team_commands: dict[str, str] = field(default_factory=dict)
     # The scripts and other powers that come with each skill or subagent, by its source.
     scripts: dict[str, list[str]] = field(default_factory=dict)
+    # For an import: the source of each file or server that it adopts, and what it could not reconcile.
+    adopted: dict[str, str] = field(default_factory=dict)
+    conflicts: list[str] = field(default_factory=list)
     # Folders that stay even if a deletion leaves them empty.
     kept_folders: set[Path] = field(default_factory=set)
     # The entries that were left as an earlier release wrote them.

@@ -1,4 +1,4 @@
-"""Keep each preset's tracked copy in `.sg/presets/`, with the commit that it is from. Nothing here fetches."""
+"""Keep each preset's tracked copy in `.sg/presets/`, with its commit. Nothing here fetches."""
 
 import json
 import os

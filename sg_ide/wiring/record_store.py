@@ -47,7 +47,7 @@ class RecordStore:
         return next(records, FileRecord())
 
     def keep_only_adopted(self, draft: Draft) -> None:
-        """The last of our entries has left the file, but what `import` adopted there is still the policy's."""
+        """Our last entry has left the file, but what `import` adopted there is still the policy's."""
         record = draft.record
         self.forget(draft)
         if record.adopted:

@@ -1,7 +1,7 @@
 """Undo records: the few facts that the wired files themselves cannot tell.
 
-They hold no content to restore and no path to write. They may have come with a clone, so a file that they name
-is deleted only if it still has the digest that we noted, and lies in a folder that an editor reads.
+They hold no content to restore and no path to write. They may have come with a clone, so a file that they
+name is deleted only if it still has the digest that we noted, and lies in a folder that an editor reads.
 """
 
 import json
@@ -35,7 +35,7 @@ class FileRecord:
 
 
 class Adoption(NamedTuple):
-    """A user's file that `import` took into the policy. It serves in place of the copy that we would write."""
+    """A user's file that `import` took into the policy. It serves in place of our copy."""
 
     part: str
     copy: str

@@ -80,8 +80,9 @@ class Sources:
         targets = {name: real.relative_to(self._root).as_posix() for name, real in found.items()}
         ignored = self._drafts.ignored(targets.values())
         for name in found:
-            if targets[name] in ignored and name.endswith("/SKILL.md") and not self.is_copy(name):
-                cause = f"Git ignores {name}, so that skill is not the team's and is not copied."
+            is_main = name.endswith("/SKILL.md") or "/skills/" not in name
+            if targets[name] in ignored and is_main and not self.is_copy(name):
+                cause = f"Git ignores {name}, so it is not the team's and is left out."
                 self.left_out.append(SgError(cause, severity="info"))
         return {name: real for name, real in found.items() if targets[name] not in ignored}
 

@@ -1,4 +1,4 @@
-"""The part of a plan that comes from the team's standard: presets, copies, and what the hook is left to give."""
+"""The part of a plan that comes from the team's standard: the copies, and what the hook is left to give."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -101,5 +101,5 @@ def ignored_note(drafts: Drafts, paths: Collection[Path]) -> list[PlanNote]:
     if not names:
         return []
     more = f" and {counted(len(names) - MAX_NAMED_FILES, 'more file')}" * (len(names) > MAX_NAMED_FILES)
-    cause = f"Git ignores {', '.join(names[:MAX_NAMED_FILES])}{more}, so a teammate has to run `sg-ide wire` for that."
-    return [PlanNote(cause, "To share it, change .gitignore or use `git add --force`.")]
+    cause = f"Git ignores {', '.join(names[:MAX_NAMED_FILES])}{more}, which a clone will therefore lack."
+    return [PlanNote(cause, "Change .gitignore, or have each teammate run `sg-ide wire`.")]

@@ -10,8 +10,7 @@ import pytest
 from sg_ide.cli.main import run
 from sg_ide.diagnosis import editors
 from sg_ide.editors.entries import Hooks, OwnedFile, Servers
-from sg_ide.editors.registry import EDITORS, editor_named
-from sg_ide.editors.team_servers import JsonDialect, literal_dialect
+from sg_ide.editors.registry import EDITORS
 from sg_ide.reports.wiring import ProbeResult
 from sg_ide.wiring import transaction
 from sg_ide.wiring.planner import plan_unwire
@@ -171,16 +170,15 @@ def test_the_second_hook_that_windows_once_needed_goes_with_the_repository(repo,
     assert files_in(home) == {}
 
 
-def test_a_team_server_that_an_earlier_release_could_not_give_is_no_drift(repo, capsys, monkeypatch):
-    cli, windsurf = Cli(repo, capsys), vars(editor_named("windsurf"))
+def test_a_team_server_that_an_earlier_release_could_not_give_is_no_drift(repo, capsys):
+    cli = Cli(repo, capsys)
     config = 'editors = ["windsurf"]\n[mcp_servers.a]\ncommand = "a"\n'
-    monkeypatch.setitem(windsurf, "dialect", literal_dialect)
-    repo.write({".sg/config.toml": config + '[mcp_servers.b]\ncommand = "b"\nenv = { B = "${B}" }\n'})
+    repo.write({".sg/config.toml": config})
     cli.wire()
+    repo.write({".sg/config.toml": config + '[mcp_servers.b]\ncommand = "b"\nenv = { B = "${B}" }\n'})
     # The records as 0.1.0 wrote them.
     servers = json.loads(repo.read(".sg/wired.json"))["files"][".devin/mcp_config.json"]["servers"]
     repo.write({".sg/wired.json": json.dumps({"files": {".devin/mcp_config.json": {"servers": servers}}})})
-    monkeypatch.setitem(windsurf, "dialect", JsonDialect("${env:%s}"))
     assert "newer wiring for Windsurf" in cli.check()
     edit(repo, ".sg/config.toml", 'command = "a"', 'command = "other"')
     cli.check(code=1)

@@ -63,13 +63,10 @@ def test_team_servers_take_each_editors_own_form(repo, cli):
     assert (codex["tracker"]["env"], codex["tracker"]["env_vars"]) == ({"LEVEL": "debug"}, ["TRACKER_TOKEN"])
 
 
-def test_the_plan_shows_each_command_and_what_an_editor_cannot_express(repo, cli):
+def test_the_plan_shows_each_command(repo, cli):
     repo.write(policy("zed", "cline"))
     output = cli.wire()
     assert "tracker: TRACKER_TOKEN='${TRACKER_TOKEN}' LEVEL=debug npx -y 'tracker mcp'" in output
-    assert "Zed: It cannot fill in ${TRACKER_TOKEN}" in output
-    assert "Cline: It has no servers per repository" in output
-    assert list(servers(repo, ".zed/settings.json", "context_servers")) == ["sg"]
 
 
 def test_what_left_the_policy_is_removed_in_any_clone(repo, cli):

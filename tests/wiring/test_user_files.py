@@ -136,7 +136,7 @@ def test_old_and_repeated_blocks_become_one_in_the_first_place(repo, cli):
     repo.write({"AGENTS.md": "".join(f"{word}\n\n{BEGIN}\nold\n{END}\n" for word in ("One", "Two", "Three"))})
     cli.wire("codex")
     text = repo.read("AGENTS.md")
-    assert text.startswith(f"One\n\n{BEGIN}\n## ") and text.endswith(f"{END}\nTwo\nThree\n")
+    assert text.startswith(f"One\n\n{BEGIN}\n\n## ") and text.endswith(f"{END}\nTwo\nThree\n")
 
 
 def test_what_the_user_added_under_our_server_is_kept(repo, cli):

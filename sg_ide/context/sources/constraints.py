@@ -9,9 +9,10 @@ from sg_ide.context.pieces import Piece
 from sg_ide.context.profiles import HOOK_SOURCES
 from sg_ide.context.render import rendered_size
 from sg_ide.errors import SgError
+from sg_ide.layers import Layer, known_layers
 from sg_ide.masking import mask_secrets
 from sg_ide.memory import CONSTRAINTS_PATH
-from sg_ide.memory.binding import binding_constraints
+from sg_ide.memory.binding import constraints_in
 from sg_ide.quoting import single_line
 from sg_ide.tokens import BYTES_PER_TOKEN
 
@@ -27,20 +28,30 @@ class TeamConstraints:
     """The confirmed constraints. A scoped one applies to the paths that `text` names, and to those given."""
 
     def __init__(self, root: str, text: str = "", *, may_store: bool = True) -> None:
+        self._root, self._may_store = root, may_store
+        self._named = paths_named(root, text[:MAX_SCANNED_CHARS])
+        self._names_too_many = len(text) > MAX_SCANNED_CHARS or len(self._named) > MAX_TASK_PATHS
+        self._layers: list[Layer] = []
+
+    def _read(self, paths: Sequence[str]) -> None:
+        """Again only if `paths` lead into a further package."""
+        layers = known_layers(self._root, [*paths, *self._named[:MAX_TASK_PATHS]])
+        if layers == self._layers:
+            return
         # Rules that cannot be read must not go missing in silence.
         try:
-            self._rules, problems = binding_constraints(root, may_store=may_store)
+            self._rules, problems = constraints_in(layers, may_store=self._may_store)
             notes = [f"Tell the user: {problem}" for problem in problems]
         except (SgError, OSError) as error:
             self._rules, notes = [], [f"The team's constraints could not be read. Tell the user: {error}"]
         reasons = ("the file cannot be read in full",)
         self._problems = [Piece("notes", note, reasons, key=f"constraints {note}") for note in notes]
         self._is_scoped = any(globs for _, _, globs in self._rules)
-        self._named = _paths_named(root, text[:MAX_SCANNED_CHARS]) if self._is_scoped else []
-        self._names_too_many = len(text) > MAX_SCANNED_CHARS or len(self._named) > MAX_TASK_PATHS
+        self._layers = layers
 
     def wanted(self, paths: Sequence[str] | None = ()) -> list[Piece]:
         """Those for everywhere, and those whose globs match or cannot be ruled out. None is any path."""
+        self._read(paths or ())
         scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
         sure = list(self._problems)
         unsure: list[Piece] = []
@@ -93,7 +104,7 @@ def constraint_overflow(root: str) -> SgError | None:
     )
 
 
-def _paths_named(root: str, text: str) -> list[str]:
+def paths_named(root: str, text: str) -> list[str]:
     """Words that may be paths, such as a file still to be created, relative to the root."""
     words = (word.strip("`'\"()[]<>,;!?@*").partition("#")[0] for word in text.replace("\\", "/").split())
     prefix = root.replace(os.sep, "/") + "/"

@@ -28,6 +28,8 @@ HOSTS = [
         "cline-cli",
         lambda payload, _environ: payload.get("host") == "cline-cli",
         passes_on=lambda event: event.name not in ("edit", "compact"),
+        editor="cline",
+        unread_folders=(".cursor/",),
     ),
     Host(
         "cline",

@@ -1,0 +1,154 @@
+"""Add to an injection what depends on the editor and on its folder: scoped rules, and a package's constraints.
+
+A rule comes once, when its paths come up, and only if no file of the editor's own has it.
+"""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+
+from sg_ide.config import read_config
+from sg_ide.context.fit import fit
+from sg_ide.context.hook_settings import MAX_BYTES
+from sg_ide.context.injection import Injection
+from sg_ide.context.pieces import Piece
+from sg_ide.context.recall import Recall
+from sg_ide.context.sources.constraints import MAX_SCANNED_CHARS, MAX_TASK_PATHS, TeamConstraints, paths_named
+from sg_ide.editors.events import Event, Host
+from sg_ide.errors import SgError
+from sg_ide.layers import Layer, layers_above, shared_layers
+from sg_ide.masking import mask_secrets
+from sg_ide.memory.log import checksum
+from sg_ide.repo import LOCAL_DIR, STATE_DIR, read_document, refuse_link
+
+MAX_RULES = 1_000
+_EVENTS = ("prompt", "edit", "reminder", "restore", "subagent")
+
+
+def with_team_rules(root: str, event: Event, recall: Recall, injection: Injection) -> Injection:
+    if event.name not in _EVENTS or (event.name != "prompt" and not event.host.passes_on(event)):
+        return injection
+    recall = Recall() if event.name in ("restore", "subagent") else recall
+    here = _paths_from_folder(root, event)
+    shown = [piece.path for piece in injection.pieces if piece.section == "code"]
+    paths = [
+        *event.files,
+        *here,
+        *shown,
+        *recall.focus(),
+        *paths_named(root, event.prompt[:MAX_SCANNED_CHARS]),
+    ]
+    pieces = list(injection.pieces)
+    if here:
+        is_work = event.name == "prompt" and injection.kind != "chat"
+        had = {piece.key for piece in pieces}
+        scoped = [each for each in TeamConstraints(root).wanted(here) if each.path and each.key not in had]
+        pieces = fit(pieces, [each for each in scoped if is_work or not recall.sent(each.key)], MAX_BYTES)
+    for whole, pointer in _offers(root, event.host, paths[:MAX_TASK_PATHS]):
+        if not recall.sent(whole.key):
+            longer = fit(pieces, [whole], MAX_BYTES)
+            pieces = longer if len(longer) > len(pieces) else fit(pieces, [pointer], MAX_BYTES)
+    return injection._replace(pieces=pieces)
+
+
+def _paths_from_folder(root: str, event: Event) -> list[str]:
+    """For an agent that works in a subfolder: that, and the prompt's paths as read from there."""
+    folder = os.path.realpath(event.folders[0]) if event.folders else root
+    if not folder.startswith(root + os.sep):
+        return []
+    inside = os.path.relpath(folder, root).replace(os.sep, "/")
+    named = paths_named(folder, event.prompt[:MAX_SCANNED_CHARS])[:MAX_TASK_PATHS]
+    is_from_root = {
+        path: os.path.exists(os.path.join(root, path.partition("/")[0])) for path in named if "\0" not in path
+    }
+    return [
+        inside,
+        *(
+            f"{inside}/{path}"
+            for path, found in is_from_root.items()
+            if not found or os.path.exists(os.path.join(folder, path))
+        ),
+    ]
+
+
+def _offers(root: str, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece, Piece]]:
+    """Each rule that applies, whole and as a line that names its file."""
+    layers = [*shared_layers(root), *layers_above(root, paths)]
+    if not any(layer.package or os.path.lexists(f"{layer.root}/{layer.folder}/rules") for layer in layers):
+        return
+    from sg_ide.memory.globs import MatchLimitError, PathMatcher
+    from sg_ide.policy.rules import read_rules
+
+    problems: list[SgError] = []
+    rules = read_rules(layers, lambda layer: _texts(layer, problems), problems) if _is_managed(root) else []
+    for problem in problems:
+        note = Piece(
+            "notes", f"A rule of the team could not be read. Tell the user: {problem}", ("it is broken",)
+        )
+        yield (note._replace(key=f"rule {checksum(note.line)}"),) * 2
+    carried, matcher = _carried(root, host), PathMatcher(paths)
+    for rule in rules:
+        if rule.name in carried or not rule.is_for(host.editor or host.name):
+            continue
+        try:
+            path = matcher.first_match(rule.paths) if rule.paths else ""
+        except MatchLimitError:
+            path = paths[0]
+        if path is not None:
+            scope = ", ".join(rule.paths) or "every path"
+            text = mask_secrets(f"## Team rule for {scope} (follow it)\n{rule.page.body}\n")
+            reason = f"its paths match {path}" if path else "no file of the editor has it"
+            whole = Piece("team rules", text, (reason,), key=f"rule {checksum(text)}")
+            yield (
+                whole,
+                whole._replace(
+                    line=f"Read {rule.source} before you go on: it is the team's rule for {scope}.\n"
+                ),
+            )
+
+
+def _texts(layer: Layer, problems: list[SgError]) -> dict[str, str]:
+    from sg_ide.policy.rules import PACKAGE_TEXT, RULES_FOLDER, is_rule_file
+
+    folder = f"{layer.folder}/{RULES_FOLDER}"
+    paths = {PACKAGE_TEXT: f"{layer.folder}/rules.md"} if layer.package else {}
+    texts = {}
+    try:
+        refuse_link(layer.root, folder)
+    except SgError as error:
+        problems.append(error)
+        return {}
+    for parent, _, names in os.walk(top := os.path.join(layer.root, folder)):
+        found = (os.path.relpath(os.path.join(parent, name), top).replace(os.sep, "/") for name in names)
+        paths |= {name: f"{folder}/{name}" for name in found if is_rule_file(name)}
+        if len(paths) > MAX_RULES:
+            problems.append(SgError(f"{folder} has more than {MAX_RULES:,} rules, which is the limit."))
+            return {}
+    for name, path in paths.items():
+        try:
+            texts[name] = read_document(layer.root, path) or ""
+        except (SgError, OSError) as error:
+            problems.append(SgError(str(error)))
+    return texts
+
+
+def _is_managed(root: str) -> bool:
+    # A broken config is reported with the hook's settings.
+    with contextlib.suppress(SgError, TypeError):
+        return "rules" in read_config(root).get("manage", ["rules"])
+    return True
+
+
+def _carried(root: str, host: Host) -> set[str]:
+    """The rules that `wire` put in a file that this host loads. Without its records, they come from us too."""
+    carried = set()
+    for folder in (STATE_DIR, LOCAL_DIR):
+        with contextlib.suppress(
+            SgError, OSError, ValueError, RecursionError, KeyError, TypeError, AttributeError
+        ):
+            records = json.loads(read_document(root, f"{folder}/wired.json") or "{}")
+            for name, path in records["carriers"][host.editor or host.name].items():
+                if os.path.isfile(os.path.join(root, path)) and not path.startswith(host.unread_folders):
+                    carried.add(name)
+    return carried
