@@ -1,4 +1,4 @@
-"""Add to an injection what depends on the editor and on its folder: scoped rules, and a package's constraints.
+"""What an injection gains from its editor and its folder: scoped rules, and a package's constraints.
 
 A rule comes once, when its paths come up, and only if no file of the editor's own has it.
 """
@@ -141,7 +141,7 @@ def _is_managed(root: str) -> bool:
 
 
 def _carried(root: str, host: Host) -> set[str]:
-    """The rules that `wire` put in a file that this host loads. Without its records, they come from us too."""
+    """The rules that `wire` put in a file that this host loads. Without records, we give them too."""
     carried = set()
     for folder in (STATE_DIR, LOCAL_DIR):
         with contextlib.suppress(

@@ -32,7 +32,7 @@ def folder_with(root: str, reference: str) -> str:
     rule = find_constraint(list(layers), reference)
     layer = layers[rule]
     if layer.is_preset:
-        fix = f'Switch it off with `disable = ["constraints/{rule.id}"]` under its [[extends]] in {CONFIG_PATH}.'
+        fix = f'Put `disable = ["constraints/{rule.id}"]` under its [[extends]] in {CONFIG_PATH}.'
         raise SgError(f"That constraint is from the preset in {layer.folder}.", fix)
     return os.path.normpath(os.path.join(layer.root, layer.package))
 

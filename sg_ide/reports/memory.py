@@ -87,7 +87,8 @@ def constraints_report(root: str) -> Report[ConstraintsData]:
     """Every constraint, marking those that the last commit lacks."""
     require_checked_out(root, CONSTRAINTS_PATH)
     rows: list[ListedConstraintData] = []
-    lines, told = [], []
+    lines = []
+    told: list[str] = []
     for layer, rules, problems in every_layers_constraints(root):
         path = "../" * len(Path(layer.project).parts) + layer.constraints_path
         at_head = ask_git(layer.root, "cat-file", "blob", f"HEAD:{layer.constraints_path}") or b""

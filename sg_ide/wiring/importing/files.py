@@ -58,7 +58,7 @@ class FileImporter:
                     self._adopt(finding, source, files)
 
     def point_at_nested(self, names: Iterable[str]) -> None:
-        """A subfolder's instructions stay where they are. Editors that do not load them get a rule that names them."""
+        """A subfolder's instructions stay there. Editors that do not load them get a rule that names them."""
         by_folder: dict[str, list[str]] = {}
         for name in sorted(names):
             by_folder.setdefault(posixpath.dirname(name), []).append(posixpath.basename(name))
@@ -110,7 +110,7 @@ class FileImporter:
         for own in finding.files if _is_folder(finding) else [""]:
             path = _joined(finding.origin, own)
             records.copies[path] = fingerprint(path, self._drafts.whole_file(Path(path)).before or b"")
-            # Without a copy to stand for, the editor finds it in the shared folder, and `wire` removes this one.
+            # Otherwise the editor finds it in the shared folder of skills, and `wire` removes this one.
             if own in copies:
                 copy, content = copies[own]
                 records.adopted[path] = Adoption(finding.part, copy, meaning(copy, content))
