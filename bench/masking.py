@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import runpy
 import string
 import subprocess
@@ -28,6 +29,11 @@ FORMS = {
     ".md": ("```yaml\n{n}: {v}\n```", "The password is {v}."),
 }
 PLANTS_PER_FORM = 5
+# Much wider than the product's rules: any literal after such a name. Misses are looked for among these.
+SUSPECT = re.compile(
+    r"""(?i)(?:pass(?:word|wd)?|pwd|secret|token|(?:api|access|secret|private)[_-]?key)["']?"""
+    r"""(?:\s*[:=]>?\s*["'][^\s"'${<]{4,}["']|>[^\s<${]{4,}</|(?:: |=)[\w!@#%+/-]{4,}\s*$)|://[^\s/:]+:[^\s/@]+@"""
+)
 
 
 def indexed_files(repository: Path) -> Iterator[tuple[str, str]]:
@@ -85,7 +91,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repositories", nargs="+", type=Path)
     parser.add_argument("--released", help="measure this copy of the released masking.py instead")
-    parser.add_argument("--show", action="store_true", help="print each changed line, masked, for labelling")
+    parser.add_argument("--show", action="store_true", help="print each line that is changed, for labelling")
+    parser.add_argument(
+        "--suspects", action="store_true", help="print unchanged lines that may hold a secret"
+    )
     args = parser.parse_args()
     mask: Masker = mask_secrets
     if args.released:
@@ -102,7 +111,9 @@ def main() -> None:
             for number, (old, new) in enumerate(zip(text.split("\n"), masked.split("\n"), strict=True), 1):
                 changed[group_of(path)] += old != new
                 if args.show and old != new:
-                    print(f"{group_of(path)} {path}:{number}: {new.strip()[:200]}")
+                    print(f"{group_of(path)} {path}:{number}: {old.strip()[:200]}")
+                if args.suspects and old == new and SUSPECT.search(old[:1_000]):
+                    print(f"kept {group_of(path)} {path}:{number}: {old.strip()[:200]}")
         for style, value, path, text in planted(files, str(len(files))):
             plants[style] += 1
             missed[style] += value in mask(text, path)

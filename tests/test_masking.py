@@ -40,6 +40,23 @@ def test_a_private_key_keeps_its_lines():
     assert mask_secrets(key.format(RANDOM)) == key.format(MASK)
 
 
+def test_a_long_name_after_a_private_key_is_no_part_of_it():
+    code = "-----END RSA PRIVATE KEY-----\n\nvoid loadClientConfigMissingFileReturnsTheDefault() {}\n"
+    assert mask_secrets(code, "A.java") == code
+
+
+@pytest.mark.parametrize(
+    ("path", "template", "secret"),
+    [
+        ("", "use password={} to connect", "letmein"),
+        ("", "log in as bob with password {}", "s3cr3t_pass"),
+        ("services/messages/application.properties", "db.password={}", "letmein"),
+    ],
+)
+def test_a_weak_password_is_masked_where_its_place_leaves_no_doubt(path, template, secret):
+    assert mask_secrets(template.format(secret), path) == template.format(MASK)
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -281,7 +298,7 @@ def test_a_secret_is_found_after_a_long_hostile_line(unit):
 
 @pytest.mark.parametrize(
     ("prompt", "modules"),
-    [("sort by key so that the tests pass", []), ("why is the token lost in parse_header?", ["names"])],
+    [("sort by key so that the tests pass", []), ("why is the token lost in parse_header?", ["named", "names"])],
 )
 def test_an_ordinary_prompt_loads_no_pattern(prompt, modules):
     script = (

@@ -111,4 +111,12 @@ def _bare_needs(mention: Mention, at: int, end: int, quote: str) -> int:
         return WORD if setting == "code" else ANY
     if operator == "=" and is_text and (mention.name.isupper() or mention.name[0] == "-" or "host=" in lead):
         return WORD if setting == "code" else ANY
+    if (
+        operator == "="
+        and setting == "prose"
+        and not quote
+        and mention.before.endswith(" ")
+        and "(" not in lead
+    ):
+        return WORD
     return MIXED if is_text else RANDOM

@@ -53,7 +53,8 @@ def told_secrets(mention: Mention) -> list[Span]:
             return mention.secret_between(at, at + len(value), WORD)
     if re.match(_TERM, value) and not (is_told and mention.kind == "password" and value[0].isupper()):
         return []
-    is_name = any(mark in value for mark in "_/.") or value.count("-") > 1
+    is_joined = any(mark in value for mark in "_/.") or value.count("-") > 1
+    is_name = is_joined and not re.search(r"\d[a-z]{1,9}\d", value)
     if mention.kind == "password":
         is_likely = is_told or (not is_name and (link[1] or mention.name.lower().endswith("password")))
         return mention.secret_between(at, at + len(value), MIXED if is_likely else RANDOM)

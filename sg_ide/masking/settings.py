@@ -17,6 +17,7 @@ _EXTENSIONS = {
 _SETTINGS = {word: setting for setting, words in _EXTENSIONS.items() for word in words.split()}
 _TEMPLATES = ("j2", "jinja", "jinja2", "erb", "tmpl", "tpl")
 _TRANSLATIONS = word_set("locale locales i18n l10n lang langs languages translations messages")
+_SETTINGS_NAMES = ("application", "appsettings", "config", "compose", "docker", "values", "database")
 _LOCALE = r"strings|(?:en|de|fr|es|it|pt|nl|pl|ru|tr|sv|ja|ko|zh)(?:[-_][a-z]{2,4})?"
 _FENCE = r"(?m)^[ \t>]{0,12}(?:```|~~~)[`~]{0,9} ?(\w{0,20})"
 
@@ -42,6 +43,8 @@ def setting_of(path: str) -> str:
         parts.pop()
     setting = _SETTINGS.get(parts[-1], "code") if name else "prose"
     is_named_for_a_language = len(parts) > 1 and re.fullmatch(_LOCALE, parts[-2]) and setting != "code"
+    # A service may be called "messages" too.
+    folders = [] if name.startswith(_SETTINGS_NAMES) else folders
     if is_named_for_a_language or not _TRANSLATIONS.isdisjoint([*folders, parts[0].partition("_")[0]]):
         return "translation" if setting != "prose" else setting
     return "shell" if parts[0] in ("dockerfile", "makefile") else setting

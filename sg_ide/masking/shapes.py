@@ -87,5 +87,7 @@ def _stands_in(value: str) -> bool:
 
 def _key_lines(text: str) -> Iterator[Span]:
     for block in re.finditer(SHAPES["private key"], text):
+        if "-----END " in text[max(0, block.start() - 20) : block.start()]:
+            continue
         for line in re.compile(_KEY_LINE).finditer(text, block.start(1), block.end(1) + len("-----END")):
             yield line.span()

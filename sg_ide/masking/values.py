@@ -13,6 +13,7 @@ _KEYWORDS = word_set("""
     true false yes off null nil none undefined empty unset default auto required optional nullable string str
     text int integer number bool boolean bytes char varchar object any hidden hashed encrypted read write
     inherit always never prompt ask enabled disabled include omit env file plain bcrypt scrypt argon2 argon2id
+    hs256 hs512 rs256 es256
     md5 sha1 sha256 sha512 base64 utf8 oauth2 bearer basic changeme change_me change-me example placeholder
     redacted masked filtered todo tbd fixme dummy fake value sensitive unknown incorrect mismatch latest
     passwort kennwort contraseña senha wachtwoord hasło heslo lösenord salasana şifre jelszó""")
