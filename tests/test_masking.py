@@ -298,7 +298,10 @@ def test_a_secret_is_found_after_a_long_hostile_line(unit):
 
 @pytest.mark.parametrize(
     ("prompt", "modules"),
-    [("sort by key so that the tests pass", []), ("why is the token lost in parse_header?", ["named", "names"])],
+    [
+        ("sort by key so that the tests pass", []),
+        ("why is the token lost in parse_header?", ["names", "named"]),
+    ],
 )
 def test_an_ordinary_prompt_loads_no_pattern(prompt, modules):
     script = (
@@ -306,7 +309,7 @@ def test_an_ordinary_prompt_loads_no_pattern(prompt, modules):
         "re._compile = None; mask_secrets(sys.argv[1]); print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, prompt], text=True).split()
-    assert loaded == [f"sg_ide.masking.{name}" for name in modules]
+    assert {*loaded} == {f"sg_ide.masking.{name}" for name in modules}
 
 
 def test_a_plain_password_in_config_is_neither_stored_nor_served(repo):

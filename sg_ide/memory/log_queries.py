@@ -43,8 +43,10 @@ def all_entries(root: str) -> list[LogEntry]:
         # The log is how one finds out what a broken config did to a prompt.
         days = DEFAULT_RETENTION_DAYS
     oldest = time.time() - days * DAY_SECONDS
-    entries = (entry for name in _log_names(root) for entry in read_entries(log_file(root, name)))
-    return sorted((entry for entry in entries if entry.time >= oldest), key=lambda entry: entry.time)
+    entries = [entry for name in _log_names(root) for entry in read_entries(log_file(root, name))]
+    now = time.time()
+    # An entry from the future was written before the clock was set back.
+    return sorted((entry for entry in entries if entry.time >= oldest), key=lambda e: (e.time <= now, e.time))
 
 
 def last_calls(root: str) -> dict[str, float]:

@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import time
 
 import pytest
@@ -116,3 +117,15 @@ def test_where_git_cannot_answer_its_files_are_read_and_status_says_so(repo):
     repo.git("init", "-q")
     refresh(repo.root)
     assert index_status(repo.root).problems == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_an_unreadable_ignore_file_does_not_fail_the_build(repo):
+    is_root = os.geteuid() == 0
+    if is_root and not shutil.which("setpriv"):
+        pytest.skip("needs file modes that bind this user")
+    repo.write({"a.py": "def one(): pass\n", "shop/.gitignore": "x\n"})
+    (repo.path / "shop/.gitignore").chmod(0)
+    wrapper = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * is_root
+    subprocess.run([*wrapper, sys.executable, "-m", "sg_ide", "index"], cwd=repo.path, check=True)
+    assert "a.py" in repo.run("search", "one").stdout

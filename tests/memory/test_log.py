@@ -2,7 +2,10 @@
 
 import time
 
-from sg_ide.memory.log import DAY_SECONDS, Conversation, LogEntry, log_file
+import pytest
+
+from sg_ide.memory import log_queries
+from sg_ide.memory.log import DAY_SECONDS, Conversation, LogEntry, is_pruning_due, log_file
 from sg_ide.memory.log_queries import prune_log
 from tests.runtime.hosts import ClaudeCode
 
@@ -52,4 +55,47 @@ def test_a_line_torn_by_a_kill_costs_no_other_entry(repo):
         with open(log_file(repo.root, log.name), "ab") as file:
             file.write(b'\n{"v":1,"event":"pro')
         log.append(LogEntry("prompt", time.time(), text="after"))
+    assert logged(repo) == ["after", "before"]
+
+
+def write_prompts(repo, names, age_days=0.0):
+    for name in names:
+        log = Conversation(repo.root, name)
+        with log.locked():
+            log.append(LogEntry("prompt", time.time() - age_days * DAY_SECONDS, text=name))
+
+
+@pytest.mark.parametrize(
+    ("named", "gone"),
+    [("ab", {"ab"}), ("会", {"会話"}), ("別", set()), ("*", set()), ("a.b", set()), ("abc-", {"abc-1"})],
+)
+def test_clearing_one_conversation_leaves_the_others(repo, named, gone):
+    names = {"ab", "abc-1", "会話"}
+    write_prompts(repo, names)
+    repo.run("log", "clear", "--conversation", named)
+    assert set(logged(repo)) == names - gone
+
+
+@pytest.mark.parametrize("named", ["", " ", "a"])
+def test_an_id_that_is_empty_or_fits_several_clears_nothing(repo, named):
+    write_prompts(repo, ["a1", "a2"])
+    repo.run("log", "clear", "--conversation", named, code=1)
+    assert len(logged(repo)) == 2
+
+
+def test_pruning_that_is_cut_short_goes_on_where_it_stopped(repo, monkeypatch):
+    write_prompts(repo, [f"a{number}" for number in range(20)], age_days=2)
+    write_prompts(repo, ["z"], age_days=40)
+    ticks = iter(range(10_000))
+    monkeypatch.setattr(time, "monotonic", lambda: next(ticks) * log_queries.PRUNING_SECONDS / 4)
+    rounds = 0
+    while is_pruning_due(repo.root) and rounds < 20:
+        prune_log(repo.root, time.monotonic() + 60)
+        rounds += 1
+    assert 1 < rounds < 20 and Conversation(repo.root, "z").entries() == []
+
+
+def test_the_newest_prompt_comes_first_after_the_clock_went_back(repo):
+    write_prompts(repo, ["before"], age_days=-1)
+    write_prompts(repo, ["after"])
     assert logged(repo) == ["after", "before"]

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from sg_ide.context.sources.constraints import TeamConstraints
 from sg_ide.memory import CONSTRAINTS_PATH, constraints_parser
 from sg_ide.memory.binding import binding_constraints
 from sg_ide.memory.constraints_parser import parse_constraints_file
@@ -219,3 +220,17 @@ def test_files_outside_a_sparse_checkout_are_not_replaced(repo, command):
     repo.git("sparse-checkout", "set", "--cone", "shop")
     assert "git sparse-checkout add .sg" in repo.run(*command, code=1).stderr
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_among_thousands_of_scoped_rules_only_the_matching_one_is_sent(repo):
+    rules = (f"- Rule {n}. (paths: svc{n}/**/*.{{ts,tsx}}, **/gen{n}/**)\n" for n in range(600))
+    repo.write({CONSTRAINTS_PATH: "".join(rules)})
+    paths = [f"src/mod{number}/x.py" for number in range(500)]
+    [piece] = TeamConstraints(repo.root, " ".join([*paths, "svc7/a/b.tsx"])).wanted()
+    assert piece.line.startswith("Rule 7.")
+
+
+def test_a_rule_whose_globs_are_too_costly_to_rule_out_is_sent(repo):
+    repo.write({CONSTRAINTS_PATH: f"- Use UTC. (paths: {'{a,b}' * 40})\n"})
+    [piece] = TeamConstraints(repo.root, "fix shop/cart.py").wanted()
+    assert "too many" in piece.reasons[0]
