@@ -11,7 +11,7 @@ Rows = tuple[int, int]
 _MAX_HEAD_ROWS = 12
 _BLOCK_COMMENT = re.compile(rb"(?ms)^[ \t]*/\*.*?(?:\*/|\Z)")
 _CLOSING = re.compile(rb"\s*(?:[)\]}]|end\b)")
-_CONTINUING = re.compile(rb"\s*(?:$|[)\]{}#]|//|\w+:\s*$|(?:end|else|elif|except|rescue|ensure|where)\b)")
+_CONTINUING = re.compile(rb"\s*(?:$|[)\]{}>#]|//|\w+:\s*$|(?:end|else|elif|except|rescue|ensure|where)\b)")
 
 
 class Blocks:

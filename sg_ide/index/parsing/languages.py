@@ -27,6 +27,8 @@ class LanguageRow(NamedTuple):
     """Whether what is defined inside a function is a symbol of its own."""
     noise: bytes = b""
     """A pattern for text that misleads the grammar. It is blanked before the parse."""
+    missing_semicolon: bytes = b""
+    """A pattern whose last byte becomes `;` in a file with errors, where the grammar fails to imply one."""
     family: str = ""
     """Names resolve only within a family, which by default is the language alone."""
     namespace: Literal["file", "folder", "package", "program"] = "file"
@@ -67,6 +69,10 @@ _COMMON_METHODS = """
     values wait warn write
 """
 _THIS = {"this": "self"}
+_BEFORE_GENERIC_CALL = (  # An interface's `<T>(key: T): T` on the line after another member.
+    rb"""(?:[\w\])}'"]|(?<!=)>)\r?\n(?:[ \t]*+(?:(?:/[/*]|\*)[^\n]*+)?\r?\n){0,60}+[ \t]++"""
+    rb"(?=<(?:\r?\n|const |\w++(?: extends |,| =|>\()))"
+)
 _C_MACROS = rb"""(?mx)
     (?:(?<=class\ )|(?<=struct\ )) [A-Z][A-Z0-9_]++ (?=\ (?!final)[A-Za-z]\w*+\s*+(?:[{:]|final))
   | \b (?:CALLBACK|WINAPI|APIENTRY) (?=\ \w)
@@ -126,8 +132,8 @@ _C = LanguageRow(
 )
 _ROWS = (
     _JAVASCRIPT,
-    _JAVASCRIPT._replace(name="typescript", extensions="ts mts cts"),
-    _JAVASCRIPT._replace(name="tsx", extensions="tsx"),
+    _JAVASCRIPT._replace(name="typescript", extensions="ts mts cts", missing_semicolon=_BEFORE_GENERIC_CALL),
+    _JAVASCRIPT._replace(name="tsx", extensions="tsx", missing_semicolon=_BEFORE_GENERIC_CALL),
     _JAVASCRIPT._replace(name="vue", extensions="vue", cut_by="scripts"),
     _JAVASCRIPT._replace(name="svelte", extensions="svelte", cut_by="scripts"),
     _JAVA,

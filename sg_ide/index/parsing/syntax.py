@@ -39,6 +39,10 @@ def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
         source = re.sub(language.noise, lambda noise: b" " * len(noise[0]), source)
     search = _Search(language, source)
     root = search.parse([])
+    if root.has_error and language.missing_semicolon:
+        source, count = re.subn(language.missing_semicolon, lambda gap: gap[0][:-1] + b";", source)
+        if count:
+            root = search.parse_instead(source)
     matches = search.matches(root)
     if not root.has_error or len(source) > _MAX_REPARSE_BYTES:
         return matches
@@ -69,6 +73,10 @@ class _Search:
             return self._parser.parse(self._read, progress_callback=self._out_of_time).root_node
         except ValueError:
             raise _too_slow() from None
+
+    def parse_instead(self, source: bytes) -> Node:
+        self._source = source
+        return self.parse([])
 
     def matches(self, root: Node, embedding: int = 0) -> list[Match]:
         cursor = QueryCursor(self._query, match_limit=_MAX_OPEN_MATCHES)

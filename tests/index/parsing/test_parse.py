@@ -110,6 +110,49 @@ def test_a_half_typed_line_spoils_no_other_definition(path, text, expected):
     assert expected.items() <= spans(path, text).items()
 
 
+TYPED_FIELDS = """\
+export class Reply<
+  E extends Env = any,
+> {
+  json: Respond = <T>(value: T) => {
+    return encode(value)
+  }
+  get all(): Readonly<
+    E
+  > {
+    if (!this.ready) {
+      return {}
+    }
+  }
+}
+"""
+GENERIC_CALLS = """\
+interface Respond {
+  <T extends Data>(value: T): Sent<T>
+  // Or with a status.
+  <
+    T extends Data,
+  >(value: T, status: number): Sent<T>
+  <T>(value: T): void
+}
+"""
+
+
+@pytest.mark.parametrize("path", ["a.ts", "a.tsx"])
+@pytest.mark.parametrize("above", ["", GENERIC_CALLS, "const half = typed(1,,\n\n"])
+def test_a_typed_field_is_one_method_with_its_calls(path, above):
+    parsed = parse_file(path, above + TYPED_FIELDS)
+    names = [each.qualified for each in parsed.definitions]
+    assert [name for name in names if name.startswith("Reply")] == ["Reply", "Reply.json", "Reply.all"]
+    assert [names[each.owner] for each in parsed.references if each.name == "encode"] == ["Reply.json"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_generic_call_signatures_need_no_semicolons(monkeypatch, newline):
+    monkeypatch.setattr(syntax, "Blocks", lambda _source: pytest.fail("the file was taken for damaged"))
+    assert spans("a.ts", GENERIC_CALLS.replace("\n", newline)) == {"Respond": (1, 8)}
+
+
 def test_code_in_a_string_stays_text_in_a_file_with_an_error():
     text = (
         'def broken(:\n    pass\n\nTEMPLATE = """\ndef quoted():\n    pass\n"""\n\ndef after():\n    pass\n'
