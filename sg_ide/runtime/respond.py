@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from sg_ide.context.fit import fit
 from sg_ide.context.hook_settings import MAX_BYTES, HookSettings, read_settings
@@ -23,6 +23,7 @@ DEADLINE_SECONDS = 1.8
 # Another registration of the hook may hold the conversation's lock for its whole deadline.
 LOCK_GRACE_SECONDS = 0.3
 REDELIVERY_SECONDS = 20.0
+RULES_CUT = "The team's rules go on in .sg/rules.md. Read the rest there."
 LOGGED_PROMPT_CHARS = 1_000
 # Enough to hold a whole private key that starts in the logged part.
 MASKED_PROMPT_CHARS = 12_000
@@ -83,9 +84,20 @@ def _injection(root: str, event: Event, settings: HookSettings, recall: Recall, 
         injection = constraints_only(root, settings, Recall())
     if event.host.session_rules and event.name in ("start", "clear", "restore"):
         injection = injection._replace(
-            pieces=fit(injection.pieces, _rules(root, event.host.session_rules), MAX_BYTES)
+            pieces=_with_rules(injection.pieces, _rules(root, event.host.session_rules))
         )
     return injection
+
+
+def _with_rules(kept: Sequence[Piece], rules: list[Piece]) -> list[Piece]:
+    """With no gap, since a missing heading would leave what follows under the one before."""
+    whole = [*kept, *rules]
+    if fit(kept, rules, MAX_BYTES) == whole:
+        return whole
+    note = rules[0]._replace(line=RULES_CUT)
+    fitted = fit([*kept, note], rules, MAX_BYTES)[len(kept) + 1 :]
+    first_gap = next((at for at, piece in enumerate(fitted) if piece is not rules[at]), len(fitted))
+    return [*kept, *rules[:first_gap], note]
 
 
 def _rules(root: str, session_rules: Callable[[str], str]) -> list[Piece]:

@@ -11,7 +11,7 @@ from sg_ide.context.sources.constraints import TeamConstraints
 from sg_ide.memory import CONSTRAINTS_PATH, constraints_parser
 from sg_ide.memory.binding import binding_constraints
 from sg_ide.memory.constraints_parser import parse_constraints_file
-from tests.runtime.hosts import ClaudeCode
+from tests.runtime.hosts import ClaudeCode, Codex
 
 MEANINGS = {
     "heading": ("## Never\n\n- Log card numbers\n", ["Never: Log card numbers"]),
@@ -234,3 +234,18 @@ def test_a_rule_whose_globs_are_too_costly_to_rule_out_is_sent(repo):
     repo.write({CONSTRAINTS_PATH: f"- Use UTC. (paths: {'{a,b}' * 40})\n"})
     [piece] = TeamConstraints(repo.root, "fix shop/cart.py").wanted()
     assert "too many" in piece.reasons[0]
+
+
+def test_a_section_of_a_document_names_the_headings_above_it(shop):
+    text = "## Rejected\n\n### Refund queue\n\nSend each refund to a queue.\n\n## Colours\n\nBlue.\n"
+    shop.write({".sg/architecture.md": text})
+    context = ClaudeCode(shop).say("redesign the refund flow as a separate service")
+    assert ".sg/architecture.md:3-5 (under: Rejected)" in context
+
+
+def test_long_team_rules_lose_their_end_and_never_a_heading(shop):
+    always = "## Always\n" + "- Use UTC.\n" * 2_000
+    shop.write({".sg/rules.md": f"## Never\n\n- Log cards.\n\n{always}\n- Write tests.\n"})
+    codex = Codex(shop)
+    context = codex.send(codex.start("startup"))
+    assert "Log cards" in context and "Write tests" not in context and "Read the rest" in context

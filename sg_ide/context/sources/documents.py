@@ -101,10 +101,24 @@ def document(path: str, task: Task, room: int, *, only_matching: bool = False) -
     matches = best_matches(task.text, ["".join(lines[start:end]) for start, end in spans], MAX_MATCHES)
     rest = [] if matches and only_matching else [at for at in range(len(spans)) if at not in matches]
     pieces = [
-        _section(path, lines, *spans[at], room, "matches the prompt" if at in matches else "routed")
+        _section(path, lines, starts, spans[at], room, "matches the prompt" if at in matches else "routed")
         for at in (matches + rest)[:MAX_SECTIONS]
     ]
     return within(filter(None, pieces), room)
+
+
+def _headings_above(lines: list[str], starts: list[int], start: int) -> str:
+    """A section under "Rejected" or "Never" means the opposite without it."""
+    titles, rank = [], _rank(lines[start])
+    for earlier in reversed(starts[: starts.index(start)]):
+        if 0 < _rank(lines[earlier]) < rank:
+            titles.append(single_line(lines[earlier].strip("# \r\n"), 60))
+            rank = _rank(lines[earlier])
+    return f" (under: {' > '.join(reversed(titles))})" if titles else ""
+
+
+def _rank(line: str) -> int:
+    return len(line.lstrip()) - len(line.lstrip().lstrip("#"))
 
 
 def _read(path: str, task: Task) -> str:
@@ -117,9 +131,13 @@ def _read(path: str, task: Task) -> str:
     raise SgError(f"The route {path!r} is neither a source ({', '.join(SOURCES)}) nor an indexed file.")
 
 
-def _section(path: str, lines: list[str], start: int, end: int, room: int, reason: str) -> Piece | None:
+def _section(
+    path: str, lines: list[str], starts: list[int], span: tuple[int, int], room: int, reason: str
+) -> Piece | None:
+    start, end = span
+    above = _headings_above(lines, starts, start)
     whole = "".join(lines[start:end]).rstrip()
-    shown = whole.encode()[: max(0, room - _FRAME_BYTES)].decode(errors="ignore")
+    shown = whole.encode()[: max(0, room - _FRAME_BYTES - len(above.encode()))].decode(errors="ignore")
     if not shown:
         return None
     if shown != whole:
@@ -127,4 +145,6 @@ def _section(path: str, lines: list[str], start: int, end: int, room: int, reaso
     title, version = single_line(lines[start].strip("# \r\n"), 60), checksum(whole)
     place = f"{single_line(path, 150)}:{start + 1}-{start + len(split_lines(whole))}"
     key, label = f"{path} {title} {version}", f"{place} {title}"
-    return Piece("documents", place, (reason,), path, key, version, label, code=shown, language="markdown")
+    return Piece(
+        "documents", place + above, (reason,), path, key, version, label, code=shown, language="markdown"
+    )
