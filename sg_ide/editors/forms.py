@@ -135,7 +135,7 @@ def command_prompt(skill: Skill) -> str:
 def toml_text(source: str, fields: Mapping[str, Any], key: str, body: str) -> str:
     import tomlkit
 
-    text = tomlkit.dumps({key: tomlkit.string(f"{body}\n", multiline=True), **fields})
+    text = tomlkit.dumps({**fields, key: tomlkit.string(f"{body}\n", multiline=True)})
     return f"# {origin(source)}\n{text}"
 
 

@@ -8,8 +8,8 @@ from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.constraints_parser import Constraint, parse_constraints_file
 
 
-def constraints_at(root: str, revision: str) -> list[Constraint]:
-    content = ask_git(root, "cat-file", "blob", f"{revision}:{CONSTRAINTS_PATH}") or b""
+def constraints_at(root: str, revision: str, path: str = CONSTRAINTS_PATH) -> list[Constraint]:
+    content = ask_git(root, "cat-file", "blob", f"{revision}:{path}") or b""
     return parse_constraints_file(content.decode(errors="replace")).constraints
 
 

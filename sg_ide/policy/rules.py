@@ -63,6 +63,12 @@ def is_rule_file(path: str) -> bool:
 
 def parse_rule(name: str, source: str, text: str) -> Rule:
     page = read_page(source, text)
+    for key in page.fields.keys() - {*PATH_KEYS, "editors", "description", "name", "alwaysapply"}:
+        from sg_ide.policy.editor_names import suggestion
+
+        # Other keys are harmless, but a slip in these would make the rule hold everywhere.
+        if fix := suggestion(key, ("paths", "editors")):
+            raise SgError(f"{source} has the unknown key {key!r}.", fix)
     paths = (
         () if page.is_true("alwaysApply") else tuple(glob for key in PATH_KEYS for glob in page.items(key))
     )

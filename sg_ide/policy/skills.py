@@ -58,7 +58,12 @@ class Skill(NamedTuple):
             for name, file in self.files.items()
             if file.executable or file.content.startswith(b"#!") or _SCRIPT.search(name)
         )
-        return [*programs, *powers_of(self.page)]
+        # A repository's own skills often list their tools, which would bury the rest.
+        is_own = self.source.startswith(SKILLS_DIR)
+        return [
+            *programs,
+            *(each for each in powers_of(self.page) if not (is_own and each.startswith("allowed-"))),
+        ]
 
 
 def parse_skill(name: str, source: str, files: Files) -> Skill:

@@ -8,9 +8,10 @@ from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.checkout import require_checked_out
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
-from sg_ide.memory.layered import every_layers_constraints, layer_constraints
+from sg_ide.memory.layered import every_layers_constraints
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
+from sg_ide.memory.merges import changed_by_merge, constraints_at
 from sg_ide.reports import Report
 
 LoggedEvent = Literal["prompt", "edit", "decision"]
@@ -91,9 +92,10 @@ def constraints_report(root: str) -> Report[ConstraintsData]:
     told: list[str] = []
     for layer, rules, problems in every_layers_constraints(root):
         path = "../" * len(Path(layer.project).parts) + layer.constraints_path
-        at_head = ask_git(layer.root, "cat-file", "blob", f"HEAD:{layer.constraints_path}") or b""
+        problems += changed_by_merge(root, rules) if path == CONSTRAINTS_PATH else ()
+        at_head = constraints_at(layer.root, "HEAD", layer.constraints_path)
         committed = {
-            (c.key, c.confirmed) for c in layer_constraints(layer, at_head.decode(errors="replace"))[0]
+            (rule._replace(paths=layer.scope(rule.paths) or ()).key, rule.confirmed) for rule in at_head
         }
         for rule in rules:
             is_committed = (rule.key, rule.confirmed) in committed

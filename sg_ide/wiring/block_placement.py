@@ -58,6 +58,7 @@ def hidden_rules(editor: Editor, drafts: Drafts) -> list[HiddenRules]:
             HiddenRules(name, present[0])
             for name in present[1:]
             if name not in imported_by(rules.importers, drafts)
+            and present[0] not in imported_by([name], drafts)
             and drafts.resolve(Path(name)) != drafts.resolve(Path(present[0]))
             and ((draft := files[name]) is None or markers.remove_blocks(draft.text).strip())
         ]

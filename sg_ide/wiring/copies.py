@@ -11,9 +11,10 @@ from sg_ide.editors.editor import Editor
 from sg_ide.editors.registry import EDITORS
 from sg_ide.policy.load import Policy
 from sg_ide.wiring.drafts import Drafts, UnfollowedLinkError
-from sg_ide.wiring.formatting import fingerprint, says_the_same
+from sg_ide.wiring.formatting import fingerprint, meaning, says_the_same
 from sg_ide.wiring.plan import Change, PlanNote
 from sg_ide.wiring.record_store import RecordStore
+from sg_ide.wiring.records import Adoption
 from sg_ide.wiring.team_layout import Copy
 from sg_ide.wiring.text import MalformedError
 
@@ -47,6 +48,7 @@ class CopyWriter:
         """Of the `touched` editors' folders. `staying` are the editors that are wired afterwards."""
         store, request = self._store, self._drafts.request
         kept = {self._drafts.resolve(Path(path)) for path in wanted}
+        current = self._skills_as_adopted()
         for path in sorted({*store.shared.copies, *store.local.copies} - {*wanted}):
             readers = {editor for editor in EDITORS if editor.team.reads(path)}
             adoption = store.shared.adopted.get(path)
@@ -58,8 +60,21 @@ class CopyWriter:
             if not readers & {*touched} or readers & unknown & {*staying}:
                 continue
             is_ours = any(editor.team.owns(path) for editor in staying)
-            if adoption is None or (wires and is_ours and adoption.part in self._policy.manages):
+            is_due = adoption and wires and is_ours and adoption.part in self._policy.manages
+            if adoption is None or (is_due and _skill_of(adoption) not in current):
                 self._remove(path, [editor for editor in EDITORS if editor in readers and editor in touched])
+
+    def _skills_as_adopted(self) -> set[str]:
+        """An editor may read a skill's source itself. Its original is out of date once that has changed."""
+        is_current: dict[str, bool] = {}
+        for path, adoption in self._store.shared.adopted.items():
+            skill, copy = _skill_of(adoption), adoption.copy
+            if adoption.part == "skills" and path != copy and any(each.team.reads(copy) for each in EDITORS):
+                real = self._drafts.resolve(Path(copy))
+                is_source = real.is_relative_to(self._drafts.root) and real.is_file()
+                is_same = is_source and meaning(copy, real.read_bytes()) == adoption.meaning
+                is_current[skill] = is_current.get(skill, True) and is_same
+        return {skill for skill in is_current if is_current[skill]}
 
     def _put(self, copy: Copy) -> None:
         path, content, store = copy.path, copy.file.content, self._store
@@ -118,3 +133,7 @@ class CopyWriter:
 
     def _fail(self, copy: Copy, cause: str, fix: str) -> None:
         self.notes.append(PlanNote.failure(cause, fix)._replace(editor=copy.editors[0]))
+
+
+def _skill_of(adoption: Adoption) -> str:
+    return "/".join(adoption.copy.split("/")[:3])

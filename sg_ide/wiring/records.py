@@ -38,9 +38,9 @@ class Adoption(NamedTuple):
     """A user's file that `import` took into the policy. It serves in place of our copy."""
 
     part: str
-    copy: str
     # Of that copy at the time. Once the source changes, the file is out of date.
     meaning: str
+    copy: str
 
 
 @dataclass
@@ -81,10 +81,8 @@ def load_records(text: str, name: str) -> Records:
     }
     holders = _table(data, "holders", list)
     holders = {key: _strings(holders, key) for key in holders}
-    adopted = {
-        path: Adoption(*(_part(each, key, str) for key in Adoption._fields))
-        for path, each in _table(data, "adopted", dict).items()
-    }
+    words = {path: each.split(" ", 2) for path, each in _table(data, "adopted", str).items()}
+    adopted = {path: Adoption(*each) for path, each in words.items() if len(each) == len(Adoption._fields)}
     carriers = _table(data, "carriers", dict)
     return Records(
         files,
@@ -102,7 +100,7 @@ def dump_records(records: Records) -> str:
     """The records as JSON, or "" where there is nothing to remember."""
     data = asdict(records)
     data["files"] = _filled({path: _filled(record) for path, record in data["files"].items()})
-    data["adopted"] = {path: each._asdict() for path, each in records.adopted.items()}
+    data["adopted"] = {path: " ".join(each) for path, each in records.adopted.items()}
     for key in ("holders", "releases", "copies", "adopted", "carriers"):
         data[key] = _filled(data[key])
     data = _filled(data)

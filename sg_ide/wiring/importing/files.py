@@ -4,11 +4,9 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from sg_ide.editors.registry import EDITORS
 from sg_ide.glob_forms import for_editors
 from sg_ide.masking import mask_secrets
-from sg_ide.policy.front_matter import page_text
-from sg_ide.policy.rules import RULES_FOLDER, flat_name, parse_rule
+from sg_ide.policy.rules import RULES_FOLDER, parse_rule
 from sg_ide.policy.skills import SKILLS_DIR, Files, SourceFile, parse_skill
 from sg_ide.policy.standard import Standard
 from sg_ide.policy.subagents import parse_subagent
@@ -20,6 +18,7 @@ from sg_ide.wiring.plan import Plan, PlanNote
 from sg_ide.wiring.record_store import RecordStore
 from sg_ide.wiring.records import Adoption
 
+_NESTED_RULE = f"{STATE_DIR}/{RULES_FOLDER}/folder-instructions.md"
 _HOLDS = {"rules": "rule", "agents": "subagent", "skills": "skill"}
 
 
@@ -57,23 +56,14 @@ class FileImporter:
                 if finding not in differing:
                     self._adopt(finding, source, files)
 
-    def point_at_nested(self, names: Iterable[str]) -> None:
-        """A subfolder's instructions stay there. Editors that do not load them get a rule that names them."""
-        by_folder: dict[str, list[str]] = {}
-        for name in sorted(names):
-            by_folder.setdefault(posixpath.dirname(name), []).append(posixpath.basename(name))
-        for folder, files in by_folder.items():
-            source = f"{STATE_DIR}/{RULES_FOLDER}/{flat_name(folder)}-instructions.md"
-            editors = [editor.name for editor in EDITORS if not {*editor.team.nested} & {*files}]
-            fields = {"paths": [f"{folder}/**"], "editors": editors}
-            body = f"Before you work in `{folder}/`, read `{folder}/{files[0]}` and follow it."
-            if source.lower() not in self._known:
-                self._write(
-                    f"{folder}/{files[0]}",
-                    "rules",
-                    source,
-                    {"": SourceFile(page_text(fields, body).encode())},
-                )
+    def point_at_nested(self, paths: Iterable[str]) -> None:
+        """A subfolder's instructions stay there. Few editors load them, so one rule names them all."""
+        by_folder = {posixpath.dirname(path): path for path in sorted(paths, reverse=True)}
+        lines = [f"- `{path}`" for _, path in sorted(by_folder.items())]
+        if lines and _NESTED_RULE not in self._known:
+            lead = "Before you work in one of these folders, read its instructions, unless you have them already."
+            text = "\n".join(["## Instructions for some folders", "", lead, "", *lines, ""])
+            self._write("instructions in subfolders", "rules", _NESTED_RULE, {"": SourceFile(text.encode())})
 
     def _place_of(self, finding: Finding, groups: dict[str, list[Finding]]) -> str:
         """One rule may have another name in each editor."""
@@ -110,10 +100,16 @@ class FileImporter:
         for own in finding.files if _is_folder(finding) else [""]:
             path = _joined(finding.origin, own)
             records.copies[path] = fingerprint(path, self._drafts.whole_file(Path(path)).before or b"")
-            # Otherwise the editor finds it in the shared folder of skills, and `wire` removes this one.
-            if own in copies:
-                copy, content = copies[own]
-                records.adopted[path] = Adoption(finding.part, copy, meaning(copy, content))
+            copy, content = copies[own]
+            records.adopted[path] = Adoption(finding.part, meaning(copy, content), copy)
+        skills, folder = Path(finding.editor.team.skills, name), posixpath.dirname(finding.origin)
+        if (
+            finding.part == "skills"
+            and not finding.form
+            and self._drafts.resolve(skills) == self._drafts.resolve(Path(source))
+        ):
+            cause = f"It reads {SKILLS_DIR} too, so you may delete what was adopted from {folder}."
+            self._plan.notes.append(PlanNote(cause, "", "info", finding.editor))
 
 
 def _copies(
@@ -128,7 +124,7 @@ def _copies(
             parse = parse_rule if finding.part == "rules" else parse_subagent
             text = finding.form.render(parse(name, source, files[""].text(source)))
         yield "", (finding.form.path(name), (text or "").encode())
-    elif skills != SKILLS_DIR:
+    else:
         for own, file in files.items():
             yield own * _is_folder(finding), (f"{skills}/{name}/{own}", file.content)
 

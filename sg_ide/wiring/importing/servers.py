@@ -51,7 +51,9 @@ def import_servers(plan: Plan, drafts: Drafts, store: RecordStore, standard: Sta
         differing = [each for each in found if each.reading.spec != spec]
         for each in differing:
             other = f"`{describe_server(each.reading.spec)}` in {each.draft.name}"
-            plan.conflicts.append(f'The server "{name}" is `{describe_server(spec)}` in {first}, and {other}.')
+            plan.conflicts.append(
+                f'The server "{name}" is `{describe_server(spec)}` in {first}, and {other}.'
+            )
         if not known and (differing or name in held_back):
             plan.conflicts += [f'The server "{name}" is left out of {first} too.'] * (not differing)
             continue
