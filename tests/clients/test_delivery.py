@@ -56,7 +56,8 @@ def ask(shop, node):
         requests = converse(name, program, shop.path / folder, PROMPT, [expand, *calls])
         first, second = json.dumps(requests[0]), json.dumps(requests[1])
         assert first.count(BODY) == 1
-        assert first.count(CONSTRAINT) == 1
+        # Zed has no hook, so AGENTS.md holds the constraints for it, and others load that file too.
+        assert first.count(CONSTRAINT) == 1 + ("zed" in editors and name != "gemini")
         # Gemini CLI reads only GEMINI.md, with or without us.
         assert OWN_RULES in first or name == "gemini"
         assert {client.tool_prefix + tool for tool in TOOLS} <= set(offered_tools(requests[0]))
@@ -86,7 +87,7 @@ def test_context_arrives_once_with_every_editor_wired(ask, name):
 def check_rules_and_tools(name, program, shop):
     first, *later = converse(name, program, shop.path, PROMPT, [("sg_expand", {"target": "postage"})])
     assert OWN_RULES in json.dumps(first) and json.dumps(first).count("Finding code with sg-ide") == 1
-    assert set(TOOLS) <= set(offered_tools(first))
+    assert set(TOOLS) <= set(offered_tools(first)) and json.dumps(first).count(CONSTRAINT) == 1
     assert UNRELATED_BODY not in json.dumps(first) and UNRELATED_BODY in json.dumps(later)
 
 

@@ -5,12 +5,16 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import yaml
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide.editors.entries import RulesBlock
-from sg_ide.editors.registry import editor_named
+from sg_ide.editors.registry import EDITORS, editor_named
 from sg_ide.editors.site import Site
+from sg_ide.policy.editor_names import EDITOR_NAMES
+from sg_ide.policy.front_matter import page_text, read_page
+from sg_ide.policy.subagents import parse_subagent
 from sg_ide.wiring import markers
 from sg_ide.wiring.drafts import Draft
 from sg_ide.wiring.jsonc import JsonDocument
@@ -116,6 +120,63 @@ def test_a_clone_without_local_records_unwires_to_the_original_bytes(tmp_path, c
         cli.wire("gemini", "cursor", repo=repo)
         teammate = clone(repo)
         cli.check(repo=teammate)
+        cli.unwire(repo=teammate)
+        assert snapshot(teammate.path) == original
+
+    check()
+
+
+TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1, max_size=40).filter(
+    str.strip
+)
+GLOBS = st.lists(
+    st.sampled_from(["*.sql", "src/", "a b/*.{c,h}", "/x", "app/[id]/**", "!old", "**"]), max_size=3
+)
+SOME_EDITORS = st.lists(st.sampled_from(EDITOR_NAMES), min_size=1, max_size=5, unique=True)
+
+
+@given(TEXTS, markdown_files())
+def test_any_description_and_prompt_stay_text_in_every_form_of_a_subagent(description, body):
+    body = f"Start.\n{body.encode(errors='replace').decode()}"
+    source = page_text({"description": description}, body)
+    assume(read_page("", source).text("description"))
+    agent = parse_subagent("a", ".sg/agents/a.md", source)
+    for form in {form for editor in EDITORS for form in editor.team.subagents}:
+        text = form.render(agent)
+        fields = tomllib.loads(text) if form.suffix == ".toml" else yaml.safe_load(text.split("\n---\n")[0])
+        assert fields.keys() <= {"name", "description", "mode", "developer_instructions"}
+        assert fields["description"] == " ".join(description.split())
+        assert form.suffix == ".yaml" or form.read("", text).body == agent.page.body
+
+
+def test_any_standard_is_wired_alike_in_a_clone_and_undone_to_the_byte(tmp_path, cli):
+    numbers = itertools.count()
+
+    @settings(max_examples=min(12, settings().max_examples), suppress_health_check=[HealthCheck.too_slow])
+    @given(SOME_EDITORS, SOME_EDITORS, GLOBS, markdown_files(), st.binary(max_size=20), st.booleans())
+    def check(first, leaving, globs, body, asset, is_imported):
+        repo = Repo(tmp_path / str(next(numbers)) / "repo")
+        repo.git("init", "-q")
+        body = f"Start.\n{body.encode(errors='replace').decode()}"
+        own, skills = (".claude", ".claude") if is_imported else (".sg", ".agents")
+        command = {"name": "a", "description": "A", "disable-model-invocation": True}
+        repo.write(
+            {
+                f"{own}/rules/a.md": page_text({"paths": globs}, body),
+                f"{own}/agents/a.md": page_text({"description": "A"}, body),
+                f"{skills}/skills/a/SKILL.md": page_text(command, body),
+                f"{skills}/skills/a/assets/data": asset,
+            }
+        )
+        cli.run("import", "--yes", repo=repo)
+        original = snapshot(repo.path)
+        cli.wire(*first, repo=repo)
+        assert cli.wire("--json", repo=repo)["changes"] == []
+        teammate = clone(repo)
+        cli.check(repo=teammate)
+        cli.unwire(*leaving, repo=teammate)
+        if set(first) - set(leaving):
+            cli.check(repo=teammate)
         cli.unwire(repo=teammate)
         assert snapshot(teammate.path) == original
 

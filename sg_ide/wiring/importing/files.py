@@ -61,7 +61,7 @@ class FileImporter:
         by_folder = {posixpath.dirname(path): path for path in sorted(paths, reverse=True)}
         lines = [f"- `{path}`" for _, path in sorted(by_folder.items())]
         if lines and _NESTED_RULE not in self._known:
-            lead = "Before you work in one of these folders, read its instructions, unless you have them already."
+            lead = "Before you work in one of these folders, read its file, unless you have it already."
             text = "\n".join(["## Instructions for some folders", "", lead, "", *lines, ""])
             self._write("instructions in subfolders", "rules", _NESTED_RULE, {"": SourceFile(text.encode())})
 
