@@ -69,6 +69,7 @@ def test_an_unexpected_error_is_one_line_and_a_masked_log(repo, home, monkeypatc
 
 def test_an_unexpected_error_says_when_its_log_cannot_be_written(repo, monkeypatch, capsys):
     repo.write({".sg/local": "a file"})
+    monkeypatch.setattr("platformdirs.user_state_dir", lambda *_, **__: str(repo.path / ".sg/local"))
     monkeypatch.setattr("sg_ide.cli.index.status_report", lambda *arguments: 1 / 0)
     assert run(["status", "--path", repo.root]) == 1
     [line] = capsys.readouterr().err.splitlines()
