@@ -43,8 +43,9 @@ def test_the_api_example_runs(shop, monkeypatch, capsys):
 
 @pytest.mark.parametrize("page", ["docs/team.md", "docs/injection.md"])
 def test_config_examples_are_valid(page):
-    [example] = blocks(page, "toml")
-    check_schema("config", tomllib.loads(example))
+    assert blocks(page, "toml")
+    for example in blocks(page, "toml"):
+        check_schema("config", tomllib.loads(example))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

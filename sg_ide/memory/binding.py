@@ -45,7 +45,7 @@ def constraints_in(layers: Iterable[Layer], *, may_store: bool = True) -> tuple[
 
 
 def _parse(layer: Layer, text: str) -> tuple[list[BindingRule], list[str]]:
-    from sg_ide.memory.layered import layer_constraints
+    from sg_ide.memory.layer_parse import layer_constraints
 
     constraints, problems = layer_constraints(layer, text)
     rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in constraints if rule.confirmed]

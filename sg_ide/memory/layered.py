@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sg_ide.config import CONFIG_PATH
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer, all_layers
-from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.constraints import find_constraint
-from sg_ide.memory.constraints_parser import Constraint, parse_constraints_file
+from sg_ide.memory.constraints_parser import Constraint
+from sg_ide.memory.layer_parse import layer_constraints
 from sg_ide.repo import read_document
 
 
@@ -35,18 +35,3 @@ def folder_with(root: str, reference: str) -> str:
         fix = f'Put `disable = ["constraints/{rule.id}"]` under its [[extends]] in {CONFIG_PATH}.'
         raise SgError(f"That constraint is from the preset in {layer.folder}.", fix)
     return os.path.normpath(os.path.join(layer.root, layer.package))
-
-
-def layer_constraints(layer: Layer, text: str) -> tuple[list[Constraint], list[SgError]]:
-    """Those in `text` that are switched on, with paths from our project's root, and the file's problems."""
-    if not text:
-        return [], []
-    rules, _, problems = parse_constraints_file(text)
-    scoped = ((rule, layer.scope(rule.paths)) for rule in rules if not layer.disables("constraints", rule.id))
-    return (
-        [rule._replace(paths=paths) for rule, paths in scoped if paths is not None],
-        [
-            SgError(p.cause.replace(CONSTRAINTS_PATH, layer.constraints_path), p.fix, p.severity)
-            for p in problems
-        ],
-    )

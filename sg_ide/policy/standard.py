@@ -10,7 +10,7 @@ from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH, Config
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer
-from sg_ide.memory.layered import layer_constraints
+from sg_ide.memory.layer_parse import layer_constraints
 from sg_ide.policy.editor_names import suggestion
 from sg_ide.policy.load import Policy, checked_servers
 from sg_ide.policy.mcp_servers import Spec

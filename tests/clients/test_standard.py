@@ -40,10 +40,14 @@ def test_each_comes_once_and_the_rule_only_with_its_path(team, name, with_all):
     first, *_, last = converse(name, install(CLIENTS[name]), team.path, PROMPT, calls, next_run)
     # Copilot loads GEMINI.md beside AGENTS.md.
     blocks = 1 + (name == "copilot" and with_all)
-    assert counts(first, SKILL_LINE, SUBAGENT_LINE, ALWAYS, RULE_TEXT, "Tag it") == [1, 1, blocks, 0, 0]
-    assert counts(last, SKILL_LINE, SUBAGENT_LINE, ALWAYS, RULE_TEXT) == [1, 1, blocks, 1]
+    # Codex lists a skill by its file alone.
+    skill, command = (
+        ("release/SKILL.md", "deploy/SKILL.md") if name == "codex" else (SKILL_LINE, "Cuts a deploy")
+    )
+    assert counts(first, skill, SUBAGENT_LINE, ALWAYS, RULE_TEXT, "Tag it") == [1, 1, blocks, 0, 0]
+    assert counts(last, skill, SUBAGENT_LINE, ALWAYS, RULE_TEXT) == [1, 1, blocks, 1]
     # OpenCode has no way to keep a command from the model.
-    assert counts(first, "Cuts a deploy") == [name == "opencode"]
+    assert counts(first, command) == [name == "opencode"]
 
 
 @pytest.mark.parametrize(
