@@ -24,6 +24,7 @@ from sg_ide.retrieval.connected import connected_targets
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.reach import BlastRadius, blast_radius
 from sg_ide.retrieval.search import Hit, Searcher, search
+from sg_ide.retrieval.unresolved import unresolved_sentence
 
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
@@ -52,7 +53,7 @@ def build_pack(
     # A larger budget buys more pieces, as well as more of each one's code.
     scale = min(3, 1 + budget // (2 * DEFAULT_BUDGET))
     hits = _choose_targets(task, task.profile.targets * scale)
-    radius = blast_radius(index, task.targets)
+    radius, unresolved = blast_radius(index, task.targets)
     reasons = (
         f"{kind}: {', '.join(evidence)}",
         *(f"{h.symbol.target}: {'; '.join(h.reasons)}" for h in hits),
@@ -70,7 +71,9 @@ def build_pack(
     for source, count in task.profile.sources.items():
         found = pieces_from(source, task, 0) if hits or source in ("changes", "decisions", "docs") else ()
         lists[source] = list(islice(_unlisted(found, listed, remarks_on), count and count * scale))
-    lists["blast"] = [Piece("blast", _blast_line(radius))] if hits else []
+    lists["blast"] = (
+        [Piece("blast", f"{_blast_line(radius)} {unresolved_sentence(unresolved)}".rstrip())] if hits else []
+    )
     return fitted(index, empty, lists)
 
 

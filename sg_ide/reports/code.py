@@ -7,11 +7,11 @@ from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
 from sg_ide.context.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
-from sg_ide.plurals import counted
+from sg_ide.plurals import counted, heading
 from sg_ide.quoting import fence
 from sg_ide.reports import Report
 from sg_ide.reports.note import RemarksData
-from sg_ide.reports.symbols import LinkData, link_data, symbol_line
+from sg_ide.reports.symbols import LinkData, PlaceData, link_data, place_data, symbol_line
 from sg_ide.reports.symbols import SymbolData as SymbolData
 from sg_ide.reports.symbols import symbol_data as symbol_data
 from sg_ide.retrieval.excerpt import excerpt
@@ -20,6 +20,7 @@ from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.overview import read_overview
 from sg_ide.retrieval.search import Searcher
 from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target
+from sg_ide.retrieval.unresolved import unresolved_calls, unresolved_sentence
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
 MAX_BODIES = 3
@@ -48,6 +49,7 @@ class SearchData(TypedDict):
 class DetailData(SymbolData, RemarksData, total=False):
     callers: list[LinkData]
     callees: list[LinkData]
+    unresolved: list[PlaceData]
     doc: str
     tests: list[SymbolData]
     members: list[SymbolData]
@@ -144,7 +146,8 @@ def get_report(index: Index, target_text: str, summaries: Summaries) -> Report[G
 
 def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report[DetailData]:
     links = {"callers": callers(index, symbol), "callees": callees(index, symbol)}
-    tests = likely_tests(index, symbol, MAX_TESTS)
+    all_tests, unresolved = likely_tests(index, symbol, None), unresolved_calls(index, [symbol])
+    tests = all_tests[:MAX_TESTS]
     members = [member for member in index.symbols_in(symbol.path) if member.parent_id == symbol.id]
     lines = [
         symbol_line(symbol),
@@ -155,11 +158,13 @@ def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report[DetailDa
     for title, found in links.items():
         rows = [f"{symbol_line(link.symbol)}  ({link.stage})" for link in found]
         lines += _section(title.capitalize(), rows)
-    lines += _section("Likely tests", list(map(symbol_line, tests)))
+    lines += _section("Likely tests", list(map(symbol_line, all_tests)), MAX_TESTS)
+    lines += [unresolved_sentence(unresolved)] if unresolved else []
     data: DetailData = {
         **symbol_data(symbol),
         "callers": list(map(link_data, links["callers"])),
         "callees": list(map(link_data, links["callees"])),
+        "unresolved": list(map(place_data, unresolved)),
         **remarks.data,
         "doc": symbol.doc,
         "tests": list(map(symbol_data, tests)),
@@ -183,8 +188,7 @@ def _outline(index: Index, path: str, lines: tuple[int, int] | None, remarks_on:
 
 
 def _section(title: str, rows: Sequence[str], limit: int = MAX_LINKS) -> list[str]:
-    more = [f"and {len(rows) - limit} more"] if len(rows) > limit else []
-    return [f"{title}:", *(f"  {row}" for row in (*rows[:limit], *more))] if rows else []
+    return [heading(title, limit, len(rows)), *(f"  {row}" for row in rows[:limit])] if rows else []
 
 
 def expand_report(index: Index, target_text: str, budget: int = DEFAULT_EXPAND_TOKENS) -> Report[ExpandData]:

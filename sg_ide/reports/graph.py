@@ -8,16 +8,26 @@ from sg_ide.index.linking.tables import AMBIGUOUS, CALL, INHERIT, NEW, STAGES, U
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
-from sg_ide.reports.symbols import LinkData, SymbolData, link_data, symbol_data, symbol_line
+from sg_ide.reports.symbols import (
+    LinkData,
+    PlaceData,
+    SymbolData,
+    link_data,
+    place_data,
+    symbol_data,
+    symbol_line,
+)
 from sg_ide.retrieval.graph import Link, callees, callers, possible_callers
 from sg_ide.retrieval.inventory import ambiguous_calls, count_edges_by, count_rows
 from sg_ide.retrieval.targets import find_file, one_symbol, resolve_target
+from sg_ide.retrieval.unresolved import unresolved_calls, unresolved_sentence
 
 
 class CallersData(TypedDict):
     target: str
     callers: list[LinkData]
     ambiguous: list[LinkData]
+    unresolved: list[PlaceData]
 
 
 class AmbiguousCallData(TypedDict):
@@ -70,11 +80,16 @@ def callers_report(index: Index, text: str, strict: bool) -> Report[CallersData]
     links = _listed((link for each in _overloads(index, symbol) for link in callers(index, each)), strict)
     known = {link.symbol.id for link in links}
     possible = [] if strict else [x for x in possible_callers(index, symbol) if x.symbol.id not in known]
-    lines = [f"{symbol.target} has {counted(len(links), 'caller')}.", *map(_caller_line, links)]
+    places = unresolved_calls(index, [symbol])
+    headline = f"{symbol.target} has {counted(len(links), 'caller')}. {unresolved_sentence(places)}"
+    lines = [headline.rstrip(), *map(_caller_line, links)]
     if possible:
         lines += [f"Calls of {symbol.name} that could also mean a namesake:", *map(_caller_line, possible)]
     sure, unsure = list(map(link_data, links)), list(map(link_data, possible))
-    return Report({"target": symbol.target, "callers": sure, "ambiguous": unsure}, "\n".join(lines))
+    data = CallersData(
+        target=symbol.target, callers=sure, ambiguous=unsure, unresolved=list(map(place_data, places))
+    )
+    return Report(data, "\n".join(lines))
 
 
 def callees_report(index: Index, text: str, strict: bool) -> Report[CalleesData]:

@@ -8,11 +8,13 @@ from sg_ide.index.facts import Relation, SymbolKind
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Index
-from sg_ide.plurals import counted
+from sg_ide.plurals import counted, heading, part_of
 from sg_ide.reports import Report
-from sg_ide.reports.symbols import SymbolData, symbol_data
+from sg_ide.reports.symbols import PlaceData, SymbolData, place_data, symbol_data
+from sg_ide.retrieval.covering import Reason
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT, changed_target, find_impact
 from sg_ide.retrieval.reach import GUESSES, Reached
+from sg_ide.retrieval.unresolved import unresolved_sentence
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import SymbolChange
@@ -52,12 +54,18 @@ class ReachedData(SymbolData):
     via_removed: bool
 
 
+class CoveringData(TypedDict):
+    path: str
+    reasons: list[Reason]
+
+
 class TotalsData(TypedDict):
     changes: int
     callers: int
     tests: int
     test_files: int
     importers: int
+    unresolved: int
 
 
 class ImpactData(TypedDict):
@@ -72,7 +80,9 @@ class ImpactData(TypedDict):
     callers: list[ReachedData]
     tests: list[ReachedData]
     test_files: list[str]
+    test_file_reasons: list[CoveringData]
     importers: list[str]
+    unresolved: list[PlaceData]
     totals: TotalsData
 
 
@@ -86,7 +96,7 @@ def impact_report(
     limit: int = DEFAULT_LIMIT,
 ) -> Report[ImpactData]:
     """`limit` caps each list but not the totals."""
-    start, callers, tests, test_files = find_impact(index, target, revision, depth, strict)
+    start, callers, tests, test_files, unresolved = find_impact(index, target, revision, depth, strict)
     data: ImpactData = {
         "target": start.target,
         "depth": depth,
@@ -94,7 +104,11 @@ def impact_report(
         "changes": list(map(_change_data, start.changes[:limit])),
         "callers": _rows(index, callers[:limit]),
         "tests": _rows(index, tests[:limit]),
-        "test_files": test_files[:limit],
+        "test_files": list(test_files)[:limit],
+        "test_file_reasons": [
+            {"path": path, "reasons": why} for path, why in list(test_files.items())[:limit]
+        ],
+        "unresolved": list(map(place_data, unresolved[:limit])),
         "importers": list(start.importers[:limit]),
         "totals": {
             "changes": len(start.changes),
@@ -102,12 +116,13 @@ def impact_report(
             "tests": len(tests),
             "test_files": len(test_files),
             "importers": len(start.importers),
+            "unresolved": len(unresolved),
         },
     }
     if diff := start.diff:
         data["base"], data["commit"], data["unread_files"] = diff.base, diff.commit, diff.unread
         data["files"] = [{"status": cast(ChangeStatus, f.status), "path": f.path} for f in diff.files]
-    return Report(data, _text(data))
+    return Report(data, _text(data, unresolved_sentence(unresolved)))
 
 
 def _change_data(change: "SymbolChange") -> ChangeData:
@@ -140,18 +155,22 @@ def _rows(index: Index, reached: list[Reached]) -> list[ReachedData]:
     ]
 
 
-def _text(data: ImpactData) -> str:
+def _text(data: ImpactData, doubt: str) -> str:
     totals = data["totals"]
     if data["target"] is None and not data["files"]:
         return f"No indexed file differs from {data['base']}."
     subject = data["target"] or f"the changes since {data['base']}"
     counts = f"{counted(totals['callers'], 'caller')} and {counted(totals['tests'], 'test')}"
+    files = [f"{row['path']}  [{', '.join(row['reasons'])}]" for row in data["test_file_reasons"]]
+    covered = f" {counted(totals['test_files'], 'test file')} may cover it." * bool(
+        files and not totals["tests"]
+    )
     sections = [
-        [f"Impact of {subject}: {counts}, to depth {data['depth']}."],
+        [f"Impact of {subject}: {counts}, to depth {data['depth']}.{covered} {doubt}".rstrip()],
         list(_changes(data)),
         list(_callers(data)),
         _section(data, "tests", "Tests", [_row(row) for row in data["tests"]]),
-        _section(data, "test_files", "Test files", data["test_files"]) if totals["tests"] > 1 else [],
+        _section(data, "test_files", "Test files", files),
         _section(data, "importers", "Imported by", data["importers"]),
         [_GUESS_NOTE] if any(row["guess"] for row in data["callers"] + data["tests"]) else [],
     ]
@@ -173,18 +192,15 @@ def _callers(data: ImpactData) -> Iterator[str]:
     for (is_broken, depth), rows in groupby(data["callers"], lambda row: (row["via_removed"], row["depth"])):
         yield "Still using a removed symbol:" if is_broken else f"Callers at depth {depth}:"
         yield from (f"  {_row(row)}" for row in rows)
-    yield from _left_out(data, "callers")
-    if not data["callers"]:
+    if len(data["callers"]) < data["totals"]["callers"]:
+        yield f"  ({part_of(len(data['callers']), data['totals']['callers'])} callers)"
+    if not data["callers"] and not data["unresolved"]:
         yield _NOTHING_FOUND
 
 
 def _section(data: ImpactData, name: ListName, title: str, lines: list[str]) -> list[str]:
-    return [f"{title}:", *(f"  {line}" for line in lines), *_left_out(data, name)] if lines else []
-
-
-def _left_out(data: ImpactData, name: ListName) -> list[str]:
-    more = data["totals"][name] - len(data[name])
-    return [f"  and {more:,} more"] if more else []
+    above = heading(title, len(data[name]), data["totals"][name])
+    return [above, *(f"  {line}" for line in lines)] if lines else []
 
 
 def _row(row: ReachedData) -> str:

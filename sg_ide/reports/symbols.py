@@ -7,6 +7,7 @@ from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Symbol
 from sg_ide.retrieval.graph import Link
+from sg_ide.retrieval.unresolved import Place
 
 
 class SymbolData(TypedDict):
@@ -24,6 +25,16 @@ class LinkData(SymbolData):
     relation: Relation
     stage: Literal[Stage, "ambiguous"]
     line: int
+
+
+class PlaceData(TypedDict):
+    path: str
+    line: int
+    name: str
+
+
+def place_data(place: Place) -> PlaceData:
+    return {"path": place.path, "line": place.line, "name": place.name}
 
 
 def symbol_data(symbol: Symbol) -> SymbolData:

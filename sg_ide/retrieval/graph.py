@@ -52,7 +52,7 @@ def callees(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
 
 
 def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
-    """Calls of its name that could mean several symbols, and so were linked to none."""
+    """Calls of its name that were linked to no symbol."""
     from sg_ide.index.parsing.languages import relatives_of
 
     languages = relatives_of(symbol.language)
@@ -83,11 +83,12 @@ def overrides(index: Index, method: Symbol, limit: int) -> Iterator[tuple[Symbol
         yield from ((symbol, near == "source") for symbol in index.symbols(row[0] for row in rows))
 
 
-def likely_tests(index: Index, symbol: Symbol, limit: int) -> list[Symbol]:
+def likely_tests(index: Index, symbol: Symbol, limit: int | None) -> list[Symbol]:
     """The tests that call it or its members, then those in files named after its file."""
     if symbol.role == "test":
         return []
-    return index.symbols(islice(_without_repeats(_test_ids(index, symbol)), limit))
+    candidates = _test_ids(index, symbol, ALL if limit is None else MAX_TEST_CANDIDATES)
+    return index.symbols(islice(_without_repeats(candidates), limit))
 
 
 def namesake_tests(index: Index, symbol: Symbol) -> Iterator[tuple[int, int]]:
@@ -125,7 +126,7 @@ def _links(index: Index, query: str, values: tuple[object, ...]) -> list[Link]:
     return [Link(symbol, *row[1:]) for symbol, row in zip(symbols, rows, strict=True)]
 
 
-def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
+def _test_ids(index: Index, symbol: Symbol, most: int) -> Iterator[int]:
     """Lazy, so that the search by name is spared when there are callers enough."""
     name, stem = _folded(symbol.name), stem_of(symbol.path)
     calling = index.db.execute(
@@ -133,8 +134,8 @@ def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
         FROM symbols t JOIN edges e ON e.target = t.id
             JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id
         WHERE t.id BETWEEN :id AND :last AND :id IN (t.id, t.parent_id) AND {IS_TEST} AND s.kind != 'block'
-        LIMIT {MAX_TEST_CANDIDATES}""",
-        {"id": symbol.id, "last": schema.symbol_ids_of(schema.file_id_of(symbol.id))[1]},
+        LIMIT :most""",
+        {"most": most, "id": symbol.id, "last": schema.symbol_ids_of(schema.file_id_of(symbol.id))[1]},
     ).fetchall()
 
     def distance(row: tuple[int, str, str, str, str]) -> tuple[object, ...]:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from sg_ide.errors import SgError
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.store import Index, Symbol
+from sg_ide.retrieval.covering import Reason, covering_files, importers
 from sg_ide.retrieval.graph import IS_TEST, namesake_tests
 from sg_ide.retrieval.reach import MAX_DEPTH, NAME, Reached, Step, reach
 from sg_ide.retrieval.targets import one_symbol, resolve_target
+from sg_ide.retrieval.unresolved import Place, unresolved_calls
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import Diff, SymbolChange
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
 DEFAULT_DEPTH = 3
 DEFAULT_LIMIT = 40
 MAX_SYMBOLS_MATCHED_BY_NAME = 20
+
+_WEIGHTS = {"changed": 20, "name": 4, "call": 1, "import": 2, "history": 3, "package": 1}
+_DIRECT_CALL_WEIGHT = 3
 
 
 class ImpactStart(NamedTuple):
@@ -35,7 +40,9 @@ class Impact(NamedTuple):
     callers: list[Reached]
     """Users of a removed symbol lead, then the nearest."""
     tests: list[Reached]
-    test_files: list[str]
+    test_files: dict[str, list[Reason]]
+    """The likeliest first."""
+    unresolved: list[Place]
 
 
 def find_impact(index: Index, target: str | None, revision: str | None, depth: int, strict: bool) -> Impact:
@@ -47,7 +54,7 @@ def find_impact(index: Index, target: str | None, revision: str | None, depth: i
     start = _diff_start(index, revision) if target is None else _target_start(index, target)
     more = [*start.former_callers, *(() if strict else _tests_by_name(index, start.symbols))]
     reached = reach(index, start.symbols, depth, strict=strict, more=more)
-    return _split(index, start, reached)
+    return _split(index, start, reached, strict)
 
 
 def _target_start(index: Index, text: str) -> ImpactStart:
@@ -63,7 +70,7 @@ def _target_start(index: Index, text: str) -> ImpactStart:
         return ImpactStart(chosen.target, symbols)
     symbols = index.symbols_in(target.path)
     if target.lines is None:
-        return ImpactStart(target.path, symbols, _importers(index, [target.path]))
+        return ImpactStart(target.path, symbols, importers(index, [target.path]))
     start, end = target.lines
     touched = [symbol for symbol in symbols if symbol.start_line <= end and start <= symbol.end_line]
     if not touched:
@@ -84,10 +91,10 @@ def _diff_start(index: Index, revision: str | None) -> ImpactStart:
     still_used = {edge.target for edge in former.edges}
     # A file's importers matter where its top level changed, which includes what it re-exports.
     paths = [f.path for f in found.files if all(c.symbol and c.symbol.kind == "block" for c in f.symbols)]
-    importers = list(dict.fromkeys([*sorted(former.importers), *_importers(index, paths)]))
+    importing = list(dict.fromkeys([*sorted(former.importers), *importers(index, paths)]))
     symbols = [change.symbol for change in changed if change.symbol]
     changed.sort(key=lambda change: changed_target(change) not in still_used)
-    return ImpactStart(None, symbols, importers, list(map(Step._make, former.edges)), found, changed)
+    return ImpactStart(None, symbols, importing, list(map(Step._make, former.edges)), found, changed)
 
 
 def changed_target(change: "SymbolChange") -> str:
@@ -99,7 +106,7 @@ def _tests_by_name(index: Index, symbols: list[Symbol]) -> Iterable[Step]:
         yield from (Step(test, symbol.id, NAME, NAME, line) for test, line in namesake_tests(index, symbol))
 
 
-def _split(index: Index, start: ImpactStart, reached: list[Reached]) -> Impact:
+def _split(index: Index, start: ImpactStart, reached: list[Reached], strict: bool) -> Impact:
     rows = index.db.execute(
         f"SELECT s.id, f.path, {IS_TEST} FROM json_each(?) j "
         "CROSS JOIN symbols s ON s.id = j.value CROSS JOIN files f ON f.id = s.file_id",
@@ -113,15 +120,31 @@ def _split(index: Index, start: ImpactStart, reached: list[Reached]) -> Impact:
 
     ordered = sorted(reached, key=order)
     tests = [each for each in ordered if facts[each.step.caller][1]]
-    test_files = list(dict.fromkeys(facts[each.step.caller][0] for each in tests))
-    return Impact(start, [each for each in ordered if not facts[each.step.caller][1]], tests, test_files)
+    test_files = _test_files(index, start, [(facts[each.step.caller][0], each) for each in tests], strict)
+    callers = [each for each in ordered if not facts[each.step.caller][1]]
+    return Impact(start, callers, tests, test_files, unresolved_calls(index, start.symbols))
 
 
-def _importers(index: Index, paths: list[str]) -> list[str]:
-    rows = index.db.execute(
-        """SELECT DISTINCT importer.path FROM json_each(?) j CROSS JOIN files f ON f.path = j.value
-            CROSS JOIN imports i ON i.target = f.id CROSS JOIN files importer ON importer.id = i.source
-        ORDER BY importer.role != 'source', importer.path""",
-        (json.dumps(paths),),
-    )
-    return [path for (path,) in rows]
+def _test_files(
+    index: Index, start: ImpactStart, tests: list[tuple[str, Reached]], strict: bool
+) -> dict[str, list[Reason]]:
+    changed = [file.path for file in start.diff.files] if start.diff else []
+    paths = changed or list(dict.fromkeys(symbol.path for symbol in start.symbols))
+    signs: list[tuple[str, Reason]] = [
+        (path, "name" if test.step.grade == NAME else "call") for path, test in tests
+    ]
+    signs += [(symbol.path, "changed") for symbol in start.symbols if changed and symbol.role == "test"]
+    for path, reason in covering_files(index, paths, strict=strict):
+        # To import a file, or to share its package, says little about one symbol in it.
+        if changed or start.target in paths or not tests or reason not in ("import", "package"):
+            signs.append((path, reason))
+    found: dict[str, set[Reason]] = {}
+    for path, reason in signs:
+        found.setdefault(path, set()).add(reason)
+    near = {path for path, test in tests if test.depth == 1 and not test.is_guess}
+
+    def weight(path: str) -> int:
+        return sum(_WEIGHTS[reason] for reason in found[path]) + _DIRECT_CALL_WEIGHT * (path in near)
+
+    ranked = sorted(found, key=weight, reverse=True)
+    return {path: [reason for reason in get_args(Reason) if reason in found[path]] for path in ranked}

@@ -10,6 +10,7 @@ from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import POSITION_BITS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.graph import IS_TEST, possible_callers
+from sg_ide.retrieval.unresolved import Place, unresolved_calls
 
 OVERRIDE, NAME = "override", "name"
 GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
@@ -52,9 +53,11 @@ class BlastRadius(NamedTuple):
     tests: int
     test_files: int
     guessed_callers: int
+    unresolved: int
 
 
-def blast_radius(index: Index, targets: list[Symbol]) -> BlastRadius:
+def blast_radius(index: Index, targets: list[Symbol]) -> tuple[BlastRadius, list[Place]]:
+    """With the uses of their names that could not be resolved."""
     starts = list(targets)
     for holder in (target for target in targets if target.kind in TYPE_KINDS):
         starts += [s for s in index.symbols_in(holder.path) if s.qualified.startswith(f"{holder.qualified}.")]
@@ -69,7 +72,8 @@ def blast_radius(index: Index, targets: list[Symbol]) -> BlastRadius:
     tests = [file for _, file, is_test in rows if is_test]
     guessed = {step.caller for step in _steps_to(index, [s.id for s in starts]) if step.grade == UNIQUE}
     sizes = [size for files in (direct, callers, tests) for size in (len(files), len(set(files)))]
-    return BlastRadius._make([*sizes, len(guessed - reached.keys())])
+    places = unresolved_calls(index, targets)
+    return BlastRadius._make([*sizes, len(guessed - reached.keys()), len(places)]), places
 
 
 def reach(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
+from sg_ide.plurals import heading, part_of
 
 MAX_LISTED_CANDIDATES = 12
 MAX_TARGET_CHARACTERS = 2_000
@@ -66,7 +67,7 @@ def preferred(symbols: list[Symbol]) -> list[Symbol]:
 def candidate_lines(symbols: list[Symbol]) -> str:
     lines = [f"  {symbol.target}" for symbol in symbols[:MAX_LISTED_CANDIDATES]]
     if len(symbols) > len(lines):
-        lines.append(f"  and {len(symbols) - len(lines)} more")
+        lines.append(f"  ({part_of(len(lines), len(symbols))})")
     return "\n".join(lines)
 
 
@@ -82,7 +83,8 @@ def find_file(index: Index, text: str) -> str | None:
     ).fetchall()
     if len(rows) > 1:
         listed = "\n".join(f"  {found}" for (found,) in rows[:MAX_LISTED_CANDIDATES])
-        raise SgError(f"{len(rows)} files end with {text}.", f"Choose one:\n{listed}")
+        choose = heading("Choose one", MAX_LISTED_CANDIDATES, len(rows))
+        raise SgError(f"{len(rows)} files end with {text}.", f"{choose}\n{listed}")
     return rows[0][0] if rows else None
 
 

@@ -7,7 +7,7 @@ const GRADE_NOTES = {
   package: "Defined in the same package",
   unique: "A guess: the only definition with this name",
   override: "A guess: it calls a method that this one overrides",
-  ambiguous: "A guess: several definitions have this name",
+  ambiguous: "A guess: a call of this name that could not be resolved",
 };
 const VERBS = { call: "calls", new: "creates", inherit: "extends" };
 const SVG = "http://www.w3.org/2000/svg";

@@ -45,7 +45,7 @@ def test_strict_drops_guesses_and_whatever_is_reached_through_one(repo):
 def test_depth_and_limit_cut_the_list_and_the_text_says_so(repo):
     text = repo.write(FILES).run("impact", "vat", "--depth", 1, "--limit", 1).stdout
     assert "2 callers and 0 tests" in text
-    assert "cart.py:3  total  calls vat  [import]\n  and 1 more" in text
+    assert "cart.py:3  total  calls vat  [import]\n  (1 of 2 callers)" in text
 
 
 def test_recursion_ends(repo):

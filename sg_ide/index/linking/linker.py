@@ -13,7 +13,7 @@ from sg_ide.index.linking.project_files import read_manifest
 from sg_ide.index.linking.ranks import rank_symbols
 from sg_ide.index.linking.reference_groups import ReferenceGroup, pack_groups, stored_groups
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import IMPORT, STAGES
+from sg_ide.index.linking.tables import IMPORT, STAGES, UNIQUE
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import GRAPH_INDEXES, symbol_id, symbol_ids_of
 
@@ -133,9 +133,9 @@ def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, groups: lis
     ambiguous: dict[tuple[int, str], int] = {}
     for group in groups:
         resolution = resolver.resolve(file, group)
-        if resolution is None:
+        if resolution is None and not resolver.may_be_ours(file, group):
             continue
-        target, stage = resolution
+        target, stage = resolution or (UNDECIDED, UNIQUE)
         if target is UNDECIDED:
             for position, line in group.sites:
                 call = symbol_id(file_id, position), group.name

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import UNDECIDED, Catalog, Entity, Module, only
+from sg_ide.index.linking.catalog import UNDECIDED, Catalog, Entity, Module, Namespace, only
 from sg_ide.index.linking.import_lookup import OUTSIDE
 from sg_ide.index.linking.inheritance import Inheritance
 from sg_ide.index.linking.name_lookup import Found, NameLookup
@@ -46,6 +46,23 @@ class Resolver:
         if found is None and not qualifier and kind == CALL and file.row.implicit_self:
             return self._implicitly_on_own_type(file, scope, name)
         return self._conclude(file, found or self.names.beyond_file(file, scope, parts), parts)
+
+    def may_be_ours(self, file: Outline, reference: ReferenceGroup) -> bool:
+        """For a reference that `resolve` gave up on: whether some definition here could still be meant."""
+        scope, _, qualifier, name, _ = reference
+        row = file.row
+        is_method = qualifier and (row.is_standard_method(name) or qualifier in ("self", "super"))
+        categories = (
+            (keys.METHOD,) if is_method else (keys.METHOD, keys.TOP_LEVEL) if qualifier else (keys.TOP_LEVEL,)
+        )
+        if not any(self.catalog.declared(row.family, category, name, "") for category in categories):
+            return False
+        first = qualifier.partition(".")[0] or name
+        if first in ("?", "self", "super"):
+            return qualifier != "super" and name != row.constructor
+        if found := self.names.find(file, scope, [first]):
+            return found.meaning is not OUTSIDE and not isinstance(found.meaning, Namespace)
+        return not (_is_type_or_library(file, first) if qualifier else row.is_standard_global(name))
 
     def _conclude(self, file: Outline, found: Found | None, parts: Sequence[str]) -> Resolution | None:
         found = found or self._guess_top_level(file, parts)
