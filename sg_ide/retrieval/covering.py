@@ -55,7 +55,7 @@ def importers(index: Index, paths: Sequence[str]) -> list[str]:
 
 
 def _subject(test: str) -> str:
-    """`cart` for `test_cart.py`, `cart.spec.ts`, `CartTest.java`, `cart/tests.py` and `cart/index.test.ts`."""
+    """`cart` for `test_cart.py`, `CartTest.java`, `cart/tests.py` and `cart/index.test.ts`."""
     folder, _, name = test.rpartition("/")
     base = _TEST_WORD.sub("", name.partition(".")[0])
     if base in ("test", "tests"):

@@ -59,10 +59,13 @@ function impactTab({ overlay, depth, isStrict }, change) {
   const tests = steps.filter((step) => step.edge.source.isTest);
   const callers = steps.filter((step) => !step.edge.source.isTest);
   const depths = Array.from({ length: MAX_DEPTH_OFFERED }, (_, at) => el("option", { selected: at + 1 === depth }, String(at + 1)));
+  const guessed = symbolsOf(overlay.subject).slice(0, DATA.guessed_for).flatMap(guessedEdgesTo);
+  const unresolved = guessed.filter((edge) => edge.grade === "ambiguous").length;
   const section = (title, rows) => [heading(title, rows.length), pagedList(rows, stepRow, IMPACT_ROWS)];
   return [
     titleOf(overlay.subject),
     el("p.summary", { role: "status" }, `A change can reach ${counted(callers.length, "caller")} and ${counted(tests.length, "test")}.`),
+    unresolved > 0 && text("p.note", `${counted(unresolved, "call")} of the same name could not be resolved. Such calls count as guesses.`),
     text(
       "p.controls",
       text("label", "Depth", el("select", { id: "depth", onchange: (event) => change({ depth: Number(event.target.value) }) }, depths)),

@@ -80,7 +80,8 @@ def test_functions_named_like_builtin_methods_get_no_invented_callers(repo):
             "fn f() { Vec::new().len(); }\n",
         },
     )
-    assert graph.edges == graph.ambiguous == set()
+    assert graph.edges == set()
+    assert graph.ambiguous == {("use.py::f", "get"), ("use.py::f", "append"), ("use.js::f", "push")}
 
 
 def test_a_builtin_name_still_resolves_on_a_known_type(repo):
