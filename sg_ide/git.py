@@ -25,13 +25,15 @@ _CALLERS_VARIABLES = (
 )
 
 
-def ask_git(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> bytes | None:
+def ask_git(
+    root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS, index_file: str = ""
+) -> bytes | None:
     """Git's output, or None where `root` is no checkout, git is missing, or it fails or times out.
 
     Commands that compare the working tree (`diff`, `status`) run the repository's clean filters and
     diff drivers, so callers list and read blobs instead.
     """
-    process = start_git(root, *arguments)
+    process = start_git(root, *arguments, index_file=index_file)
     if process is None:
         return None
     with process:
@@ -43,12 +45,13 @@ def ask_git(root: str, *arguments: str, timeout: float = TIMEOUT_SECONDS) -> byt
     return output if process.returncode == 0 else None
 
 
-def start_git(root: str, *arguments: str) -> "subprocess.Popen[bytes] | None":
+def start_git(root: str, *arguments: str, index_file: str = "") -> "subprocess.Popen[bytes] | None":
     """Git with pipes for its input and output. None where `root` is no checkout or git cannot start."""
     program = os.path.exists(os.path.join(root, ".git")) and _git_program(root)
     if not program:
         return None
     environment = {name: value for name, value in os.environ.items() if name not in _CALLERS_VARIABLES}
+    environment |= {"GIT_INDEX_FILE": index_file} if index_file else {}
     # A damaged `.git` must not make git answer for a repository further up.
     ceiling = {"GIT_CEILING_DIRECTORIES": os.path.dirname(os.path.realpath(root))}
     try:

@@ -9,10 +9,7 @@ from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import Definition, ParsedFile
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.parsing.parse import parse_file
-from sg_ide.index.roles import role_of
-from sg_ide.index.store import Index, Symbol
-from sg_ide.masking import mask_secrets
-from sg_ide.retrieval.revisions import (
+from sg_ide.index.revisions import (
     ChangedFile,
     WorkingTree,
     blob_text,
@@ -20,6 +17,9 @@ from sg_ide.retrieval.revisions import (
     commit_named,
     commit_or_none,
 )
+from sg_ide.index.roles import role_of
+from sg_ide.index.store import Index, Symbol
+from sg_ide.masking import mask_secrets
 
 ADDED, CHANGED, REMOVED = "added", "changed", "removed"
 

@@ -1,16 +1,16 @@
 """Who still refers to symbols that are gone: link again, with those symbols put back for the moment."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sg_ide.index.facts import ParsedFile, Relation
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog, Entity, files_that_asked
+from sg_ide.index.linking.catalog import Catalog, Entity, Module, Namespace, files_that_asked
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
-from sg_ide.index.linking.reference_groups import stored_groups
+from sg_ide.index.linking.reference_groups import ReferenceGroup, stored_groups
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import Stage
+from sg_ide.index.linking.tables import IMPORT, UNIQUE, Stage
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.schema import symbol_id
 
@@ -27,6 +27,17 @@ class FormerEdge(NamedTuple):
 class FormerUses(NamedTuple):
     edges: list[FormerEdge]
     importers: list[str]
+
+
+class BrokenUse(NamedTuple):
+    home: str
+    """The changed file that it led to."""
+    name: str
+    """Empty for the file itself."""
+    path: str
+    line: int
+    """0 for an import, whose line the index does not keep."""
+    imported: tuple[str, str] = ("", "")
 
 
 class _RestoredCatalog(Catalog):
@@ -75,13 +86,7 @@ class _RestoredCatalog(Catalog):
 
 def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> FormerUses:
     """The references and imports in today's code that would lead to something which `old_files` have lost."""
-    catalog = _RestoredCatalog(db)
-    lost: dict[tuple[str, str], str] = {}
-    for path, parsed in old_files.items():
-        if (row := row_of(path)).family:
-            old = outline_of(path, parsed, full_names(parsed.definitions, row.name))
-            for name in catalog.restore(old):
-                lost[path, name] = f"{path}::{parsed.definitions[old.members[name].positions[0]].qualified}"
+    catalog, lost = _restored(db, old_files)
     resolver = Resolver(catalog)
     uses = FormerUses([], [])
     for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
@@ -101,3 +106,74 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
         ):
             uses.importers.append(path)
     return uses
+
+
+def broken_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> Iterator[BrokenUse]:
+    """The imports and sure references that led into `old_files`, and now lead nowhere."""
+    catalog, lost = _restored(db, old_files)
+    then, now = Resolver(catalog), Resolver(Catalog(db))
+    for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
+        path, groups = stored_groups(db, file_id)
+        file = now.catalog.start_file(path)
+        for module, name in file.imports:
+            was, holder = _imported(then, file, module, name), _imported(then, file, module, "")
+            if was is None or _imported(now, file, module, name):
+                continue
+            place = holder if holder and holder.path in old_files else was
+            if place.path in catalog.deleted_paths:
+                # Another file may have taken its place, with names that we cannot see.
+                if place is was or not _imported(now, file, module, ""):
+                    yield BrokenUse(place.path, "", path, 0, (module, name))
+            elif place.path in old_files and name:
+                yield BrokenUse(place.path, name, path, 0, (module, name))
+        for group in groups:
+            found = then.resolve(file, group)
+            if (
+                found
+                and found.stage != UNIQUE
+                and found.target[:2] in lost
+                and _is_unanswered(now, file, group)
+            ):
+                home, name, _ = found.target
+                if not _may_inherit(now, home, name):
+                    name = "" if home in catalog.deleted_paths and file.row.namespace == "file" else name
+                    yield from (BrokenUse(home, name, path, line) for _, line in group.sites)
+
+
+def _restored(
+    db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]
+) -> tuple[_RestoredCatalog, dict[tuple[str, str], str]]:
+    """The catalog with what `old_files` have lost, and the `path::Symbol` of each such member."""
+    catalog = _RestoredCatalog(db)
+    lost: dict[tuple[str, str], str] = {}
+    for path, parsed in old_files.items():
+        if (row := row_of(path)).family:
+            old = outline_of(path, parsed, full_names(parsed.definitions, row.name))
+            for name in catalog.restore(old):
+                lost[path, name] = f"{path}::{parsed.definitions[old.members[name].positions[0]].qualified}"
+    return catalog, lost
+
+
+def _imported(resolver: Resolver, file: Outline, module: str, name: str) -> Entity | None:
+    """What an import names in the repository. A module is an entity without a name."""
+    meaning = resolver.names.imports.imported(file, module, name)
+    if isinstance(meaning, Namespace):
+        meaning = resolver.names.follow(file, meaning, [], IMPORT).meaning
+    if isinstance(meaning, Module):
+        return Entity(meaning.path, "") if meaning.path else None
+    return meaning if isinstance(meaning, Entity) else None
+
+
+def _is_unanswered(resolver: Resolver, file: Outline, group: ReferenceGroup) -> bool:
+    """Whether nothing takes the call now: no other definition, no library and no built-in."""
+    is_built_in = not group.qualifier and file.row.is_standard_global(group.name)
+    found = resolver.resolve(file, group)
+    is_in_reach = found and (found.stage != UNIQUE or file.row.namespace != "file")
+    return not (is_built_in or is_in_reach)
+
+
+def _may_inherit(resolver: Resolver, path: str, name: str) -> bool:
+    """Whether the type that lost a member may still have it from a base, or from the language."""
+    holder, _, member = name.rpartition(".")
+    file = resolver.catalog.outline(path)
+    return bool(holder and file and (holder in file.bases or file.row.is_standard_method(member)))

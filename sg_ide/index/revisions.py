@@ -14,7 +14,7 @@ from sg_ide.index.store import Index
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
 _STAGED_FILE = re.compile(
-    rb"\d+ (\w+) \d\t([^\0]*)\0  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n"
+    rb"(\d+) (\w+) \d\t([^\0]*)\0  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n"
     rb"[^\n]*\n[^\n]*\n  size: (\d+)[^\n]*\n"
 )
 _COMMITTED_FILE = re.compile(rb"(?:^|(?<=\0))100\d+ blob (\w+)\t([^\0]*)")
@@ -35,7 +35,7 @@ def commit_named(root: str, revision: str) -> str:
         raise SgError(f"Git knows no commit called {start!r} here.")
     if end and commit_or_none(root, end) != commit_or_none(root, "HEAD"):
         raise SgError("A range must end at the code on disk.", f"Check out {end!r}, or give one revision.")
-    base = _merge_base(root, commit) if dots == "..." else commit
+    base = merge_base(root, commit) if dots == "..." else commit
     if base is None:
         raise SgError(f"{start!r} and HEAD have no commit in common.", "In a shallow clone, fetch more.")
     return base
@@ -51,9 +51,31 @@ def branch_point(root: str) -> tuple[str, str] | None:
     """The default branch, and the commit at which HEAD left it."""
     for branch in _DEFAULT_BRANCHES:
         if commit := commit_or_none(root, branch):
-            base = _merge_base(root, commit)
+            base = merge_base(root, commit)
             return (branch, base) if base else None
     return None
+
+
+def staged_files(root: str, index_file: str = "") -> dict[str, tuple[str, int]]:
+    """Each staged file's blob, and the stamp that the file had then."""
+    listing = ask_git(root, "ls-files", "-z", "--stage", "--debug", index_file=index_file)
+    if listing is None:
+        raise SgError("Comparing with a revision needs git, and a git repository that it can read.")
+    files = {}
+    for mode, blob, name, changed, changed_ns, modified, modified_ns, size in _STAGED_FILE.findall(listing):
+        # The same sum as `stamp_of`. Where git rounds its times, the file is read instead.
+        stamp = (int(changed) + int(modified)) * 10**9 + int(changed_ns) + int(modified_ns) + int(size)
+        if mode.startswith(b"100"):
+            files[name.decode(errors="replace")] = blob.decode(), stamp
+    return files
+
+
+def committed_files(root: str, commit: str | None) -> dict[str, str]:
+    """Each file's blob."""
+    listing = ask_git(root, "ls-tree", "-r", "-z", commit) if commit else b""
+    if listing is None:
+        raise SgError(f"Git could not list the files of {commit}.", "In a partial clone, fetch it first.")
+    return {name.decode(errors="replace"): blob.decode() for blob, name in _COMMITTED_FILE.findall(listing)}
 
 
 class WorkingTree:
@@ -61,28 +83,17 @@ class WorkingTree:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        listing = ask_git(index.root, "ls-files", "-z", "--stage", "--debug")
-        if listing is None:
-            raise SgError("Comparing with a revision needs git, and a git repository that it can read.")
+        staged = staged_files(index.root)
         self._stamps: dict[str, int] = dict(
             index.db.execute("SELECT path, stamp FROM files JOIN entries USING (path) ORDER BY path")
         )
-        self._blobs: dict[str, str] = {}
-        for blob, name, changed, changed_ns, modified, modified_ns, size in _STAGED_FILE.findall(listing):
-            path = name.decode(errors="replace")
-            # The same sum as `stamp_of`. Where git rounds its times, the file is read instead.
-            stamp = (int(changed) + int(modified)) * 10**9 + int(changed_ns) + int(modified_ns) + int(size)
-            if self._stamps.get(path) == stamp:
-                self._blobs[path] = blob.decode()
+        self._blobs = {
+            path: blob for path, (blob, stamp) in staged.items() if self._stamps.get(path) == stamp
+        }
 
     def files_changed_since(self, commit: str | None) -> list[ChangedFile]:
         """In order of path. With no commit, every file is new."""
-        listing = ask_git(self._index.root, "ls-tree", "-r", "-z", commit) if commit else b""
-        if listing is None:
-            raise SgError(f"Git could not list the files of {commit}.", "In a partial clone, fetch it first.")
-        old = {
-            name.decode(errors="replace"): blob.decode() for blob, name in _COMMITTED_FILE.findall(listing)
-        }
+        old = committed_files(self._index.root, commit)
         changed = [
             ChangedFile(path, old.get(path)) for path in self._stamps if not self._is(path, old.get(path))
         ]
@@ -98,7 +109,7 @@ class WorkingTree:
             return blob is not None and self._blobs[path] == blob
         text = read_source(self._index.root, path) or ""
         # Git may have stored either line end. Any other difference is settled by comparing the texts.
-        return any(_blob_id(each.encode(), len(blob)) == blob for each in _with_either_line_end(text))
+        return any(blob_id(each.encode(), len(blob)) == blob for each in _with_either_line_end(text))
 
     def _was_deleted(self, path: str) -> bool:
         """Whether it is gone, and would be in the index if it were not."""
@@ -123,12 +134,12 @@ def _with_either_line_end(text: str) -> tuple[str, str]:
     return text, text.replace("\n", "\r\n")
 
 
-def _blob_id(content: bytes, length: int) -> str:
+def blob_id(content: bytes, length: int) -> str:
     stored = b"blob %d\0%s" % (len(content), content)
     return hashlib.new("sha1" if length == 40 else "sha256", stored, usedforsecurity=False).hexdigest()
 
 
-def _merge_base(root: str, commit: str) -> str | None:
+def merge_base(root: str, commit: str) -> str | None:
     return _word(ask_git(root, "merge-base", commit, "HEAD"))
 
 

@@ -1,0 +1,27 @@
+"""The check that a constraint may carry."""
+
+from typing import Literal, NamedTuple
+
+CheckKind = Literal["read", "edit", "command", "text", "call", "import"]
+
+ON_PATHS: tuple[CheckKind, ...] = ("read", "edit")
+BEFORE_TOOL: tuple[CheckKind, ...] = (*ON_PATHS, "command")
+ON_CODE: tuple[CheckKind, ...] = ("text", "call", "import")
+CHECK_KINDS = (*BEFORE_TOOL, *ON_CODE)
+
+
+class Guard(NamedTuple):
+    """A confirmed constraint with its check."""
+
+    kind: CheckKind
+    value: str
+    """The words, pattern, name or module. Empty for a check on paths."""
+    globs: tuple[str, ...]
+    text: str
+    id: str
+
+    def covers(self, *paths: str) -> bool:
+        """Raises `MatchLimitError` for globs that are too intricate."""
+        from sg_ide.memory.globs import PathMatcher
+
+        return not self.globs or PathMatcher(paths).first_match(self.globs) is not None
