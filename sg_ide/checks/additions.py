@@ -23,7 +23,7 @@ class FileHits(NamedTuple):
 
 
 def added_lines(edits: Sequence[FileEdit], hits: Mapping[str, FileHits]) -> Iterator[tuple[str, int]]:
-    """Each old hit excuses one new hit: its own line, wherever that has moved, or what it was rewritten to."""
+    """Each old hit excuses one new hit: its own line, wherever that has moved, or that line rewritten."""
     files = {edit.path: _Unpaired(edit, hits[edit.path]) for edit in edits if edit.path in hits}
     deleted = [file for file in files.values() if file.edit.after is None and file.old]
     for file in files.values():

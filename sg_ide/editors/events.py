@@ -9,9 +9,10 @@ HostName = Literal[
     "antigravity",
 ]  # fmt: skip
 EventName = Literal[
-    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder"
+    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder", "tool", "stop"
 ]
-"""`restore` is the start after a compaction, and `reminder` a later model call for the same prompt."""
+"""`restore` is the start after a compaction, and `reminder` a later model call for the same prompt. `tool`
+comes before a tool runs, and `stop` at the end of a turn."""
 
 
 class Event(NamedTuple):
@@ -25,10 +26,17 @@ class Event(NamedTuple):
     prompt: str = ""
     files: tuple[str, ...] = ()
     is_probe: bool = False
+    payload: Mapping[str, Any] = {}
+    """Under Claude Code's keys, for the checks."""
 
 
 def nested_reply(event: Event, context: str) -> Payload:
     return {"hookSpecificOutput": {"hookEventName": event.native_name, "additionalContext": context}}
+
+
+def nested_refusal(reason: str) -> Payload:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
 class Host(NamedTuple):
@@ -46,6 +54,10 @@ class Host(NamedTuple):
     passes_on: Callable[[Event], bool] = lambda event: event.name != "compact"
     """Whether a reply to this event reaches the model."""
     folder_variable: str = "CLAUDE_PROJECT_DIR"
+    refusal: Callable[[str], Payload] = nested_refusal
+    """The reply that keeps a tool from running."""
+    sending_back: Callable[[str], Payload] = lambda reason: {"decision": "block", "reason": reason}
+    """The reply that makes the model go on at the end of its turn."""
     keeps_context: bool = True
     """Whether our text stays in the conversation after the model call that it was for."""
     wants_constraints_at_start: bool = False

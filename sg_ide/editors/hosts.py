@@ -18,6 +18,8 @@ _EVENTS: dict[str, EventName] = {
     "postcompact": "compact",
     "posttooluse": "edit",
     "subagentstart": "subagent",
+    "pretooluse": "tool",
+    "stop": "stop",
 }
 _START_SOURCES: dict[str, EventName] = {"compact": "restore", "resume": "resume", "clear": "clear"}
 
@@ -58,6 +60,7 @@ def read_event(raw: bytes, environ: Mapping[str, str]) -> Event | None:
         text_at(payload, "prompt"),
         files,
         is_probe,
+        payload=payload,
     )
 
 

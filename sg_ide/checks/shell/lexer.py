@@ -114,7 +114,7 @@ class _Lexer:
         return "".join(parts)
 
     def _read_piece(self, depth: int, *, is_quoted: bool) -> str:
-        """One character, escape or substitution. What a substitution prints is unknown, and shown as `$()`."""
+        """One character, escape or substitution. What a substitution prints is unknown: it reads `$()`."""
         character, following = self._line[self._at], self._line[self._at + 1 : self._at + 2]
         self._at += 1
         if character == self._escape:

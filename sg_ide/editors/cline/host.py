@@ -11,7 +11,7 @@ _EVENTS: dict[str, EventName] = {
 
 
 def _translate(payload: Payload) -> Payload:
-    call = payload["postToolUse"] if isinstance(payload.get("postToolUse"), dict) else {}
+    call = next((payload[key] for key in ("postToolUse", "preToolUse") if isinstance(payload.get(key), dict)), {})
     return {
         "hook_event_name": text_at(payload, "hookName"),
         "session_id": text_at(payload, "taskId"),
@@ -35,6 +35,8 @@ HOSTS = [
         _translate,
         _EVENTS,
         lambda _event, context: {"cancel": False, "contextModification": context},
+        # This ends the whole run. The CLI's `tool_call` is left to our plugin, which skips only the tool.
+        refusal=lambda reason: {"cancel": True, "errorMessage": reason},
         repeats_ids=False,
     ),
 ]

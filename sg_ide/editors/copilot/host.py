@@ -2,7 +2,7 @@
 
 import time
 
-from sg_ide.editors.events import Event, Host, Payload, nested_reply, text_at
+from sg_ide.editors.events import Event, Host, Payload, nested_refusal, nested_reply, text_at
 
 # A payload in camelCase does not name its event.
 _EVENT_OF_KEY = {"toolResult": "postToolUse", "source": "sessionStart", "prompt": "userPromptSubmitted"}
@@ -30,6 +30,15 @@ def _reply(event: Event, context: str) -> Payload:
     return {"additionalContext": context, **(nested_reply(event, context) if event.name == "edit" else {})}
 
 
+def _refusal(reason: str) -> Payload:
+    return {"permissionDecision": "deny", "permissionDecisionReason": reason, **nested_refusal(reason)}
+
+
+def _sending_back(reason: str) -> Payload:
+    decision = {"decision": "block", "reason": reason}
+    return {**decision, "hookSpecificOutput": {"hookEventName": "Stop", **decision}}
+
+
 HOSTS = [
     Host(
         "copilot",
@@ -37,6 +46,8 @@ HOSTS = [
         _translate,
         {"userpromptsubmitted": "prompt"},
         _reply,
+        refusal=_refusal,
+        sending_back=_sending_back,
         interleaves_events=True,
     )
 ]

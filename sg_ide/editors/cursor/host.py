@@ -18,6 +18,7 @@ def _translate(payload: Payload) -> Payload:
     return {
         "session_id": text_at(payload, "conversation_id"),
         "prompt_id": text_at(payload, "generation_id"),
+        "stop_hook_active": bool(payload.get("loop_count")) or payload.get("status") in ("aborted", "error"),
         # It writes Windows folders as `/c:/work`.
         "cwd": [folder[1:] if folder[:1] + folder[2:3] == "/:" else folder for folder in folders],
         **({"tool_name": "Edit", "tool_input": {"file_path": payload.get("file_path")}} if is_edit else {}),
@@ -37,6 +38,9 @@ HOSTS = [
         _reply,
         lambda event: event.native_name in _ANSWERED,
         "CURSOR_PROJECT_DIR",
+        # The model is given `user_message` as the tool's result.
+        refusal=lambda reason: {"permission": "deny", "user_message": reason},
+        sending_back=lambda reason: {"followup_message": reason},
         # It documents the context of that event, and not that of its prompt event.
         wants_constraints_at_start=True,
     )

@@ -11,7 +11,7 @@ _ATTACHED_FILES = "--- Content from referenced files ---"
 def _has_sent(payload: Payload, environ: Mapping[str, str]) -> bool:
     name = text_at(payload, "hook_event_name")
     has_sign = ".gemini" in text_at(payload, "transcript_path") or _FOLDER_VARIABLE in environ
-    return name in ("BeforeAgent", "AfterTool", "AfterAgent", "PreCompress") or (
+    return name in ("BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress") or (
         name == "SessionStart" and "timestamp" in payload and has_sign
     )
 
@@ -21,7 +21,7 @@ def _translate(payload: Payload) -> Payload:
     # With the trigger "auto", PreCompress comes before every model call.
     is_asked_for = name == "PreCompress" and payload.get("trigger") == "manual"
     if is_asked_for or (name == "AfterAgent" and _turn_lost_messages(text_at(payload, "transcript_path"))):
-        return {"hook_event_name": "PostCompact"}
+        return {"hook_event_name": "PostCompact", "ends_turn": not is_asked_for}
     typed, has_files, _ = text_at(payload, "prompt").partition(_ATTACHED_FILES)
     # An empty prompt would not replace the original.
     return {"prompt": typed.rstrip() or " "} if has_files else {}
@@ -43,12 +43,18 @@ def _turn_lost_messages(transcript: str) -> bool:
     return False
 
 
+def _denial(reason: str) -> Payload:
+    return {"decision": "deny", "reason": reason}
+
+
 HOSTS = [
     Host(
         "gemini",
         _has_sent,
         _translate,
-        {"beforeagent": "prompt", "aftertool": "edit"},
+        {"beforeagent": "prompt", "beforetool": "tool", "aftertool": "edit", "afteragent": "stop"},
+        refusal=_denial,
+        sending_back=_denial,
         folder_variable=_FOLDER_VARIABLE,
     )
 ]
