@@ -9,6 +9,7 @@ from sg_ide.repo import STATE_DIR, find_root, is_too_broad, local_path
 
 FAILURE_LOG = "hook-error.log"
 CRASH_LOG = "cli-error.log"
+CHECK_LOG = "check-error.log"
 
 
 def failure_path(root: str, name: str, *, create: bool = False) -> str:

@@ -26,14 +26,22 @@ class DanglingUse(NamedTuple):
     path: str
     line: int
 
+    @property
+    def loss(self) -> str:
+        return f"`{self.name}` is no longer in {self.home}" if self.name else f"{self.home} is gone"
 
-def may_have_lost_names(edit: FileEdit) -> bool:
+
+def _may_have_lost_names(edit: FileEdit) -> bool:
     return bool(edit.before and row_of(edit.path).family) and not {BINARY, TOO_LARGE} & {*edit}
 
 
-def dangling_uses(index: Index, edits: Sequence[FileEdit]) -> list[DanglingUse]:
-    """`index` has the code as it is after `edits`."""
-    edits = [edit for edit in filter(may_have_lost_names, edits) if _is_indexed_as_it_is(index, edit)]
+def dangling_uses(index: Index, comparisons: Sequence[Sequence[FileEdit]]) -> list[DanglingUse]:
+    """Those that every comparison shows. `index` has the code as it is after the change."""
+    return sorted(set.intersection(*(_dangling(index, edits) for edits in comparisons)))
+
+
+def _dangling(index: Index, edits: Sequence[FileEdit]) -> set[DanglingUse]:
+    edits = [edit for edit in filter(_may_have_lost_names, edits) if _is_indexed_as_it_is(index, edit)]
     before = {edit.path: parsed for edit in edits if (parsed := _parsed(edit.path, edit.before))}
     after = {edit.path: edit.after for edit in edits}
     found: set[DanglingUse] = set()
@@ -41,7 +49,7 @@ def dangling_uses(index: Index, edits: Sequence[FileEdit]) -> list[DanglingUse]:
         if use.path != use.home and _is_gone(use.home, use.name, after[use.home]) and index.lines(use.path):
             lines = [use.line] if use.line else _import_lines(index, use.path, use.imported)
             found.update(DanglingUse(use.home, use.name, use.path, line) for line in lines)
-    return sorted(found)
+    return found
 
 
 def _is_indexed_as_it_is(index: Index, edit: FileEdit) -> bool:

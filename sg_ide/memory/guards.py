@@ -9,6 +9,15 @@ BEFORE_TOOL: tuple[CheckKind, ...] = (*ON_PATHS, "command")
 ON_CODE: tuple[CheckKind, ...] = ("text", "call", "import")
 CHECK_KINDS = (*BEFORE_TOOL, *ON_CODE)
 
+_FORBIDS = {
+    "read": "reading {}",
+    "edit": "editing {}",
+    "command": "the command `{}`",
+    "text": "text that matches `{}`",
+    "call": "calling `{}`",
+    "import": "importing `{}`",
+}
+
 
 class Guard(NamedTuple):
     """A confirmed constraint with its check."""
@@ -19,6 +28,10 @@ class Guard(NamedTuple):
     globs: tuple[str, ...]
     text: str
     id: str
+
+    @property
+    def forbids(self) -> str:
+        return _FORBIDS[self.kind].format(self.value or ", ".join(self.globs))
 
     def covers(self, *paths: str) -> bool:
         """Raises `MatchLimitError` for globs that are too intricate."""

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from sg_ide.deadline import finishes_by
+from sg_ide.editors.events import Payload
 from sg_ide.editors.hosts import read_event
 from sg_ide.errors import SgError
 from sg_ide.index.early_scan import start_scan
@@ -47,15 +48,15 @@ def answer(
         root = event and _wired_root([path] if path else event.folders)
         if event is None or not (root or event.is_probe):
             return ""
-        context = PROBE_CONTEXT
+        reply: Payload | None = event.host.reply(event, PROBE_CONTEXT)
         if root and not event.is_probe:
             if may_fork and event.name == "prompt":
                 start_scan(root)
-            from sg_ide.runtime.respond import respond
+            from sg_ide.runtime.enforcement import respond_with_checks
 
-            context = respond(root, event, environ, started)
+            reply = respond_with_checks(root, event, environ, started)
         # ASCII escapes survive any code page between us and the host.
-        return json.dumps(event.host.reply(event, context)) + "\n" if context else ""
+        return json.dumps(reply) + "\n" if reply else ""
     except Exception as error:
         from sg_ide.failures import note_failure
 

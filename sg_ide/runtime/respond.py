@@ -11,7 +11,7 @@ from sg_ide.context.injection import Injection, build_injection, constraints_onl
 from sg_ide.context.pieces import Piece
 from sg_ide.context.recall import RECALLED_BYTES, Recall
 from sg_ide.context.typed_text import typed_text
-from sg_ide.editors.events import Event
+from sg_ide.editors.events import Event, Payload
 from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
@@ -27,8 +27,8 @@ LOGGED_PROMPT_CHARS = 1_000
 MASKED_PROMPT_CHARS = 12_000
 
 
-def respond(root: str, event: Event, environ: Mapping[str, str], started: float) -> str:
-    """The context to inject. `started` is when this process began, on `time.monotonic`."""
+def respond(root: str, event: Event, environ: Mapping[str, str], started: float) -> Payload | None:
+    """The reply, if there is one. `started` is when this process began, on `time.monotonic`."""
     settings = read_settings(root, environ)
     event = event._replace(files=_inside(root, event))
     if not settings.enabled or (event.name == "edit" and not event.files):

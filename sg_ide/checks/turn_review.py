@@ -1,0 +1,142 @@
+"""Check what the agent has changed in its turn, after an edit and at the end, and say each thing once."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+from sg_ide.checks.file_edits import FileEdit, GitFiles
+from sg_ide.checks.in_force import guards_in_force, reports_removed_symbols
+from sg_ide.checks.notices import dangling_text, edit_text, turn_text
+from sg_ide.checks.turns import Turn, head_log
+from sg_ide.checks.verdicts import Judge, Violation
+from sg_ide.editors.events import Event
+from sg_ide.errors import SgError
+from sg_ide.index.freshness import index_for_prompt
+from sg_ide.index.parsing.languages import row_of
+from sg_ide.index.revisions import commit_or_none
+from sg_ide.index.source import read_source
+from sg_ide.index.store import Index
+from sg_ide.memory.guards import Guard
+from sg_ide.repo import folders_up_to_checkout, path_inside
+
+if TYPE_CHECKING:
+    from sg_ide.checks.dangling import DanglingUse
+
+# What the check itself keeps, when the index takes long to catch up.
+_OWN_SECONDS = 0.5
+_OWN_COMMITS = ("commit:", "commit (initial)", "commit (amend)")
+
+IndexOpener = Callable[[], Index | None]
+
+
+def after_edit(root: str, event: Event, guards: Sequence[Guard], deadline: float) -> str:
+    edited = {path for name in event.files if (path := path_inside(root, event.folders[0], name))}
+    turn = Turn(root, event.conversation)
+    with _judging(root, guards, deadline) as (judge, _):
+        # Most edits leave a file with no violation at all, which spares asking git.
+        as_if_new = [FileEdit(path, None, read_source(root, path)) for path in edited if judge.is_about(path)]
+        found = judge.added([as_if_new]) and judge.added(_comparisons(root, turn, judge.is_about))
+    by_key = _by_key([each for each in found if each.path in edited], f"edit {turn.started()[0]}")
+    return edit_text(sorted(by_key[key] for key in turn.not_yet_told(by_key))) if by_key else ""
+
+
+def at_end(root: str, event: Event, deadline: float) -> str:
+    """Why the agent must go on, at most once in a turn. The host's own flag is not relied on alone."""
+    if not os.path.exists(os.path.join(folders_up_to_checkout(root)[-1], ".git")):
+        return ""
+    turn, wants_removed = Turn(root, event.conversation), reports_removed_symbols(root)
+    with _judging(root, guards_in_force(root), deadline) as (judge, index):
+        comparisons = _comparisons(
+            root, turn, lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path)
+        )
+        if not comparisons[0]:
+            return ""
+        if not event.payload.get("stop_hook_active"):
+            dangling = _dangling(index, comparisons) if wants_removed else []
+            if objection := _objection(turn, judge.added(comparisons), dangling):
+                return objection
+        # These are what the next turn starts from, also where its prompt takes no copies.
+        if current := index():
+            texts = [(e.path, e.after) for e in comparisons[0] if e.after is None or current.has_file(e.path)]
+            turn.keep_copies([*texts, *turn.copies().items()])
+    return ""
+
+
+@contextmanager
+def _judging(root: str, guards: Sequence[Guard], deadline: float) -> Iterator[tuple[Judge, IndexOpener]]:
+    """The index is opened only if it is needed. What could not be checked is noted for `doctor`."""
+    with ExitStack() as stack:
+
+        @cache
+        def index() -> Index | None:
+            current = index_for_prompt(root, deadline - _OWN_SECONDS)
+            return current and stack.enter_context(current)
+
+        judge = Judge(guards, index)
+        yield judge, index
+    if judge.problems:
+        from sg_ide.failures import CHECK_LOG, note_failure
+
+        note_failure(root, SgError(" ".join(judge.problems)), CHECK_LOG)
+
+
+def _objection(turn: Turn, found: Sequence[Violation], dangling: "Sequence[DanglingUse]") -> str:
+    started = turn.started()[0]
+    violations = _by_key(found, f"stop {started}")
+    # Of a file's uses, the first is named.
+    uses = {f"{use.home} {use.name} {use.path}": use for use in reversed(dangling)}
+    new = turn.not_yet_told([*violations, *uses], once=f"sent back {started}" if started else "")
+    parts = (
+        turn_text([each for key, each in violations.items() if key in new]),
+        dangling_text(sorted(each for key, each in uses.items() if key in new)),
+    )
+    return "\n\n".join(filter(None, parts))
+
+
+def _comparisons(root: str, turn: Turn, is_wanted: Callable[[str], bool]) -> list[list[FileEdit]]:
+    """Against the turn's start, and against whatever a checkout, a pull or a merge has brought in since."""
+    files, (since, log_length) = GitFiles(root, is_wanted), turn.started()
+    moves = list(_head_moves(root, log_length))
+    edits = files.on_disk(commit_or_none(files.top, moves[0][0] if moves else "HEAD"), since, turn.copies())
+    if not edits:
+        return [edits]
+    brought = [new for _, new, action in moves if not action.startswith(_OWN_COMMITS)]
+    others = filter(None, (*brought[-1:], commit_or_none(files.top, "MERGE_HEAD")))
+    return [edits, *(files.on_disk(commit, since) for commit in others)]
+
+
+def _head_moves(root: str, log_length: int | None) -> Iterator[tuple[str, str, str]]:
+    """Each move since the turn began: from which commit, to which, and by what."""
+    log = head_log(root)
+    if log_length is not None and os.path.isfile(log):
+        with open(log, "rb") as file:
+            file.seek(log_length)
+            for line in file:
+                commits, _, action = line.decode(errors="replace").partition("\t")
+                old, new = [*commits.split(), "", ""][:2]
+                # After git has trimmed the log, the length may fall inside a line.
+                if len(old) == len(new) >= 40:
+                    yield old, new, action
+
+
+def _dangling(index: IndexOpener, comparisons: list[list[FileEdit]]) -> "list[DanglingUse]":
+    if not any(edit.before for edit in comparisons[0]):
+        return []
+    from sg_ide.checks.dangling import dangling_uses
+
+    current = index()
+    return dangling_uses(current, comparisons) if current else []
+
+
+def _by_key(violations: Sequence[Violation], occasion: str) -> dict[str, Violation]:
+    """Those that are not waived. A key stays the same when its line moves."""
+    by_key, counts = {}, Counter[str]()
+    for each in violations:
+        if not each.waiver:
+            key = f"{occasion} {each.guard.id} {each.path} {each.source}"
+            counts[key] += 1
+            by_key[f"{key} {counts[key]}"] = each
+    return by_key

@@ -1,0 +1,128 @@
+"""What a conversation's current turn started from, and what the agent has been told.
+
+A prompt starts no program, so it notes only the time and the end of git's log of HEAD. Work that was
+uncommitted then is told apart by copies of the files that had changed last.
+"""
+
+import contextlib
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterable
+
+from sg_ide.checks.in_force import guards_in_force
+from sg_ide.errors import SgError
+from sg_ide.locking import FileLock
+from sg_ide.memory.guards import ON_CODE
+from sg_ide.memory.log import DAY_SECONDS, Conversation, checksum, private_opener
+from sg_ide.repo import folders_up_to_checkout, local_path
+
+FOLDER = "turns"
+MAX_COPIES = 60
+MAX_COPIED_CHARS = 1_500_000
+KEPT_SECONDS = DAY_SECONDS
+
+Copies = dict[str, str | None]
+"""Each file's text, or None where it did not exist."""
+
+
+class Turn:
+    def __init__(self, root: str, conversation: str) -> None:
+        self._root = root
+        self._name = f"{FOLDER}/{Conversation(root, conversation).name}"
+
+    def start(self) -> None:
+        # In a read-only repository nothing will change.
+        if not os.access(self._root, os.W_OK):
+            return
+        if not self._read("start"):
+            self._forget_old_turns()
+        log = head_log(self._root)
+        try:
+            if any(guard.kind in (*ON_CODE, "edit") for guard in guards_in_force(self._root)):
+                self._copy_recent_files()
+        finally:
+            self._write("start", b"%d" % (os.path.getsize(log) if os.path.isfile(log) else 0))
+
+    def started(self) -> tuple[int, int | None]:
+        """The time on the disk's own clock, and the length that `head_log` had. 0 if no prompt was seen."""
+        length = self._read("start")
+        return (os.stat(self._path("start")).st_mtime_ns, int(length)) if length.isdigit() else (0, None)
+
+    def copies(self) -> Copies:
+        # Torn ones leave the last commit to compare with.
+        try:
+            copies: Copies = json.loads(zlib.decompress(self._read("copies")))
+        except (zlib.error, ValueError):
+            return {}
+        return copies
+
+    def keep_copies(self, copies: Iterable[tuple[str, str | None]]) -> None:
+        """As many as fit, in order. They are compressed, so that no search of the tree finds them."""
+        kept: Copies = {}
+        room = MAX_COPIED_CHARS
+        for path, text in copies:
+            if path not in kept and len(text or "") <= room:
+                kept[path] = text
+                room -= len(text or "")
+        if kept != self.copies():
+            self._write("copies", zlib.compress(json.dumps(kept).encode(), 1))
+
+    def not_yet_told(self, keys: Iterable[str], *, once: str = "") -> set[str]:
+        """Those of `keys` that are new, which from now on they are not. None if `once` was given before.
+
+        It raises where this cannot be recorded, so that nothing is ever said again and again.
+        """
+        with FileLock(self._path("lock", create=True), wait_seconds=1.0):
+            told = set(self._read("told").decode(errors="replace").split())
+            new = {key for key in keys if checksum(key) not in told}
+            if not new or (once and checksum(once) in told):
+                return set()
+            self._write("told", "".join(f"{checksum(key)}\n" for key in (*new, once)).encode(), "ab")
+        return new
+
+    def _forget_old_turns(self) -> None:
+        folder = local_path(self._root, FOLDER)
+        for name in os.listdir(folder) if os.path.isdir(folder) else ():
+            # Another conversation may be doing the same.
+            with contextlib.suppress(FileNotFoundError):
+                if time.time() - os.lstat(f"{folder}/{name}").st_mtime > KEPT_SECONDS:
+                    os.unlink(f"{folder}/{name}")
+
+    def _copy_recent_files(self) -> None:
+        from sg_ide.index.recent import recently_changed
+        from sg_ide.index.source import read_source
+        from sg_ide.index.store import open_index
+
+        paths = [path for path, text in self.copies().items() if text is None]
+        if index := open_index(self._root):
+            with index:
+                paths += recently_changed(index, MAX_COPIES)
+        exists = {path: os.path.lexists(os.path.join(self._root, path)) for path in paths}
+        texts = ((path, read_source(self._root, path)) for path in exists)
+        self.keep_copies((path, text) for path, text in texts if text is not None or not exists[path])
+
+    def _path(self, suffix: str, *, create: bool = False) -> str:
+        return local_path(self._root, f"{self._name}.{suffix}", create=create)
+
+    def _read(self, suffix: str) -> bytes:
+        path = self._path(suffix)
+        if not os.path.isfile(path):
+            return b""
+        with open(path, "rb") as file:
+            return file.read()
+
+    def _write(self, suffix: str, content: bytes, mode: str = "wb") -> None:
+        with open(self._path(suffix, create=True), mode, opener=private_opener) as file:
+            file.write(content)
+
+
+def head_log(root: str) -> str:
+    """The file in which git notes each move of HEAD."""
+    top = folders_up_to_checkout(root)[-1]
+    folder = os.path.join(top, ".git")
+    if os.path.isfile(folder):
+        with open(folder, "rb") as file:
+            folder = os.path.join(top, os.fsdecode(file.readline(4_000)).removeprefix("gitdir:").strip())
+    return os.path.join(folder, "logs", "HEAD")
