@@ -32,7 +32,7 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
     settings = read_settings(root, environ)
     event = event._replace(files=_inside(root, event))
     if not settings.enabled or (event.name == "edit" and not event.files):
-        return ""
+        return None
     deadline = started + DEADLINE_SECONDS
     log = Conversation(root, event.conversation)
     with contextlib.ExitStack() as stack:
@@ -51,7 +51,7 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
         entry = _entry(event, injection, started)
         # The second registration stays silent, unless the repository has changed since the first.
         if earlier is not None and entries[earlier].reply == entry.reply:
-            return ""
+            return None
         if is_writable:
             with contextlib.suppress(SgError, OSError):
                 log.append(entry)
@@ -59,7 +59,7 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
                     save_last(log, entry, injection)
     with contextlib.suppress(SgError, OSError):
         _prune(root, deadline)
-    return injection.context
+    return event.host.reply(event, injection.context) if injection.context else None
 
 
 def _injection(root: str, event: Event, settings: HookSettings, recall: Recall, deadline: float) -> Injection:
