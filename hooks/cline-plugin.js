@@ -9,12 +9,15 @@ const PROGRAM = "sg-ide";
 const BUDGET_MS = 2700;
 const MAX_CALLS = 200;
 const MAX_CHARACTERS = 20000;
+// What the team's constraints need checked: sorts of tool before they run, and an edit's result.
+const CHECKED = [];
+const SORTS = { Read: "read", Edit: "edit", apply_patch: "edit", Bash: "shell" };
 
 // Message ids by conversation.
 const lastSummary = new Map();
 const runStart = new Map();
 
-// Resolves to the hook's context, or to "" where the tool is missing, slow or has nothing to say.
+// Resolves to the hook's context or refusal, or to "" where the tool is missing, slow or has nothing to say.
 async function ask(snapshot, event, deadline) {
   const PATH = [process.env.PATH, join(homedir(), ".local", "bin")].join(delimiter);
   const session_id = snapshot.conversationId ?? snapshot.agentId;
@@ -29,7 +32,8 @@ async function ask(snapshot, event, deadline) {
       hook.stdin.on("error", reject);
       hook.stdin.end(JSON.stringify({ host: "cline-cli", session_id, cwd: process.cwd(), ...event }));
     });
-    return JSON.parse(reply).hookSpecificOutput?.additionalContext ?? "";
+    const said = JSON.parse(reply).hookSpecificOutput;
+    return said?.additionalContext ?? said?.permissionDecisionReason ?? "";
   } catch {
     return "";
   }
@@ -110,10 +114,32 @@ function editsOf({ conversationId, messages }) {
   return calls.filter(({ tool_name }) => ["Edit", "apply_patch"].includes(tool_name));
 }
 
+// The first thing that the hook has to say about a call's parts.
+async function askAbout({ snapshot, toolCall, input }, hook_event_name, sorts) {
+  const deadline = Date.now() + BUDGET_MS;
+  const calls = input ? callsOf({ toolName: toolCall.toolName, input }) : [];
+  const asked = calls.filter(({ tool_name }) => sorts.includes(SORTS[tool_name]));
+  const replies = await Promise.all(asked.map((call) => ask(snapshot, { hook_event_name, ...call }, deadline)));
+  return replies.find(Boolean);
+}
+
+async function beforeTool(call) {
+  const reason = await askAbout(call, "PreToolUse", CHECKED);
+  return reason ? { skip: true, reason } : undefined;
+}
+
+async function afterTool(call) {
+  const appendContext = call.result?.isError ? "" : await askAbout(call, "PostToolUse", ["edit"]);
+  return appendContext ? { appendContext } : undefined;
+}
+
 export default {
   name: "sg",
   manifest: { capabilities: ["hooks"] },
   hooks: {
+    ...(CHECKED.some((sort) => sort !== "result") && { beforeTool }),
+    ...(CHECKED.includes("result") && { afterTool }),
+
     async beforeRun({ snapshot }) {
       const deadline = Date.now() + BUDGET_MS;
       const prompt = promptOf(snapshot);
@@ -131,8 +157,9 @@ export default {
       return appendContext ? { appendContext } : undefined;
     },
 
-    // Not `afterTool`: with that hook Cline prints a warning about its own payload after every tool call.
+    // `afterTool` only where a check needs it: with it Cline prints a warning after every tool call.
     async afterRun({ snapshot }) {
+      if (CHECKED.includes("result")) return;
       const deadline = Date.now() + BUDGET_MS;
       const distinct = new Map(editsOf(snapshot).map((edit) => [JSON.stringify(edit), edit]));
       for (const edit of distinct.values()) {

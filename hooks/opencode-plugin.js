@@ -12,6 +12,9 @@ const TIMEOUT_MS = 10000;
 const SERVER_START_MS = 8000;
 const MAX_CALLS = 200;
 const MAX_CHARACTERS = 20000;
+// What the team's constraints need checked: sorts of tool before they run, and an edit's result.
+const CHECKED = [];
+const SORTS = { Read: "read", Edit: "edit", apply_patch: "edit", Bash: "shell" };
 
 // A read, edit or shell command in Claude Code's terms.
 function callOf(tool, input) {
@@ -45,7 +48,7 @@ function lastTurn(answers) {
 function hookFor(directory, show) {
   const compacted = new Set();
 
-  // Resolves to the hook's context, or to "" where the tool is missing, slow or has nothing to say.
+  // Resolves to the hook's context or refusal, or to "" where the tool is missing, slow or has nothing to say.
   async function ask(session_id, event) {
     try {
       const hook = spawn(PROGRAM, ["hook"], {
@@ -60,7 +63,8 @@ function hookFor(directory, show) {
       hook.stdin.end(JSON.stringify({ host: "opencode", session_id, cwd: directory, ...event }));
       const reply = await Promise.race([json(hook.stdout), failure]);
       if (reply.systemMessage) show?.(reply.systemMessage).catch(() => {});
-      return reply.hookSpecificOutput?.additionalContext ?? "";
+      const said = reply.hookSpecificOutput;
+      return said?.additionalContext ?? said?.permissionDecisionReason ?? "";
     } catch {
       return "";
     }
@@ -77,11 +81,19 @@ function hookFor(directory, show) {
       return [restored, context].filter(Boolean).join("\n\n");
     },
 
+    async toolStarts(session, tool, input) {
+      const call = callOf(tool === "grep" ? "read" : tool, input);
+      if (!CHECKED.includes(SORTS[call?.tool_name])) return;
+      const tool_input = { ...call.tool_input, workdir: input?.workdir };
+      const reason = await ask(session, { hook_event_name: "PreToolUse", ...call, tool_input });
+      if (reason) throw new Error(reason);
+    },
+
+    // Resolves to what the model must be told with the tool's result.
     async toolDone(session, tool, input) {
       const call = callOf(tool, input);
-      if (["Edit", "apply_patch"].includes(call?.tool_name)) {
-        await ask(session, { hook_event_name: "PostToolUse", ...call });
-      }
+      if (SORTS[call?.tool_name] !== "edit") return "";
+      return ask(session, { hook_event_name: "PostToolUse", ...call });
     },
 
     async compaction(session) {
@@ -114,7 +126,12 @@ async function version1({ client, directory }) {
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
 
-    "tool.execute.after": ({ tool, sessionID, args }) => hook.toolDone(sessionID, tool, args),
+    "tool.execute.before": ({ tool, sessionID }, { args }) => hook.toolStarts(sessionID, tool, args),
+
+    async "tool.execute.after"({ tool, sessionID, args }, result) {
+      const notice = await hook.toolDone(sessionID, tool, args);
+      if (notice) result.output += `\n\n${notice}`;
+    },
 
     async event({ event }) {
       if (event.type === "session.compacted") await hook.compaction(event.properties.sessionID);
@@ -162,8 +179,13 @@ async function version2({ location, mcp, session, tool }) {
     });
   });
   await session.hook("compaction", ({ sessionID }) => hook.compaction(sessionID));
+  await tool.hook("execute.before", (call) => hook.toolStarts(call.sessionID, call.tool, call.input));
   await tool.hook("execute.after", async (call) => {
-    if (call.status === "completed") await hook.toolDone(call.sessionID, call.tool, call.input);
+    const text = call.status === "completed" && (await hook.toolDone(call.sessionID, call.tool, call.input));
+    if (!text) return;
+    const { content = [] } = call.result;
+    const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    call.result = { ...call.result, content: [...parts, { type: "text", text }] };
   });
 }
 

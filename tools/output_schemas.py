@@ -7,6 +7,7 @@ import msgspec
 
 from sg_ide.reports import (
     bench,
+    check,
     code,
     config,
     doctor,
@@ -33,6 +34,7 @@ FOLDER = Path(__file__).parent.parent / "schemas" / "output"
 OUTPUTS = {
     "ask": [models.AskData],
     "bench": [bench.BenchData],
+    "check": [check.CheckData],
     "config": [config.ConfigData],
     "constraint": [memory.ConstraintChangeData, memory.ConstraintsData, memory.AggregateData],
     "decision": [memory.DecisionsData],

@@ -30,7 +30,7 @@ class GitFiles:
     def __init__(self, root: str, is_wanted: Callable[[str], bool] = lambda _path: True) -> None:
         self.top = folders_up_to_checkout(root)[-1]
         self._root, self._is_wanted = root, is_wanted
-        self._prefix = f"{root[len(self.top) :]}/".replace(os.sep, "/").lstrip("/")
+        self.prefix = f"{root[len(self.top) :]}/".replace(os.sep, "/").lstrip("/")
 
     def staged(self, commit: str | None, index_file: str = "") -> list[FileEdit]:
         old = self._inside(committed_files(self.top, commit))
@@ -56,7 +56,7 @@ class GitFiles:
                 if not is_left_out and self._folder_time(path) >= since_ns:
                     new[path] = None
             elif stat.S_ISREG(status.st_mode) and max(status.st_mtime_ns, status.st_ctime_ns) >= since_ns:
-                is_as_committed = staged.get(self._prefix + path) == (old.get(path), stamp_of(status))
+                is_as_committed = staged.get(self.prefix + path) == (old.get(path), stamp_of(status))
                 if not is_as_committed and (text := self._read(path, status, old.get(path))) is not None:
                     new[path] = text
         texts = self._texts(old[path] for path in new if path in old and path not in copies)
@@ -71,8 +71,8 @@ class GitFiles:
         return self._inside({row[2:]: row[0] for row in listing.decode(errors="replace").split("\0") if row})
 
     def _inside(self, by_path: Mapping[str, str]) -> dict[str, str]:
-        start = len(self._prefix)
-        inside = {path[start:]: value for path, value in by_path.items() if path.startswith(self._prefix)}
+        start = len(self.prefix)
+        inside = {path[start:]: value for path, value in by_path.items() if path.startswith(self.prefix)}
         return {path: value for path, value in inside.items() if self._is_wanted(path)}
 
     def _status(self, path: str) -> os.stat_result | None:

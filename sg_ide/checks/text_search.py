@@ -43,10 +43,12 @@ def matching_lines(searches: Sequence[TextSearch]) -> list[list[list[int]] | Non
     return found
 
 
-def can_run_away(pattern: str) -> bool:
-    """Whether a short line made of the pattern's own pieces is enough to stall it."""
+def refuse_runaway(pattern: str) -> None:
+    """Refuse a pattern that a short line made of its own pieces is enough to stall."""
     literals = re.findall(r"(?:\\\W|[^\\()\[\]{}*+?|^$])+", re.sub(r"\\\w|\(\?\W?", "|", pattern))
     words = list(dict.fromkeys(re.sub(r"\\(.)", r"\1", literal) for literal in literals))[:12]
     units = dict.fromkeys([*"aA0 .", "a ", *words, *"".join(words)[:40]])
     lines = (start + unit * PROBE_REPEATS + "\0" for start in ("", *words[:2]) for unit in units)
-    return matching_lines([(pattern, ["\n".join(lines)])]) == [None]
+    if matching_lines([(pattern, ["\n".join(lines)])]) == [None]:
+        fix = "Look for a repeat inside a repeat, as in (a+)+, or for alternatives that overlap."
+        raise SgError(f"`{pattern}` takes too long on some short lines.", fix)

@@ -8,7 +8,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from sg_ide.checks.file_edits import FileEdit, GitFiles
-from sg_ide.checks.in_force import guards_in_force, reports_removed_symbols
 from sg_ide.checks.notices import dangling_text, edit_text, turn_text
 from sg_ide.checks.turns import Turn, head_log
 from sg_ide.checks.verdicts import Judge, Violation
@@ -20,6 +19,7 @@ from sg_ide.index.revisions import commit_or_none
 from sg_ide.index.source import read_source
 from sg_ide.index.store import Index
 from sg_ide.memory.guards import Guard
+from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
 from sg_ide.repo import folders_up_to_checkout, path_inside
 
 if TYPE_CHECKING:

@@ -11,10 +11,9 @@ import time
 import zlib
 from collections.abc import Iterable
 
-from sg_ide.checks.in_force import guards_in_force
-from sg_ide.errors import SgError
 from sg_ide.locking import FileLock
 from sg_ide.memory.guards import ON_CODE
+from sg_ide.memory.in_force import guards_in_force
 from sg_ide.memory.log import DAY_SECONDS, Conversation, checksum, private_opener
 from sg_ide.repo import folders_up_to_checkout, local_path
 

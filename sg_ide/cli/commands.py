@@ -21,6 +21,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
     ),
     "Team memory": (
         Command("constraint", "memory", "manage the rules that go with every prompt"),
+        Command("check", "check", "find what a change adds against the constraints' checks"),
         Command("decision", "memory", "record or search what was settled"),
         Command("note", "note", "attach a short shared note to a symbol"),
         Command("log", "memory", "search or clear the local conversation log"),

@@ -1,13 +1,26 @@
 """`constraint`, `decision` and `log`."""
 
 import argparse
+from pathlib import Path
+from typing import Any
 
 from sg_ide.cli.common import AnyReport, Handler, positive_int, root_of, set_handler, text_or_stdin
 from sg_ide.memory import constraints, decisions, log_queries
+from sg_ide.memory.check_form import Check, check_problem, typed_check
+from sg_ide.memory.constraints_parser import Constraint
+from sg_ide.memory.guards import CheckKind
 from sg_ide.reports import memory as reports
 
 _DECISION_ACTIONS = ("add", "list", "search")
 _LOG_ACTIONS = ("list", "search", "clear")
+_CHECK_OPTIONS: dict[CheckKind, tuple[str, str]] = {
+    "read": ("", "refuse to read the paths, and leave them out of the index"),
+    "edit": ("", "refuse to change the paths"),
+    "command": ("WORDS", "refuse a command with these words, such as 'git push --force'"),
+    "text": ("REGEX", "report an added line that matches"),
+    "call": ("NAME", "report an added call, such as os.system"),
+    "import": ("MODULE", "report an added import of the module, or of one inside it"),
+}
 
 
 def define_constraint(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +42,12 @@ def define_constraint(parser: argparse.ArgumentParser) -> None:
         subparser.add_argument(
             "--glob", "--paths", action="append", default=[], help="only for these paths (repeatable)"
         )
+        checks = subparser.add_argument_group("at most one check").add_mutually_exclusive_group()
+        for kind, (metavar, meaning) in _CHECK_OPTIONS.items():
+            takes: dict[str, Any] = (
+                {"metavar": metavar} if metavar else {"action": "store_const", "const": ""}
+            )
+            checks.add_argument(f"--forbid-{kind}", help=meaning, **takes)
     for subparser in (
         action("confirm", "make a proposal binding, and record that as a decision", _confirm),
         action("remove", "delete a rule or a proposal", _remove),
@@ -56,23 +75,46 @@ def define_log(parser: argparse.ArgumentParser) -> None:
 
 
 def _add(args: argparse.Namespace) -> AnyReport:
-    added = constraints.add_constraint(root_of(args), text_or_stdin(args.text), args.glob)
-    return reports.constraint_change_report("Added", *added)
+    added = constraints.add_constraint(root_of(args), text_or_stdin(args.text), args.glob, _check_of(args))
+    return _change_report(args, "Added", *added)
 
 
 def _propose(args: argparse.Namespace) -> AnyReport:
-    proposed = constraints.propose_constraint(root_of(args), text_or_stdin(args.text), args.glob)
-    return reports.constraint_change_report("Proposed", *proposed)
+    text, check = text_or_stdin(args.text), _check_of(args)
+    return _change_report(
+        args, "Proposed", *constraints.propose_constraint(root_of(args), text, args.glob, check=check)
+    )
 
 
 def _confirm(args: argparse.Namespace) -> AnyReport:
-    confirmed = constraints.confirm_constraint(root_of(args), " ".join(args.which))
-    return reports.constraint_change_report("Confirmed", *confirmed)
+    return _change_report(
+        args, "Confirmed", *constraints.confirm_constraint(root_of(args), " ".join(args.which))
+    )
 
 
 def _remove(args: argparse.Namespace) -> AnyReport:
-    removed = constraints.remove_constraint(root_of(args), " ".join(args.which))
-    return reports.constraint_change_report("Removed", removed, True)
+    return _change_report(
+        args, "Removed", constraints.remove_constraint(root_of(args), " ".join(args.which)), True
+    )
+
+
+def _check_of(args: argparse.Namespace) -> Check | None:
+    given = ((kind, getattr(args, f"forbid_{kind}")) for kind in _CHECK_OPTIONS)
+    check = next((typed_check(kind, value) for kind, value in given if value is not None), None)
+    if check and check.kind == "text" and not check_problem("", (), check):
+        from sg_ide.checks.text_search import refuse_runaway
+
+        refuse_runaway(check.value)
+    return check
+
+
+def _change_report(args: argparse.Namespace, verb: str, rule: Constraint, changed: bool) -> AnyReport:
+    needs_wire = False
+    if rule.check and rule.confirmed:
+        from sg_ide.wiring.guard_drift import checks_need_wire
+
+        needs_wire = checks_need_wire(Path(root_of(args)))
+    return reports.constraint_change_report(verb, rule, changed, needs_wire)
 
 
 def _list(args: argparse.Namespace) -> AnyReport:

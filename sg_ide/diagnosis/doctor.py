@@ -6,6 +6,7 @@ from pathlib import Path
 from sg_ide.config import CONFIG_PATH
 from sg_ide.diagnosis import project, team_files
 from sg_ide.diagnosis.editors import check_editors
+from sg_ide.diagnosis.enforcement import check_checks
 from sg_ide.diagnosis.new_terminal import in_new_terminal
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.machine import Machine
@@ -41,6 +42,7 @@ def diagnose(root: str, machine: Machine) -> DoctorData:
         shared += _attempt("index", project.check_index(root))
         shared += _attempt("constraints", team_files.check_constraints(root))
         shared += _attempt("team files", team_files.check_team_files(root))
+        shared += _attempt("checks", check_checks(root))
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
     shared += project.check_models(machine.env)

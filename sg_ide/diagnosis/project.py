@@ -67,7 +67,7 @@ def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
 def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
     """A hook that fails before it knows its repository leaves its traceback in the user's state folder."""
     paths = {failure_path(folder, FAILURE_LOG) for folder in (root, os.path.expanduser("~"))}
-    failures = [failure for path in sorted(paths) if (failure := _recent_failure(path))]
+    failures = [failure for path in sorted(paths) if (failure := recent_failure(path))]
     for path, failed_at, cause in failures:
         detail = f"The hook failed {time_ago(failed_at)} ({cause})"
         fix = f"{path} has the traceback. Delete it once `sg-ide why PROMPT` works."
@@ -77,7 +77,7 @@ def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
             yield Finding("failures", "fault", f"{detail}.", fix)
     if not failures:
         yield Finding("failures", "ok", "The hook has not failed in the last week.")
-    if crash := _recent_failure(failure_path(root, CRASH_LOG)):
+    if crash := recent_failure(failure_path(root, CRASH_LOG)):
         path, failed_at, cause = crash
         detail = f"A command failed {time_ago(failed_at)} ({cause})."
         yield Finding(
@@ -91,7 +91,7 @@ def check_models(environ: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding("optional", "ok" if is_ready else "info", f"{subject}: {detail}")
 
 
-def _recent_failure(path: str) -> tuple[str, float, str] | None:
+def recent_failure(path: str) -> tuple[str, float, str] | None:
     """The path, the time and the traceback's last line."""
     if not os.path.isfile(path) or time.time() - os.path.getmtime(path) > RECENT_FAILURE_SECONDS:
         return None

@@ -1,11 +1,12 @@
 """The description of one editor."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.launches import NO_SHELL, USUAL_SHELLS, Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
@@ -63,3 +64,4 @@ class Editor:
     limit: str = ""
     hook_ways: Ways = USUAL_SHELLS
     server_ways: Ways = NO_SHELL
+    guarding: Guarding = field(default_factory=Guarding)

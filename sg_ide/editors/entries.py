@@ -77,3 +77,16 @@ class OwnedFile(ConfigEntry):
     # A file whose path comes from the policy is recorded, so that it is found once it has left, and its mark
     # gains a digest. A hook script needs neither: its editor always knows where it may be.
     from_policy: bool = True
+
+
+@dataclass(frozen=True)
+class DenyList(ConfigEntry):
+    """Our items in the editor's own deny list at `keys` or, with no keys, our lines in an ignore file."""
+
+    kind, purpose = "deny", "deny list"
+    keys: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    # Where the list is a table, what each item maps to.
+    verdict: str = ""
+    # A list beside it without which the editor rejects the file.
+    companion: str = ""

@@ -53,6 +53,8 @@ class Host(NamedTuple):
     """With exactly the host's own keys: Codex drops a reply with any other."""
     passes_on: Callable[[Event], bool] = lambda event: event.name != "compact"
     """Whether a reply to this event reaches the model."""
+    hears_of_edit: Callable[[Event], bool] = lambda _event: True
+    """Whether a check's notice reaches the model. A plugin passes that on, and no other reply to an edit."""
     folder_variable: str = "CLAUDE_PROJECT_DIR"
     refusal: Callable[[str], Payload] = nested_refusal
     """The reply that keeps a tool from running."""

@@ -1,11 +1,14 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
-from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
+from sg_ide.editors.entries import ConfigEntry, DenyList, RulesBlock, Servers
+from sg_ide.editors.guarding import Guarding, denied_globs, deny_list
 from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import literal_dialect
+from sg_ide.memory.guards import Guard
 
 RULES_FILES = (
     ".rules",
@@ -39,6 +42,12 @@ def _entries(site: Site) -> list[ConfigEntry]:
     ]
 
 
+def _deny_lists(_site: Site, guards: Sequence[Guard]) -> list[DenyList]:
+    """It tries a glob on every ending of a path, so one that is tied to the root has no equal."""
+    globs = (glob for glob in denied_globs(guards, "read") if glob.startswith("**/"))
+    return [deny_list(Path(".zed/settings.json"), ("private_files",), globs)]
+
+
 EDITOR = Editor(
     name="zed",
     title="Zed",
@@ -47,6 +56,7 @@ EDITOR = Editor(
     traces=lambda machine: [_config_dir(machine), machine.user_bin / "zed", *machine.applications("Zed")],
     project_traces=(".zed",),
     entries=_entries,
+    guarding=Guarding(deny_lists=_deny_lists),
     rules=Rules(chains=(RULES_FILES,), append_to=RULES_FILES, create="AGENTS.md"),
     dialect=literal_dialect,
     approval="Trust the project when Zed asks.",

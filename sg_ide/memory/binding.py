@@ -4,17 +4,31 @@ import contextlib
 import json
 import os
 import zlib
+from typing import TYPE_CHECKING
 
 from sg_ide.errors import SgError
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.repo import MAX_DOCUMENT_BYTES, local_path, read_document
 
+if TYPE_CHECKING:
+    from sg_ide.memory.constraints_parser import Constraint
+
 STORED_NAME = "constraints.json"
 MAX_STORED_CHARS = 20 * MAX_DOCUMENT_BYTES
-_PARSER_FILES = ("binding.py", "constraints_parser.py", "markdown_tree.py", "markdown_blocks.py", "globs.py")
+_PARSER_FILES = (
+    "binding.py",
+    "constraints_parser.py",
+    "markdown_tree.py",
+    "markdown_blocks.py",
+    "globs.py",
+    "check_form.py",
+)
 
-BindingRule = tuple[str, str, list[str]]
-"""Its key, its whole text with its paths, and its globs."""
+BindingRule = tuple[str, str, list[str], list[str]]
+"""Its key, its whole text with its paths, its globs, and its check.
+
+A check that can be enforced is its kind, its value, the rule's words and the rule's id. Any other is empty.
+"""
 
 
 def binding_constraints(root: str, *, may_store: bool = True) -> tuple[list[BindingRule], list[str]]:
@@ -36,13 +50,18 @@ def binding_constraints(root: str, *, may_store: bool = True) -> tuple[list[Bind
     from sg_ide.memory.constraints_parser import parse_constraints_file
 
     parsed = parse_constraints_file(text)
-    rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in parsed.constraints if rule.confirmed]
+    rules = [_binding(rule) for rule in parsed.constraints if rule.confirmed]
     problems = list(map(str, parsed.problems))
     if may_store:
         with contextlib.suppress(SgError, OSError):
             content = seal + json.dumps([rules, problems])
             write_atomically(local_path(root, STORED_NAME, create=True), content.encode())
     return rules, problems
+
+
+def _binding(rule: "Constraint") -> BindingRule:
+    check = [*rule.check, rule.full_text, rule.id] if rule.check and not rule.check_problem else []
+    return rule.key, rule.scoped_text, list(rule.paths), check
 
 
 def _seal(root: str, text: str) -> str:

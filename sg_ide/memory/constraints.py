@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from sg_ide.errors import SgError
 from sg_ide.memory import CONFIRMATION, CONSTRAINTS_PATH
+from sg_ide.memory.check_form import Check
 from sg_ide.memory.constraints_parser import (
     PROPOSAL_MARK,
     Constraint,
@@ -25,6 +26,7 @@ HEADER = f"""\
 
 <!-- sg-ide format 1. Each bullet goes to the coding agent with every work prompt.
 End one with "(paths: src/api/**, *.sql)" to send it only when those files are involved.
+A check goes before the paths, such as "(forbid-edit)" or "(forbid-call: `eval`)".
 One that starts with "[proposed]" binds nobody until that mark is removed. -->
 
 """
@@ -42,31 +44,45 @@ def list_constraints(root: str) -> list[Constraint]:
     return read_constraints(root).constraints
 
 
-def add_constraint(root: str, text: str, paths: Sequence[str] = ()) -> tuple[Constraint, bool]:
-    """Add a binding rule, or confirm the same proposal. Also says whether anything changed."""
-    rule, is_new = _append_one(root, new_constraint(text, paths))
+def add_constraint(
+    root: str, text: str, paths: Sequence[str] = (), check: Check | None = None
+) -> tuple[Constraint, bool]:
+    """Add a binding rule, or confirm the same proposal. Also says whether anything changed.
+
+    With a check, it takes the place of the same rule without one.
+    """
+    rule, is_new = _append_one(root, new_constraint(text, paths, check=check))
+    for other in list_constraints(root) if rule.check else ():
+        if other.key == rule._replace(check=None).key:
+            remove_constraint(root, other.id)
     return (rule, True) if is_new else confirm_constraint(root, rule.id)
 
 
 def propose_constraint(
-    root: str, text: str, paths: Sequence[str] = (), source: str = ""
+    root: str, text: str, paths: Sequence[str] = (), source: str = "", check: Check | None = None
 ) -> tuple[Constraint, bool]:
     """Add a rule that binds nobody yet, or give back the one that says the same, and whether it is new."""
-    return _append_one(root, new_constraint(text, paths, proposed_by=source))
+    return _append_one(root, new_constraint(text, paths, proposed_by=source, check=check))
 
 
-def new_constraint(text: str, paths: Sequence[str] = (), proposed_by: str | None = None) -> Constraint:
+def new_constraint(
+    text: str, paths: Sequence[str] = (), proposed_by: str | None = None, check: Check | None = None
+) -> Constraint:
     """The rule as it will read back from the file."""
     globs = split_globs(" ".join(",".join(paths).encode(errors="replace").decode().split()))
     if len("".join(globs)) > MAX_GLOBS_CHARS:
         raise SgError(f"A constraint's paths have at most {MAX_GLOBS_CHARS:,} characters in all.")
     line = one_line(text, "constraint").removeprefix("- ")
     source = " ".join(re.findall(r"[\w./-]+", proposed_by or ""))
-    wanted = Constraint(line, globs, proposed_by is None, source)
+    wanted = Constraint(line, globs, proposed_by is None, source, check=check)
     read_back = parse_constraints(f"- {wanted.bullet}")
     if [(rule.confirmed, rule.paths if globs else ()) for rule in read_back] != [(wanted.confirmed, globs)]:
         fix = "Start it with the rule's own words, and give its paths once."
         raise SgError(f"{line!r} would not read back as that rule.", fix)
+    if problem := (wanted.check_problem if check else None) or read_back[0].check_problem:
+        raise problem
+    if check and read_back[0].check != check:
+        raise SgError(f"{check} would not read back as that check.", "Try another way to write it.")
     return read_back[0]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.memory import CONSTRAINTS_PATH
+from sg_ide.memory.check_form import Check, check_problem, split_check
 from sg_ide.memory.globs import split_globs
 from sg_ide.memory.markdown_blocks import BULLET, blocks, split_lines
 from sg_ide.memory.markdown_tree import (
@@ -42,6 +43,7 @@ class Constraint(NamedTuple):
     """The headings, lead-in and parent bullets that it stands under."""
     id: str = ""
     """Follows from its own words and paths, so a bullet typed by hand has one, and keeps it when moved."""
+    check: Check | None = None
 
     @property
     def full_text(self) -> str:
@@ -50,12 +52,18 @@ class Constraint(NamedTuple):
     @property
     def key(self) -> str:
         """Equal for two copies of one rule. Unlike the id, it changes with every word of the meaning."""
-        return _checksum(self.full_text, self.paths)
+        return _checksum(self.full_text, self.paths, self.check)
 
     @property
     def scoped_text(self) -> str:
         first, newline, rest = self.full_text.partition("\n")
-        return f"{first} (paths: {', '.join(self.paths)}){newline}{rest}" if self.paths else self.full_text
+        # The paths come last, where release 0.1.0 looks for them.
+        marks = f" {self.check}" * bool(self.check) + f" (paths: {', '.join(self.paths)})" * bool(self.paths)
+        return first + marks + newline + rest
+
+    @property
+    def check_problem(self) -> SgError | None:
+        return check_problem(self.text, self.paths, self.check)
 
     @property
     def bullet(self) -> str:
@@ -93,6 +101,10 @@ def parse_constraints_file(text: str) -> ConstraintsFile:
         cause = f"{CONSTRAINTS_PATH} has text that was not understood as a rule: {_named(reader.unread)}."
         fix = 'Start a rule with "- ", indent what belongs to it, and put remarks in <!-- -->.'
         problems.append(SgError(cause, fix, "warning"))
+    for rule, item in reader.places:
+        if fault := rule.check_problem:
+            cause = f"The constraint at line {item.start + 1} of {CONSTRAINTS_PATH} is not enforced. {fault.cause}"
+            problems.append(SgError(cause, fault.fix, "warning"))
     return ConstraintsFile(_each_once([rule for rule, _ in reader.places]), reader.places, problems)
 
 
@@ -174,6 +186,7 @@ def _rules_in(item: MarkdownNode, parent: Constraint) -> Iterator[tuple[Constrai
         confirmed=rule.confirmed and parent.confirmed,
         source=rule.source or parent.source,
         prefix=parent.prefix,
+        check=rule.check or parent.check,
     )
     if is_group:
         for child in nested:
@@ -185,18 +198,23 @@ def _rules_in(item: MarkdownNode, parent: Constraint) -> Iterator[tuple[Constrai
 def _has_marks(item: MarkdownNode) -> bool:
     rule = _parse_bullet(item.text, has_bullets=True)
     nested = (child for child in item.children if child.kind == "item")
-    return bool(rule.paths) or not rule.confirmed or any(map(_has_marks, nested))
+    return bool(rule.paths or rule.check) or not rule.confirmed or any(map(_has_marks, nested))
 
 
 def _parse_bullet(text: str, *, has_bullets: bool) -> Constraint:
     mark = re.match(PROPOSAL_MARK, text)
     text = text[mark.end() if mark else 0 :]
     first, newline, rest = text.partition("\n")
-    first, paths = _split_scope(first)
+    first, paths, check = _split_marks(first)
     text = first + newline + rest
-    if rest and not paths and not has_bullets:
-        text, paths = _split_scope(text)
-    return Constraint(text.strip(), paths, not mark, (mark[1] or "").strip() if mark else "")
+    if rest and not (paths or check or has_bullets):
+        text, paths, check = _split_marks(text)
+    return Constraint(text.strip(), paths, not mark, (mark[1] or "").strip() if mark else "", check=check)
+
+
+def _split_marks(text: str) -> tuple[str, tuple[str, ...], Check | None]:
+    text, check = split_check(text)
+    return *_split_scope(text), check
 
 
 def _split_scope(text: str) -> tuple[str, tuple[str, ...]]:
@@ -222,14 +240,14 @@ def _each_once(rules: Sequence[Constraint]) -> list[Constraint]:
     taken = set(found)
     for key, rule in found.items():
         own = next(blocks(f"- {rule.text}")).text if "\n" in rule.text else rule.text
-        short = _checksum(own, rule.paths)
+        short = _checksum(own, rule.paths, rule.check)
         found[key] = rule._replace(id=key if short in taken else short)
         taken.add(short)
     return list(found.values())
 
 
-def _checksum(text: str, paths: Sequence[str]) -> str:
-    return f"{zlib.crc32(repr((wording(text), sorted(paths))).encode()):08x}"
+def _checksum(text: str, paths: Sequence[str], check: Check | None) -> str:
+    return f"{zlib.crc32(repr((wording(text), sorted(paths), *(check or ()))).encode()):08x}"
 
 
 def _conflicts(lines: Sequence[str]) -> list[Span]:

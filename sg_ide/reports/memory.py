@@ -8,11 +8,17 @@ from sg_ide.memory.checkout import require_checked_out
 from sg_ide.memory.constraints import parse_constraints, read_constraints
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
+from sg_ide.memory.guards import CheckKind
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
 from sg_ide.reports import Report
 
 LoggedEvent = Literal["prompt", "edit", "decision"]
+
+
+class CheckFormData(TypedDict):
+    forbid: CheckKind
+    value: str
 
 
 class ConstraintData(TypedDict):
@@ -21,6 +27,7 @@ class ConstraintData(TypedDict):
     paths: list[str]
     status: Literal["confirmed", "proposed"]
     source: str
+    check: CheckFormData | None
 
 
 class ListedConstraintData(ConstraintData):
@@ -36,6 +43,8 @@ class ConstraintsData(TypedDict):
 class ConstraintChangeData(TypedDict):
     constraint: ConstraintData
     changed: bool
+    needs_wire: bool
+    """Whether the editors' files lack what the checks now need, or hold what they no longer do."""
 
 
 class AggregateData(TypedDict):
@@ -75,8 +84,14 @@ class ClearedData(TypedDict):
 
 def constraint_data(rule: Constraint) -> ConstraintData:
     status: Literal["confirmed", "proposed"] = "confirmed" if rule.confirmed else "proposed"
+    check = CheckFormData(forbid=rule.check.kind, value=rule.check.value) if rule.check else None
     return ConstraintData(
-        id=rule.id, text=rule.full_text, paths=list(rule.paths), status=status, source=rule.source
+        id=rule.id,
+        text=rule.full_text,
+        paths=list(rule.paths),
+        status=status,
+        source=rule.source,
+        check=check,
     )
 
 
@@ -98,12 +113,16 @@ def constraints_report(root: str) -> Report[ConstraintsData]:
     return Report({"constraints": rows, "problems": told}, "\n".join(lines + told) or "No constraints yet.")
 
 
-def constraint_change_report(verb: str, rule: Constraint, changed: bool) -> Report[ConstraintChangeData]:
+def constraint_change_report(
+    verb: str, rule: Constraint, changed: bool, needs_wire: bool = False
+) -> Report[ConstraintChangeData]:
     unchanged = "Already confirmed:" if verb == "Confirmed" else "Already there:"
     text = f"{verb if changed else unchanged} {rule.id}  {rule.scoped_text}"
     if not rule.confirmed and verb != "Removed":
         text += f"\nIt binds nobody until you run: sg-ide constraint confirm {rule.id}"
-    return Report({"constraint": constraint_data(rule), "changed": changed}, text)
+    if needs_wire:
+        text += "\nRun `sg-ide wire` for this to hold in the editors, and commit what it changes."
+    return Report({"constraint": constraint_data(rule), "changed": changed, "needs_wire": needs_wire}, text)
 
 
 def aggregate_report(root: str) -> Report[AggregateData]:

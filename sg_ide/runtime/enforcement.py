@@ -11,7 +11,9 @@ from sg_ide.errors import SgError
 SECONDS = {"tool": 2.0, "edit": 2.4, "stop": 7.0, "prompt": 2.3}
 
 
-def respond_with_checks(root: str, event: Event, environ: Mapping[str, str], started: float) -> Payload | None:
+def respond_with_checks(
+    root: str, event: Event, environ: Mapping[str, str], started: float
+) -> Payload | None:
     """Each event imports only its own part: an allowed tool call must cost little more than a start-up."""
     attempt = partial(_attempt, root, event, environ, started)
     if event.name == "tool":
@@ -73,11 +75,11 @@ def _refusal(root: str, event: Event, environ: Mapping[str, str], _deadline: flo
 
 
 def _notice(root: str, event: Event, environ: Mapping[str, str], deadline: float) -> str:
-    from sg_ide.checks.in_force import guards_in_force
     from sg_ide.memory.guards import ON_CODE
+    from sg_ide.memory.in_force import guards_in_force
 
     guards = [guard for guard in guards_in_force(root) if guard.kind in ON_CODE]
-    if not (guards and event.host.passes_on(event) and _is_on(root, environ)):
+    if not (guards and event.host.hears_of_edit(event) and _is_on(root, environ)):
         return ""
     from sg_ide.checks.turn_review import after_edit
 

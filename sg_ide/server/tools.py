@@ -58,7 +58,7 @@ def sg_expand(root: str, target: TargetArgument, budget: Tokens = reports.DEFAUL
 def sg_constraint(
     root: str,
     action: Literal["list", "propose"] | None = None,
-    text: str = "",
+    text: Annotated[str, "may end in (forbid-read|edit) or (forbid-command|text|call|import: `X`)"] = "",
     paths: Annotated[str, "globs, comma-separated"] = "",
 ) -> str:
     """List the team's rules, or propose one. A proposal binds nobody until a person confirms it."""

@@ -79,7 +79,8 @@ class EntryWriter:
         """Records of a file that no longer holds anything of ours describe a file that is gone."""
         self._started.add(draft.path)
         record = self._store.record_of(draft)
-        if any(KINDS[type(entry)].is_present(entry, draft) for entry in entries):
+        has_denials = bool(record.denied) and draft.before is not None
+        if has_denials or any(KINDS[type(entry)].is_present(entry, draft) for entry in entries):
             draft.record = record
         else:
             draft.record = FileRecord(

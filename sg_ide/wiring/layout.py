@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, RulesBlock
+from sg_ide.editors.guarding import Needs
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
 from sg_ide.policy.load import Policy
 from sg_ide.wiring.block_placement import Placement
+from sg_ide.wiring.check_needs import needs_of
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.kinds import KINDS
 from sg_ide.wiring.plan import PlanNote
@@ -26,6 +29,10 @@ class Layouts:
     def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy) -> None:
         self._drafts, self._store, self._policy = drafts, store, policy
 
+    @cached_property
+    def needs(self) -> Needs:
+        return needs_of(self._drafts.root, self._policy)
+
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
         if scope == "user" and not editor.has_user_scope:
@@ -33,7 +40,9 @@ class Layouts:
         drafts = self._drafts
         team = self.team_servers(editor)[0] if scope == "project" else {}
         site = Site(drafts.root, drafts.machine, scope, team)
-        entries = editor.entries(site)
+        entries = editor.guarding.applied(
+            site, editor.entries(site), Needs() if scope == "user" else self.needs
+        )
         if drafts.request.scope != "user":
             current = {drafts.resolve(entry.path) for entry in entries}
             recorded = self._store.files_written_for(editor.name, scope)

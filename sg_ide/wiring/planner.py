@@ -9,8 +9,9 @@ from sg_ide.editors.commands import hook_of, server_of
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.registry import EDITORS, editor_named, in_order, installed_evidence
-from sg_ide.editors.site import Scope
+from sg_ide.editors.site import Scope, Site
 from sg_ide.errors import SgError
+from sg_ide.memory.in_force import guards_in_force
 from sg_ide.policy.load import Policy, load_policy
 from sg_ide.policy.mcp_servers import describe_server
 from sg_ide.policy.versions import UpgradeNeededError
@@ -31,6 +32,9 @@ from sg_ide.wiring.toml import TomlDocument
 
 def plan_wire(request: WiringRequest) -> Plan:
     policy = load_policy(request.root) if request.scope == "project" else _policy_if_valid(request)
+    if request.scope != "user" and not request.accepts_earlier:
+        # Without the constraints, we would take their checks out of the editors.
+        guards_in_force(str(request.root), may_store=False)
     return _Planner(request, policy).wire()
 
 
@@ -171,6 +175,10 @@ class _Planner:
                 placed.append(entry)
         if not request.accepts_earlier:
             self.plan.notes += approval_notes(editor, placed, self.drafts)
+            if request.scope != "user" and self.layouts.needs.guards:
+                site = Site(request.root, request.machine, request.scope)
+                enforced = editor.guarding.describe(site, self.layouts.needs)
+                self.plan.notes.append(PlanNote(enforced, "", "info", editor))
         if request.scope == "project":
             self.plan.notes += self.layouts.team_servers(editor)[1]
         self.plan.setups.append(_setup(editor, placed, request.scope, windows=request.machine.windows))

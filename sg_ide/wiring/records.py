@@ -30,6 +30,8 @@ class FileRecord:
     written_for: list[str] = field(default_factory=list)
     # A digest of the policy's servers from which `servers` were made.
     policy: str = ""
+    # For each deny list in the file, the items that we added.
+    denied: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass
@@ -59,6 +61,7 @@ def load_records(text: str, name: str) -> Records:
             _table(record, "servers", dict),
             _strings(record, "written_for"),
             _part(record, "policy", str),
+            {name: _strings(record["denied"], name) for name in _table(record, "denied", list)},
         )
         for path, record in _table(data, "files", dict).items()
     }

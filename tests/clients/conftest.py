@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from tests.clients.install import host_program
 from tests.clients.project import CONSTRAINT, FILES
 
 
@@ -9,3 +12,10 @@ def shop(repo):
     repo.write(FILES).commit()
     repo.run("constraint", "add", CONSTRAINT)
     return repo
+
+
+@pytest.fixture
+def node(home, monkeypatch):
+    (home / "bin").mkdir()
+    (home / "bin" / "node").symlink_to(host_program("node"))
+    monkeypatch.setenv("PATH", str(home / "bin"), prepend=os.pathsep)

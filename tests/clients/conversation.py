@@ -30,10 +30,11 @@ def isolation():
     return []
 
 
-def converse(name, program, folder, prompt, calls=(), next_run=None):
+def converse(name, program, folder, prompt, calls=(), next_run=None, sent_back=0):
     """The requests that reach the model when `prompt` is typed in `folder` and the model makes `calls`.
 
     `next_run` holds further arguments for a second run of the client, such as those that resume the first.
+    `sent_back` is how often the model must go on after it has answered.
     """
     job = {
         "name": name,
@@ -56,7 +57,7 @@ def converse(name, program, folder, prompt, calls=(), next_run=None):
     assert finished.returncode == 0, f"{name} failed"
     requests = json.loads(finished.stdout)
     # A driver may have started a further thread just as the first one got through.
-    assert CLIENTS[name].driver or len(requests) == len(calls) + 1 + bool(next_run), (
+    assert CLIENTS[name].driver or len(requests) == len(calls) + 1 + bool(next_run) + sent_back, (
         f"{name} made {len(requests)} requests"
     )
     return requests

@@ -31,7 +31,7 @@ def write_in_home(name, text):
 
 
 def claude_code(url, prompt):
-    return [["-p", prompt, "--allowedTools", "mcp__sg", "--permission-mode", "acceptEdits"]], {
+    return [["-p", prompt, "--allowedTools", "mcp__sg,Bash", "--permission-mode", "acceptEdits"]], {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": KEY,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

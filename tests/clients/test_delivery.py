@@ -1,7 +1,6 @@
 """After `wire`, what the real clients put in their requests to the model."""
 
 import json
-import os
 import shlex
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from sg_ide.memory.log_queries import all_entries
 from sg_ide.server.app import TOOLS
 from tests.clients.conversation import converse
-from tests.clients.install import host_program, install, install_zed
+from tests.clients.install import install, install_zed
 from tests.clients.model import ANSWER, offered_tools
 from tests.clients.project import BODY, CONSTRAINT, OWN_RULES, PROMPT, UNRELATED_BODY
 from tests.clients.recipes import CLIENTS
@@ -23,24 +22,17 @@ WITH_HOOKS = [name for name in CLIENTS if name not in ("continue", "zed")]
 NEW_FILE = "shop/tax.py"
 
 
-def edit_call(name, path):
+def edit_call(name, path, line="RATE = 1\n"):
     """Each client's own way to write a file."""
     return {
-        "claude-code": ("Write", {"file_path": path, "content": "RATE = 1\n"}),
-        "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+RATE = 1\n*** End Patch\n"),
-        "cline": ("editor", {"path": path, "new_text": "RATE = 1\n"}),
-        "copilot": ("create", {"path": path, "file_text": "RATE = 1\n"}),
-        "gemini": ("write_file", {"file_path": path, "content": "RATE = 1\n"}),
-        "opencode": ("write", {"filePath": path, "content": "RATE = 1\n"}),
-        "opencode-2": ("write", {"path": path, "content": "RATE = 1\n"}),
+        "claude-code": ("Write", {"file_path": path, "content": line}),
+        "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+{line}*** End Patch\n"),
+        "cline": ("editor", {"path": path, "new_text": line}),
+        "copilot": ("create", {"path": path, "file_text": line}),
+        "gemini": ("write_file", {"file_path": path, "content": line}),
+        "opencode": ("write", {"filePath": path, "content": line}),
+        "opencode-2": ("write", {"path": path, "content": line}),
     }[name]
-
-
-@pytest.fixture
-def node(home, monkeypatch):
-    (home / "bin").mkdir()
-    (home / "bin" / "node").symlink_to(host_program("node"))
-    monkeypatch.setenv("PATH", str(home / "bin"), prepend=os.pathsep)
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ class TeamConstraints:
             self._rules, notes = [], [f"The team's constraints could not be read. Tell the user: {error}"]
         reasons = ("the file cannot be read in full",)
         self._problems = [Piece("notes", note, reasons, key=f"constraints {note}") for note in notes]
-        self._is_scoped = any(globs for _, _, globs in self._rules)
+        self._is_scoped = any(globs for _, _, globs, _ in self._rules)
         self._named = _paths_named(root, text[:MAX_SCANNED_CHARS]) if self._is_scoped else []
         self._names_too_many = len(text) > MAX_SCANNED_CHARS or len(self._named) > MAX_TASK_PATHS
 
@@ -44,7 +44,7 @@ class TeamConstraints:
         scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
         sure = list(self._problems)
         unsure: list[Piece] = []
-        for key, line, _ in self._rules:
+        for key, line, *_ in self._rules:
             touched, reason = scopes.get(key, ("", "confirmed"))
             if touched is not None:
                 piece = Piece("constraints", mask_secrets(line), (reason,), touched, f"constraint {key}")
@@ -58,7 +58,7 @@ class TeamConstraints:
         candidates = [*self._named[:MAX_TASK_PATHS], *paths]
         matcher, unsure = PathMatcher(candidates), (next(iter(candidates), ""), _UNSURE)
         scopes: dict[str, tuple[str | None, str]] = {}
-        for key, _, globs in self._rules:
+        for key, _, globs, _ in self._rules:
             if globs:
                 try:
                     touched = matcher.first_match(globs)

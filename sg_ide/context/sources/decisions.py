@@ -28,7 +28,7 @@ def decisions(task: Task, room: int) -> Iterator[Piece]:
 
 def decision_pieces(root: str, found: Iterable[Decision], reason: str) -> Iterator[Piece]:
     """Without the confirmations of constraints that have since been removed."""
-    standing = {CONFIRMATION + " ".join(line.split()) for _, line, _ in binding_constraints(root)[0]}
+    standing = {CONFIRMATION + " ".join(line.split()) for _, line, *_ in binding_constraints(root)[0]}
     for decision in found:
         if decision.text in standing or not decision.text.startswith(CONFIRMATION):
             line = single_line(mask_secrets(decision.dated_text), DECISION_CHARS)

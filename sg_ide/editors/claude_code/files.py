@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from sg_ide.editors.claude_code.approvals import read_approvals
+from sg_ide.editors.claude_code.checks import GUARDING
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.launches import Ways
@@ -58,6 +59,7 @@ EDITOR = Editor(
     traces=lambda machine: [_config_dir(machine), _state_file(machine)],
     project_traces=(".claude", "CLAUDE.md"),
     entries=_entries,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("CLAUDE.md", "AGENTS.md"),),
         append_to=("CLAUDE.md",),

@@ -4,6 +4,7 @@ from pathlib import Path
 from sg_ide.editors.cline.documents import documents_folder
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
@@ -69,6 +70,12 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), _usual_documents(machine), _extension(machine)],
     project_traces=(".clinerules", ".cline"),
     entries=_entries,
+    guarding=Guarding(
+        can_refuse=True,
+        tells_after_edit=True,
+        scripts=lambda site: list(_scripts(site, "PreToolUse")),
+        caveat="In the extension, a refusal ends the task.",
+    ),
     rules=Rules(
         chains=(("AGENTS.md",), (".clinerules",)), append_to=(".clinerules",), create=".clinerules/sg-ide.md"
     ),

@@ -11,7 +11,9 @@ _EVENTS: dict[str, EventName] = {
 
 
 def _translate(payload: Payload) -> Payload:
-    call = next((payload[key] for key in ("postToolUse", "preToolUse") if isinstance(payload.get(key), dict)), {})
+    call = next(
+        (payload[key] for key in ("postToolUse", "preToolUse") if isinstance(payload.get(key), dict)), {}
+    )
     return {
         "hook_event_name": text_at(payload, "hookName"),
         "session_id": text_at(payload, "taskId"),
@@ -37,6 +39,7 @@ HOSTS = [
         lambda _event, context: {"cancel": False, "contextModification": context},
         # This ends the whole run. The CLI's `tool_call` is left to our plugin, which skips only the tool.
         refusal=lambda reason: {"cancel": True, "errorMessage": reason},
+        hears_of_edit=lambda event: event.native_name != "tool_result",
         repeats_ids=False,
     ),
 ]

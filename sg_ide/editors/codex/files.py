@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.codex.approvals import read_approvals
+from sg_ide.editors.codex.checks import GUARDING
 from sg_ide.editors.codex.session_rules import CUT_BYTES
 from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
 from sg_ide.editors.editor import Editor, Rules
@@ -60,6 +61,7 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), *machine.applications("Codex")],
     project_traces=(".codex",),
     entries=_entries,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("AGENTS.md",),),
         append_to=("AGENTS.md",),

@@ -3,6 +3,7 @@ from pathlib import Path
 from sg_ide.editors.claude_code import files as claude_code
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
@@ -39,6 +40,7 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), machine.vscode_user / "globalStorage" / "github.copilot-chat"],
     project_traces=(".github/copilot-instructions.md", ".github/instructions"),
     entries=_entries,
+    guarding=Guarding(can_refuse=True, tells_after_edit=True, before_tool="PreToolUse", at_end="Stop"),
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".github/instructions/sg-ide.instructions.md",

@@ -1,3 +1,4 @@
+from sg_ide.editors.cursor.checks import GUARDING
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, Servers
 from sg_ide.editors.launches import Ways
@@ -26,6 +27,7 @@ EDITOR = Editor(
     traces=lambda machine: [machine.home / ".cursor", *machine.applications("Cursor")],
     project_traces=(".cursor", ".cursorrules"),
     entries=_entries,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".cursor/rules/sg-ide.mdc",

@@ -37,7 +37,8 @@ HOSTS = [
         {"beforesubmitprompt": "prompt", "afterfileedit": "edit"},
         _reply,
         lambda event: event.native_name in _ANSWERED,
-        "CURSOR_PROJECT_DIR",
+        hears_of_edit=lambda event: event.native_name in _ANSWERED,
+        folder_variable="CURSOR_PROJECT_DIR",
         # The model is given `user_message` as the tool's result.
         refusal=lambda reason: {"permission": "deny", "user_message": reason},
         sending_back=lambda reason: {"followup_message": reason},

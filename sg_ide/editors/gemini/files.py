@@ -2,6 +2,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.gemini.checks import GUARDING
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import HOOK_TIMEOUT_SECONDS, Site
 from sg_ide.editors.team_servers import JsonDialect
@@ -40,6 +41,7 @@ EDITOR = Editor(
     project_traces=(".gemini",),
     hook_change_cost="It warns everyone once about changed hooks of a project, and then runs them.",
     entries=_entries,
+    guarding=GUARDING,
     rules=Rules(chains=(("GEMINI.md",),), append_to=("GEMINI.md",), create="GEMINI.md"),
     dialect=JsonDialect("${%s}", url_key="httpUrl"),
     approval='Start `gemini` and trust the folder; headless runs also need "trust": true on the server.',

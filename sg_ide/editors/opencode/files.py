@@ -2,6 +2,7 @@ from typing import Any
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
+from sg_ide.editors.opencode.checks import GUARDING
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 from sg_ide.policy.mcp_servers import Spec
@@ -41,6 +42,7 @@ EDITOR = Editor(
     traces=lambda machine: [machine.xdg_config / "opencode", machine.home / ".opencode"],
     project_traces=(".opencode", "opencode.json", "opencode.jsonc"),
     entries=_entries,
+    guarding=GUARDING,
     rules=Rules(chains=(RULES_FILES,), append_to=RULES_FILES, create="AGENTS.md"),
     dialect=_dialect,
     approval="Restart it.",

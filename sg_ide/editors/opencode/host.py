@@ -1,4 +1,4 @@
-"""OpenCode has no hooks. Our plugin sends Claude Code's events, and passes on no reply to an edit."""
+"""OpenCode has no hooks. Our plugin sends Claude Code's events, and after an edit passes on only a notice."""
 
 from sg_ide.editors.events import Host
 

@@ -7,6 +7,7 @@ from sg_ide.editors.launches import Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
+from sg_ide.editors.windsurf.checks import GUARDING
 
 EVENTS = {
     "UserPromptSubmit": None,
@@ -64,6 +65,7 @@ EDITOR = Editor(
     ],
     project_traces=(".devin", ".windsurf", ".windsurfrules"),
     entries=_entries,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".devin/rules/sg-ide.md",

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sg_ide.errors import SgError
 from sg_ide.index.deny.places import IN_PROJECT, Place, names_in, user_places
 from sg_ide.index.scan import MISSING, followed_stamp, settled_status
-from sg_ide.repo import STATE_DIR, folders_up_to_checkout
+from sg_ide.repo import LOCAL_DIR, STATE_DIR, folders_up_to_checkout
 
 if TYPE_CHECKING:
     from sg_ide.index.patterns import PatternList
@@ -21,6 +21,7 @@ class DenyRules:
         """`stored` is an earlier `state()`."""
         self._root = root
         self._stored: dict[str, dict[str, Any]] = stored["files"] if stored else {}
+        self._stored_unreadable: list[list[str]] = stored.get("constraints", []) if stored else []
         self._has_moved = bool(stored and stored["root"] != root)
         self._files: dict[str, dict[str, Any]] = {}
         self._seen_folders: set[str] = set()
@@ -36,13 +37,19 @@ class DenyRules:
             self._add_folder(folder, names_in(folder))
         for folder in ("", *(stored["folders"] if stored else ())):
             self.look_in(folder)
+        self._unreadable = _unreadable_by_constraint(root, self._stored_unreadable)
 
     @property
     def have_changed(self) -> bool:
-        return _meaning(self._files) != _meaning(self._stored)
+        return _meaning(self._files) != _meaning(self._stored) or self._unreadable != self._stored_unreadable
 
     def state(self) -> dict[str, Any]:
-        return {"root": self._root, "folders": sorted(self._marked_folders), "files": self._files}
+        return {
+            "root": self._root,
+            "folders": sorted(self._marked_folders),
+            "files": self._files,
+            "constraints": self._unreadable,
+        }
 
     def problems(self) -> list[SgError]:
         fix = "Correct it. Until then, the rules last read from it hold."
@@ -69,6 +76,8 @@ class DenyRules:
 
     def reason(self, path: str, *, is_folder: bool = False) -> str | None:
         """Which rule withholds this path from the root, if any does."""
+        if self._unreadable and (reason := _constraint_reason(self._unreadable, path, is_folder=is_folder)):
+            return reason
         self.look_above(path)
         if not any(file["patterns"] for file in self._files.values()):
             return None
@@ -169,6 +178,29 @@ class DenyRules:
             if path.startswith(folder + os.sep):
                 return short + path[len(folder) + 1 :].replace(os.sep, "/")
         return path
+
+
+def _unreadable_by_constraint(root: str, stored: list[list[str]]) -> list[list[str]]:
+    """The globs of each `forbid-read`. Where the constraints cannot be read, the last ones hold."""
+    from sg_ide.memory.in_force import guards_in_force
+
+    try:
+        guards = guards_in_force(root, may_store=os.path.isdir(os.path.join(root, LOCAL_DIR)))
+    except (SgError, OSError):
+        return stored
+    return [list(guard.globs) for guard in guards if guard.kind == "read"]
+
+
+def _constraint_reason(unreadable: list[list[str]], path: str, *, is_folder: bool) -> str | None:
+    from sg_ide.memory.globs import PathMatcher
+
+    for globs in unreadable:
+        # An exception may lie inside the folder.
+        is_open = is_folder and any(glob.startswith("!") for glob in globs)
+        if not is_open and PathMatcher([_composed(path)]).first_match(map(_composed, globs)):
+            reason = f"withheld by a constraint that forbids reading {', '.join(globs)[:200]}"
+            return "".join(filter(str.isprintable, reason))
+    return None
 
 
 def _meaning(files: dict[str, dict[str, Any]]) -> dict[str, object]:

@@ -2,9 +2,9 @@
 
 from typing import Any, Protocol
 
-from sg_ide.editors.entries import ConfigEntry, Hooks, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.entries import ConfigEntry, DenyList, Hooks, OwnedFile, RulesBlock, Servers
 from sg_ide.wiring.drafts import Draft
-from sg_ide.wiring.kinds import hooks, owned_file, rules_block, servers
+from sg_ide.wiring.kinds import deny_list, hooks, owned_file, rules_block, servers
 from sg_ide.wiring.plan import PlanNote
 
 
@@ -19,4 +19,5 @@ KINDS: dict[type[ConfigEntry], EntryKind] = {
     Hooks: hooks,
     RulesBlock: rules_block,
     OwnedFile: owned_file,
+    DenyList: deny_list,
 }

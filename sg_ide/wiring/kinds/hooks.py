@@ -98,6 +98,8 @@ def _update_handler(document: Document, entry: Hooks, event: Keys, handler: Keys
     # In a group that others share, the matcher is theirs.
     if matcher and handler[:-1] != event and len(document.get(handler[:-1])) == 1:
         document.put((*handler[:-2], "matcher"), matcher)
+    elif matcher and not entry.grouped:
+        document.put((*handler, "matcher"), matcher)
 
 
 def _remove_all(document: Document, entry: Hooks, *, but: Collection[str] = ()) -> None:

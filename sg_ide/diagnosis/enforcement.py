@@ -1,0 +1,47 @@
+"""What each editor enforces of the constraints' checks, and whether a check has failed."""
+
+from collections.abc import Iterator
+
+from sg_ide.checks.text_search import refuse_runaway
+from sg_ide.diagnosis.project import recent_failure
+from sg_ide.editors.editor import Editor
+from sg_ide.editors.site import Site
+from sg_ide.errors import SgError
+from sg_ide.failures import CHECK_LOG, failure_path
+from sg_ide.findings import Finding
+from sg_ide.git import ask_git
+from sg_ide.memory.guards import ON_CODE
+from sg_ide.memory.in_force import guards_in_force
+from sg_ide.policy.load import load_policy
+from sg_ide.repo import folders_up_to_checkout, is_too_broad
+from sg_ide.reports.doctor import time_ago
+from sg_ide.wiring.check_needs import needs_of
+
+
+def check_enforcement(editor: Editor, site: Site, *, is_current: bool) -> Iterator[Finding]:
+    """`is_current` says that its hooks and deny lists are as `wire` would write them."""
+    needs = None if is_too_broad(str(site.root)) else needs_of(site.root, load_policy(site.root))
+    if needs and needs.guards:
+        described = editor.guarding.describe(site, needs)
+        if is_current:
+            yield Finding("checks", "info", described)
+        else:
+            detail = "Its wiring is behind the constraints, so take their checks as only advised."
+            yield Finding("checks", "warning", detail, f"Run `sg-ide wire`. Then: {described}")
+
+
+def check_checks(root: str) -> Iterator[Finding]:
+    if failure := recent_failure(failure_path(root, CHECK_LOG)):
+        path, failed_at, cause = failure
+        detail = f"A check failed or ran late {time_ago(failed_at)}, and let the work through ({cause})."
+        yield Finding("checks", "warning", detail, f"Run `sg-ide check`, and then delete {path}.")
+    guards = guards_in_force(root, may_store=False)
+    has_git = ask_git(folders_up_to_checkout(root)[-1], "rev-parse", "--git-dir") is not None
+    if not has_git and any(guard.kind in ON_CODE for guard in guards):
+        yield Finding("checks", "warning", "Without git, added text, calls and imports are not checked.")
+    for guard in guards:
+        try:
+            if guard.kind == "text":
+                refuse_runaway(guard.value)
+        except SgError as error:
+            yield Finding("checks", "warning", f"In constraint {guard.id}, {error.cause}", error.fix)
