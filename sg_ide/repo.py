@@ -63,6 +63,17 @@ def is_inside(root: str, path: str) -> bool:
     return real == real_root or real.startswith(real_root + os.sep)
 
 
+def path_inside(root: str, folder: str, path: str, *, must_exist: bool = True) -> str | None:
+    """A file that is named from `folder`, as a path from the root. None if it is not in the repository."""
+    prefix = os.path.join(root, "")
+    real = os.path.realpath(os.path.join(folder, path)) if len(path) < 1_000 and "\0" not in path else ""
+    if os.path.normcase(real).startswith(os.path.normcase(prefix)) and (
+        not must_exist or os.path.isfile(real)
+    ):
+        return real[len(prefix) :].replace(os.sep, "/")
+    return None
+
+
 def confined(root: str, path: str) -> str:
     """The absolute form of `path`, refused if it or a link on the way leaves the repository."""
     if not is_inside(root, path):

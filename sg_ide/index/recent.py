@@ -19,7 +19,8 @@ def recently_changed(index: Index, limit: int) -> list[str]:
         names = (name for name in names_in(os.path.join(index.root, path)) if language_of(name))
         inside = (f"{path}/{name}".lstrip("/") for name in names if not file_name_reason(name))
         paths += [path] if index.has_file(path) else [each for each in inside if each not in known]
-    newest = """SELECT path FROM (SELECT path FROM entries WHERE stamp IS NOT NULL ORDER BY stamp DESC LIMIT ?)
+    newest = """SELECT path
+        FROM (SELECT path FROM entries WHERE stamp IS NOT NULL ORDER BY stamp DESC LIMIT ?)
         CROSS JOIN files USING (path)"""
     paths += [path for (path,) in index.db.execute(newest, (limit * 2,))]
     return [path for path in [*dict.fromkeys(paths)][:limit] if not index.deny_rules.reason(path)]

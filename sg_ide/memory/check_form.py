@@ -40,7 +40,8 @@ def split_check(text: str) -> tuple[str, Check | None]:
         return text, None
     kind = next(kind for kind in CHECK_KINDS if kind == found[1].casefold())
     value = found[3] or found[4]
-    if (found[3] and "`" in value and value[0] == value[-1] == " ") or (not found[3] and re.fullmatch(r"""(["'])[^"']*\1""", value)):
+    is_padded = found[3] and "`" in value and value[0] == value[-1] == " "
+    if is_padded or (not found[3] and re.fullmatch(r"""(["'])[^"']*\1""", value)):
         value = value[1:-1]
     rest = text[found.end() :].lstrip(". ")
     return f"{text[: found.start()].rstrip()} {rest}".rstrip(), Check(

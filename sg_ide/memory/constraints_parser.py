@@ -103,7 +103,7 @@ def parse_constraints_file(text: str) -> ConstraintsFile:
         problems.append(SgError(cause, fix, "warning"))
     for rule, item in reader.places:
         if fault := rule.check_problem:
-            cause = f"The constraint at line {item.start + 1} of {CONSTRAINTS_PATH} is not enforced. {fault.cause}"
+            cause = f"The check at line {item.start + 1} of {CONSTRAINTS_PATH} is not enforced. {fault.cause}"
             problems.append(SgError(cause, fault.fix, "warning"))
     return ConstraintsFile(_each_once([rule for rule, _ in reader.places]), reader.places, problems)
 

@@ -93,7 +93,8 @@ def github_text(review: Review, prefix: str) -> str:
         return "".join(f"%{ord(c):02X}" if c in f"%\r\n{special}" else c for c in text)
 
     lines = [
-        f"::{each.level} file={escaped(prefix + each.path, ':,')},line={each.line},title=sg-ide::{escaped(each.message)}"
+        f"::{each.level} file={escaped(prefix + each.path, ':,')},line={each.line},"
+        f"title=sg-ide::{escaped(each.message)}"
         for each in _remarks(review)
         if not each.waiver
     ]

@@ -11,7 +11,7 @@ _EVENTS: dict[str, EventName] = {
 
 
 def _translate(payload: Payload) -> Payload:
-    call = next(
+    call: Payload = next(
         (payload[key] for key in ("postToolUse", "preToolUse") if isinstance(payload.get(key), dict)), {}
     )
     return {

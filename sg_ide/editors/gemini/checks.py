@@ -1,4 +1,3 @@
-
 from sg_ide.editors.guarding import Guarding, ignore_file
 
 GUARDING = Guarding(

@@ -14,7 +14,7 @@ def is_present(entry: DenyList, draft: Draft) -> bool:
 def put(entry: DenyList, draft: Draft) -> list[PlanNote]:
     """An item that the user has already stays theirs. Ours go last, where the last match wins."""
     if entry.verdict and not _holds_table(draft.parsed_as(entry.path), entry):
-        cause = f'{draft.name} has one setting for all of "{".".join(entry.keys)}", so its deny list lacks our rules.'
+        cause = f'{draft.name} has one setting for all of "{".".join(entry.keys)}", so it lacks our rules.'
         return [PlanNote(cause, 'Write that setting as a table, such as {"*": "ask"}.')]
     ours = draft.record.denied.get(_name(entry), [])
     _remove(entry, draft, [item for item in ours if item not in entry.items])
