@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from sg_ide.checks.text_search import refuse_runaway
-from sg_ide.diagnosis.project import recent_failure
+from sg_ide.diagnosis.project import recent_failures
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.site import Site
 from sg_ide.errors import SgError
-from sg_ide.failures import CHECK_LOG, failure_path
+from sg_ide.failures import CHECK_LOG
 from sg_ide.findings import Finding
 from sg_ide.git import ask_git
 from sg_ide.memory.guards import ON_CODE
@@ -31,8 +31,7 @@ def check_enforcement(editor: Editor, site: Site, *, is_current: bool) -> Iterat
 
 
 def check_checks(root: str) -> Iterator[Finding]:
-    if failure := recent_failure(failure_path(root, CHECK_LOG)):
-        path, failed_at, cause = failure
+    for path, failed_at, cause in recent_failures(CHECK_LOG, root):
         detail = f"A check failed or ran late {time_ago(failed_at)}, and let the work through ({cause})."
         yield Finding("checks", "warning", detail, f"Run `sg-ide check`, and then delete {path}.")
     guards = guards_in_force(root, may_store=False)

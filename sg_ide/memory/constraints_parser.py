@@ -66,6 +66,11 @@ class Constraint(NamedTuple):
         return check_problem(self.text, self.paths, self.check)
 
     @property
+    def enforced_check(self) -> list[str]:
+        """The check's kind and value, and the rule's words and id. Empty where it has no sound check."""
+        return [*self.check, self.full_text, self.id] if self.check and not self.check_problem else []
+
+    @property
     def bullet(self) -> str:
         if self.confirmed:
             return self.scoped_text

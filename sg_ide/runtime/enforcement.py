@@ -8,7 +8,13 @@ from sg_ide.editors.events import Event, Payload
 from sg_ide.errors import SgError
 
 # Cline gives its plugin 3 s, and our hooks are registered with 10.
-SECONDS = {"tool": 2.0, "edit": 2.4, "stop": 7.0, "prompt": 2.3}
+SECONDS = {"tool": 2.0, "edit": 2.4, "stop": 7.0, "prompt": 2.0}
+_REPLY_SECONDS = 0.2
+
+
+def check_seconds(event: Event) -> float:
+    """How long after its start the hook may still be answering for a check."""
+    return SECONDS.get("stop" if _ends_turn(event) else event.name, 0.0) + _REPLY_SECONDS
 
 
 def respond_with_checks(
@@ -22,9 +28,13 @@ def respond_with_checks(
     reply = None if event.name == "stop" else _with_notice(root, event, environ, started, notice)
     if event.name == "prompt":
         attempt("prompt", _start_turn)
-    if (event.name == "stop" or event.payload.get("ends_turn")) and (reason := attempt("stop", _objection)):
+    if _ends_turn(event) and (reason := attempt("stop", _objection)):
         return event.host.sending_back(reason)
     return reply
+
+
+def _ends_turn(event: Event) -> bool:
+    return event.name == "stop" or bool(event.payload.get("ends_turn"))
 
 
 def _with_notice(

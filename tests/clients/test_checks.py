@@ -22,6 +22,17 @@ SECRET = "the third drawer from the left"
 FILES = {"ledger/totals.txt": "0\n", "vault/where.txt": f"{SECRET}\n"}
 SENDING_BACK = ["claude-code", "codex", "copilot", "gemini"]
 REFUSED = "Refused by a team constraint: "
+# Where the editor's own list answers before our hook is asked. The reason came with the prompt.
+OWN_REFUSALS = {
+    ("claude-code", "edit"): "denied by your permission settings",
+    ("claude-code", "read"): "denied by your permission settings",
+    ("gemini", "read"): "ignore",
+}
+
+
+def changes(shop):
+    """OpenCode adds a key to its own settings."""
+    return [line[3:] for line in shop.git("status", "--porcelain", ":!opencode.json").splitlines()]
 
 
 def shell_call(name, command):
@@ -77,16 +88,16 @@ def test_what_is_forbidden_does_not_happen_and_the_next_request_says_why(talk, s
     calls = [
         edit_call(name, str(shop.path / "ledger/new.txt")),
         read_call(name, str(shop.path / "vault/where.txt")),
+        # Cline ends a run at its third failure in a row.
+        shell_call(name, "echo 'git tag --force' > allowed.txt"),
         shell_call(name, "A=1 git tag v1 --force"),
         shell_call(name, "echo 1 > ledger/totals.txt"),
-        shell_call(name, "echo 'git tag --force' > allowed.txt"),
     ]
-    _, *after = talk(name, calls)
-    assert shop.git("status", "--porcelain") == "?? allowed.txt\n" and shop.git("tag") == ""
-    assert SECRET not in after[-1]
-    assert [RULES[kind] in request for kind, request in zip(RULES, after[:3], strict=False)] == [True] * 3
-    assert after[3].count(REFUSED + RULES["edit"]) > after[2].count(REFUSED + RULES["edit"])
-    assert REFUSED + RULES["command"] in after[2]
+    _, edited, read, _, tagged, redirected = talk(name, calls)
+    assert changes(shop) == ["allowed.txt"] and shop.git("tag") == "" and SECRET not in redirected
+    for kind, request in (("edit", edited), ("read", read), ("command", tagged)):
+        assert (OWN_REFUSALS.get((name, kind)) or REFUSED + RULES[kind]) in request and RULES[kind] in request
+    assert redirected.count(REFUSED + RULES["edit"]) > tagged.count(REFUSED + RULES["edit"])
 
 
 @pytest.mark.parametrize("name", WITH_HOOKS)
@@ -134,5 +145,5 @@ def test_the_editors_own_list_holds_without_our_hook(talk, shop, name, kinds):
         shop.write({".sg/config.toml": "[hook]\nenabled = false\n"}).commit()
 
     last = talk(name, [*map(calls.get, kinds.split()), *allowed], without=switch_off)[-1]
-    assert shop.git("status", "--porcelain") == "?? allowed.txt\n?? tags.txt\n" and shop.git("tag") == ""
+    assert changes(shop) == ["allowed.txt", "tags.txt"] and shop.git("tag") == ""
     assert SECRET not in last and REFUSED not in last

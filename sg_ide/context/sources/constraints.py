@@ -58,8 +58,9 @@ class TeamConstraints:
         candidates = [*self._named[:MAX_TASK_PATHS], *paths]
         matcher, unsure = PathMatcher(candidates), (next(iter(candidates), ""), _UNSURE)
         scopes: dict[str, tuple[str | None, str]] = {}
-        for key, _, globs, _ in self._rules:
-            if globs:
+        for key, _, globs, check in self._rules:
+            # An editor's own deny list can refuse a path before our hook is asked, and gives no reason.
+            if globs and check[:1] not in (["read"], ["edit"]):
                 try:
                     touched = matcher.first_match(globs)
                     is_sure = touched is not None or not self._names_too_many

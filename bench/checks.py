@@ -1,0 +1,71 @@
+"""What the checks cost, in start-ups of Python: `python bench/checks.py TREE`."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import SG_IDE, START_UP, Project, median
+
+ROUNDS = 60
+TARGET = 1.6
+RULES = (
+    ("--forbid-read", "--glob=secrets/**,*.pem"),
+    ("--forbid-edit", "--glob=generated/**"),
+    ("--forbid-command", "git push --force"),
+    ("--forbid-command", "rm -rf"),
+    ("--forbid-text", r"TODO(?!\()"),
+    ("--forbid-call", "eval"),
+    ("--forbid-import", "pickle"),
+)
+
+
+def main(tree: Path) -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(Path(scratch), tree)
+        edited = project.root / "edited.py"
+        edited.write_text("def total(lines):\n    return sum(lines)\n")
+        project.run(["git", "add", "-A"])
+        project.run(["git", "-c", "user.name=b", "-c", "user.email=b@example.invalid", "commit", "-qm", "b"])
+        for number, options in enumerate(RULES):
+            project.run([SG_IDE, "constraint", "add", f"Rule {number}.", *options])
+        project.run([SG_IDE, "index"])
+
+        def send(name, tool="", **given):
+            event = {"hook_event_name": name, "session_id": "b", "cwd": str(project.root), "prompt": "thanks"}
+            return project.run(
+                [SG_IDE, "hook"], json.dumps({**event, "tool_name": tool, "tool_input": given})
+            )
+
+        def edit():
+            edited.write_text(edited.read_text() + "total([])\n")
+            return send("PostToolUse", "Edit", file_path=str(edited))
+
+        if not send("PreToolUse", "Bash", command="git push -f").output:
+            raise SystemExit("The rules are not enforced.")
+        allowed = {
+            "an allowed read": lambda: send("PreToolUse", "Read", file_path=str(edited)),
+            "an allowed edit": lambda: send("PreToolUse", "Edit", file_path=str(edited)),
+            "an allowed command": lambda: send(
+                "PreToolUse", "Bash", command="git log | head -5 && cat edited.py"
+            ),
+        }
+        steps = {
+            "start-up": lambda: project.run(START_UP),
+            **allowed,
+            "small talk": lambda: send("UserPromptSubmit"),
+            "the end of a turn with no change": lambda: send("Stop"),
+            "after an edit": edit,
+            "the end of a turn with an edit": lambda: send("Stop"),
+        }
+        rounds = [{name: step() for name, step in steps.items()} for _ in range(ROUNDS)]
+        if (project.root / ".sg/local/check-error.log").exists():
+            raise SystemExit((project.root / ".sg/local/check-error.log").read_text())
+    seconds = {name: median([each[name] for each in rounds]) for name in steps}
+    for name, taken in seconds.items():
+        print(f"{name:34}{taken * 1000:7.1f} ms {taken / seconds['start-up']:6.2f} start-ups")
+    return int(any(seconds[name] > TARGET * seconds["start-up"] for name in allowed))
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))
