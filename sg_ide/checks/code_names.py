@@ -62,15 +62,10 @@ class FileNames:
             for each in self._parsed.imports
             if self._is_import(each.module, each.name, module)
         ]
-        if self._file.row.modules in ("declared", "rust"):
-            # These can use a module by its full name, or after an import of all that is in a package.
-            wanted, lines = self._module_parts(module), {hit.line for hit in hits}
-            hits += [
-                Hit(use.line)
-                for use in self._parsed.references
-                if not lines and self._names_module(use, wanted)
-            ]
-        return hits
+        if hits or self._file.row.modules not in ("declared", "rust"):
+            return hits
+        # These can use a module by its full name, or after an import of all that is in a package.
+        return [Hit(use.line) for use in self._parsed.references if self._names_module(use, module)]
 
     @cached_property
     def _calls(self) -> list[tuple[Reference, Entity | None]]:
@@ -177,8 +172,10 @@ class FileNames:
             for at in range(len(parts))
         )
 
-    def _names_module(self, use: Reference, wanted: Name) -> bool:
-        written = (*name_parts(use.qualifier), use.name)
+    def _names_module(self, use: Reference, module: str) -> bool:
+        written, wanted = (*name_parts(use.qualifier), use.name), name_parts(module)
+        if self._is("rust") and written[0] in ("crate", "super"):
+            return self._is_import("::".join(written[:-1]), "", module)
         if written[0] in self._file.members:
             return False
         names = self._through_imports(written, is_own=False)

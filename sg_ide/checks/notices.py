@@ -10,10 +10,11 @@ from sg_ide.quoting import single_line
 if TYPE_CHECKING:
     from sg_ide.checks.dangling import DanglingUse
 
-MAX_ITEMS = 6
+# Two full listings stay within what every host accepts.
+MAX_ITEMS = 4
 MAX_PLACES = 5
-MAX_PLACE_CHARS = 200
-MAX_TEXT_CHARS = 800
+MAX_PLACES_CHARS = 500
+MAX_TEXT_CHARS = 600
 
 
 def edit_text(violations: Sequence[Violation]) -> str:
@@ -43,7 +44,7 @@ def _notice(opening: str, items: Iterable[tuple[str, str]], ending: str) -> str:
         places.setdefault(text, []).append(place)
     lines = []
     for text, found in list(places.items())[:MAX_ITEMS]:
-        shown = ", ".join(single_line(place, MAX_PLACE_CHARS) for place in found[:MAX_PLACES])
+        shown = single_line(", ".join(found[:MAX_PLACES]), MAX_PLACES_CHARS)
         more = f" and {len(found) - MAX_PLACES:,} more" * (len(found) > MAX_PLACES)
         lines.append(f"- {shown}{more}: {single_line(mask_secrets(text), MAX_TEXT_CHARS)}")
     lines += ["- There are more, which `sg-ide check` lists."] * (len(places) > MAX_ITEMS)

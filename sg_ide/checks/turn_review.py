@@ -58,10 +58,8 @@ def at_end(root: str, event: Event, deadline: float) -> str:
             dangling = _dangling(index, comparisons) if wants_removed else []
             if objection := _objection(turn, judge.added(comparisons), dangling):
                 return objection
-        # These are what the next turn starts from, also where its prompt takes no copies.
         if current := index():
-            texts = [(e.path, e.after) for e in comparisons[0] if e.after is None or current.has_file(e.path)]
-            turn.keep_copies([*texts, *turn.copies().items()])
+            turn.end((e.path, e.after) for e in comparisons[0] if e.after is None or current.has_file(e.path))
     return ""
 
 

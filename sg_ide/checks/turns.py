@@ -37,6 +37,9 @@ class Turn:
             return
         if not self._read("start"):
             self._forget_old_turns()
+        if os.path.isfile(self._path("next")):
+            with contextlib.suppress(FileNotFoundError):
+                os.replace(self._path("next"), self._path("copies"))
         log = head_log(self._root)
         try:
             if any(guard.kind in (*ON_CODE, "edit") for guard in guards_in_force(self._root)):
@@ -57,16 +60,9 @@ class Turn:
             return {}
         return copies
 
-    def keep_copies(self, copies: Iterable[tuple[str, str | None]]) -> None:
-        """As many as fit, in order. They are compressed, so that no search of the tree finds them."""
-        kept: Copies = {}
-        room = MAX_COPIED_CHARS
-        for path, text in copies:
-            if path not in kept and len(text or "") <= room:
-                kept[path] = text
-                room -= len(text or "")
-        if kept != self.copies():
-            self._write("copies", zlib.compress(json.dumps(kept).encode(), 1))
+    def end(self, changed: Iterable[tuple[str, str | None]]) -> None:
+        """The next turn starts from these texts, also where its prompt takes no copies."""
+        self._keep_copies("next", [*changed, *self.copies().items()])
 
     def not_yet_told(self, keys: Iterable[str], *, once: str = "") -> set[str]:
         """Those of `keys` that are new, which from now on they are not. None if `once` was given before.
@@ -100,7 +96,18 @@ class Turn:
                 paths += recently_changed(index, MAX_COPIES)
         exists = {path: os.path.lexists(os.path.join(self._root, path)) for path in paths}
         texts = ((path, read_source(self._root, path)) for path in exists)
-        self.keep_copies((path, text) for path, text in texts if text is not None or not exists[path])
+        self._keep_copies("copies", (each for each in texts if each[1] is not None or not exists[each[0]]))
+
+    def _keep_copies(self, suffix: str, copies: Iterable[tuple[str, str | None]]) -> None:
+        """As many as fit, in order. They are compressed, so that no search of the tree finds them."""
+        kept: Copies = {}
+        room = MAX_COPIED_CHARS
+        for path, text in copies:
+            if path not in kept and len(text or "") <= room:
+                kept[path] = text
+                room -= len(text or "")
+        if kept != self.copies():
+            self._write(suffix, zlib.compress(json.dumps(kept).encode(), 1))
 
     def _path(self, suffix: str, *, create: bool = False) -> str:
         return local_path(self._root, f"{self._name}.{suffix}", create=create)

@@ -17,11 +17,12 @@ def put(entry: DenyList, draft: Draft) -> list[PlanNote]:
         cause = f'{draft.name} has one setting for all of "{".".join(entry.keys)}", so it lacks our rules.'
         return [PlanNote(cause, 'Write that setting as a table, such as {"*": "ask"}.')]
     ours = draft.record.denied.get(_name(entry), [])
-    _remove(entry, draft, [item for item in ours if item not in entry.items])
     present = _items(entry, draft)
     new = [item for item in entry.items if item not in present]
     if new:
         (_add_to_document if entry.keys else _add_lines)(entry, draft, new)
+    # Afterwards, because a list that is found empty counts as the user's.
+    _remove(entry, draft, [item for item in ours if item not in entry.items])
     draft.record.denied[_name(entry)] = [item for item in entry.items if item in (*ours, *new)]
     if not draft.record.denied[_name(entry)]:
         del draft.record.denied[_name(entry)]
