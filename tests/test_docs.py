@@ -16,7 +16,7 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", (CHECKOUT / page).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/memory.md", "docs/navigation.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/memory.md", "docs/checks.md", "docs/navigation.md"])
 def test_commands_run(shop, home, page):
     (home / ".claude").mkdir()
     shop.commit()

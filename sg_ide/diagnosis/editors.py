@@ -22,7 +22,6 @@ from sg_ide.reports.doctor import EditorChecksData, editor_checks, time_ago
 from sg_ide.reports.wiring import ProbeResult
 from sg_ide.wiring.block_placement import hidden_rules
 from sg_ide.wiring.drafts import Drafts
-from sg_ide.wiring.guard_drift import bears_on_checks
 from sg_ide.wiring.launcher import path_note
 from sg_ide.wiring.plan import Change, Plan, Setup, WiringRequest
 from sg_ide.wiring.planner import plan_wire
@@ -81,8 +80,7 @@ def _check_files(root: Path, machine: Machine, editor: Editor, scope: Scope) -> 
         findings.append(Finding("entries", "info", detail, f"{wire} replaces it, and says what that costs."))
     elif not changes and not plan.failures:
         findings.append(Finding("entries", "ok", "Ours are current, and each is there once."))
-    is_current = not (plan.earlier or plan.failures or any(map(bears_on_checks, changes)))
-    findings += check_enforcement(editor, Site(root, machine, scope), is_current=is_current)
+    findings += check_enforcement(plan, changes)
     # The texts may be large, and are not needed again.
     plan.changes = []
     return findings, plan

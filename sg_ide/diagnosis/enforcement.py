@@ -4,30 +4,26 @@ from collections.abc import Iterator
 
 from sg_ide.checks.text_search import refuse_runaway
 from sg_ide.diagnosis.project import recent_failures
-from sg_ide.editors.editor import Editor
-from sg_ide.editors.site import Site
 from sg_ide.errors import SgError
 from sg_ide.failures import CHECK_LOG
 from sg_ide.findings import Finding
 from sg_ide.git import ask_git
 from sg_ide.memory.guards import ON_CODE
 from sg_ide.memory.in_force import guards_in_force
-from sg_ide.policy.load import load_policy
-from sg_ide.repo import folders_up_to_checkout, is_too_broad
+from sg_ide.repo import folders_up_to_checkout
 from sg_ide.reports.doctor import time_ago
-from sg_ide.wiring.check_needs import needs_of
+from sg_ide.wiring.guard_drift import bears_on_checks
+from sg_ide.wiring.plan import Change, Plan
 
 
-def check_enforcement(editor: Editor, site: Site, *, is_current: bool) -> Iterator[Finding]:
-    """`is_current` says that its hooks and deny lists are as `wire` would write them."""
-    needs = None if is_too_broad(str(site.root)) else needs_of(site.root, load_policy(site.root))
-    if needs and needs.guards:
-        described = editor.guarding.describe(site, needs)
-        if is_current:
-            yield Finding("checks", "info", described)
-        else:
+def check_enforcement(plan: Plan, changes: list[Change]) -> Iterator[Finding]:
+    """`changes` are those of the plan that the editor needs."""
+    for described in plan.enforcement.values():
+        if plan.earlier or any(map(bears_on_checks, changes)):
             detail = "Its wiring is behind the constraints, so take their checks as only advised."
             yield Finding("checks", "warning", detail, f"Run `sg-ide wire`. Then: {described}")
+        else:
+            yield Finding("checks", "info", described)
 
 
 def check_checks(root: str) -> Iterator[Finding]:

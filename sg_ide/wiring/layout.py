@@ -12,9 +12,10 @@ from sg_ide.editors.guarding import Needs
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
+from sg_ide.errors import SgError
+from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
 from sg_ide.policy.load import Policy
 from sg_ide.wiring.block_placement import Placement
-from sg_ide.wiring.check_needs import needs_of
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.kinds import KINDS
 from sg_ide.wiring.plan import PlanNote
@@ -31,7 +32,13 @@ class Layouts:
 
     @cached_property
     def needs(self) -> Needs:
-        return needs_of(self._drafts.root, self._policy)
+        """Constraints that cannot be read must not stand in the way of unwiring. `wire` refuses them first."""
+        root = str(self._drafts.root)
+        try:
+            guards = guards_in_force(root, may_store=False)
+        except (SgError, OSError):
+            guards = []
+        return Needs(guards, reports_removed_symbols(root))
 
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""

@@ -111,6 +111,8 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
     notes: list[PlanNote] = field(default_factory=list)
     setups: list[Setup] = field(default_factory=list)
+    # What each editor enforces of the constraints' checks, once the plan is applied.
+    enforcement: dict[Editor, str] = field(default_factory=dict)
     # What the team's policy has the editors run or call, by server name.
     team_commands: dict[str, str] = field(default_factory=dict)
     # Folders that stay even if a deletion leaves them empty.

@@ -175,13 +175,21 @@ class _Planner:
                 placed.append(entry)
         if not request.accepts_earlier:
             self.plan.notes += approval_notes(editor, placed, self.drafts)
-            if request.scope != "user" and self.layouts.needs.guards:
-                site = Site(request.root, request.machine, request.scope)
-                enforced = editor.guarding.describe(site, self.layouts.needs)
-                self.plan.notes.append(PlanNote(enforced, "", "info", editor))
+        if self.layouts.needs.guards:
+            self._describe_checks(editor)
         if request.scope == "project":
             self.plan.notes += self.layouts.team_servers(editor)[1]
         self.plan.setups.append(_setup(editor, placed, request.scope, windows=request.machine.windows))
+
+    def _describe_checks(self, editor: Editor) -> None:
+        request = self.request
+        text = editor.guarding.describe(
+            Site(request.root, request.machine, request.scope), self.layouts.needs
+        )
+        has_trouble = any(note.editor is editor and note.severity != "info" for note in self.writer.notes)
+        self.plan.enforcement[editor] = text = f"Once its files are mended: {text}" if has_trouble else text
+        if request.scope != "user" and not request.accepts_earlier:
+            self.plan.notes.append(PlanNote(text, "", "info", editor))
 
     def _finish(self, after: Wiring) -> Plan:
         plan, request = self.plan, self.request

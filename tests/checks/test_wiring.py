@@ -112,7 +112,8 @@ def test_a_list_is_never_given_more_than_the_rule(repo, rule):
 
 def test_a_setting_that_cannot_take_a_list_is_left_alone(repo):
     with_rules(repo, COMMAND).write({"opencode.json": '{"permission": {"bash": "ask"}}'})
-    assert "lacks our rules" in " ".join(wire(repo, "opencode").split())
+    said = " ".join(wire(repo, "opencode").split())
+    assert "lacks our rules" in said and "Once its files are mended: Refused by" in said
     assert settings(repo, "opencode.json")["permission"] == {"bash": "ask"}
 
 

@@ -39,7 +39,8 @@ def test_geminis_turn_ends_in_a_compaction_if_it_lost_messages(tmp_path, records
     transcript = tmp_path / "chat.jsonl"
     transcript.write_text("\n".join(map(json.dumps, records)))
     event = read("AfterAgent", transcript_path=str(transcript), timestamp="now", prompt="go")
-    assert (event and event.name) == ("compact" if is_compaction else None)
+    assert event.name == ("compact" if is_compaction else "stop")
+    assert bool(event.payload.get("ends_turn")) == is_compaction
 
 
 @pytest.mark.parametrize("typed", ["fix @a.py", ""])
