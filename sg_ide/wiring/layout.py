@@ -32,7 +32,7 @@ class Layouts:
 
     @cached_property
     def needs(self) -> Needs:
-        """Constraints that cannot be read must not stand in the way of unwiring. `wire` refuses them first."""
+        """Unreadable constraints must not stand in the way of unwiring. `wire` refuses them first."""
         root = str(self._drafts.root)
         try:
             guards = guards_in_force(root, may_store=False)
