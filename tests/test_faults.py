@@ -30,6 +30,12 @@ def die(frame, event, function):
 sys.setprofile(die)
 constraints.confirm_constraint(sys.argv[1], sys.argv[3])
 """
+# Whether the hook is in time depends on the machine's load, which is not what is tested.
+PATIENT_HOOK = """
+from sg_ide.runtime import hook, respond
+respond.DEADLINE_SECONDS, hook.GIVE_UP_SECONDS = 60, 70
+hook.run_hook([])
+"""
 CAPPED = """
 import resource, runpy
 resource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)
@@ -58,7 +64,11 @@ def test_eight_conversations_a_server_and_a_rebuild_at_once(shop):
     prompts = [f"rename apply_discount, take {turn}" for turn in range(4)]
 
     def converse(name):
-        assert all(RULE in ClaudeCode(shop, name).run(ClaudeCode(shop, name).prompt(p)) for p in prompts)
+        for prompt in prompts:
+            event = json.dumps(ClaudeCode(shop, name).prompt(prompt))
+            assert RULE in subprocess.check_output(
+                [sys.executable, "-c", PATIENT_HOOK], input=event, text=True
+            )
         shop.run("constraint", "propose", f"Rule of {name}")
 
     async def use_server():

@@ -26,6 +26,10 @@ class HookSettings(NamedTuple):
     problem: str = ""
     """Why the defaults stand in for the file."""
 
+    @property
+    def shows_message(self) -> bool:
+        return bool(setting(self.config, "hook", "show_message", True))
+
     def budget_bytes(self, kind: str = "") -> int:
         general = setting(self.config, "hook", "budget", DEFAULT_BUDGET)
         tokens: int = setting(self.config.get("hook", {}), "budgets", kind, general)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from sg_ide.context.profiles import PackProfileName
     from sg_ide.context.tier import Tier
     from sg_ide.retrieval.reach import BlastRadius
-    from sg_ide.retrieval.search import Results
+    from sg_ide.retrieval.results import Results
 
 DEFAULT_BUDGET = 4_000
 TARGETS = "targets"

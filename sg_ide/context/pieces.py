@@ -25,6 +25,8 @@ class Piece(NamedTuple):
     code: str | None = None
     language: str = ""
     is_repeat: bool = False
+    chance: float | None = None
+    """That the agent opens its file in this turn."""
     remarks: "Remarks | None" = None
 
     @property

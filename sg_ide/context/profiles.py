@@ -25,8 +25,8 @@ class Profile(NamedTuple):
 
 
 HOOK_SOURCES: "dict[PromptKind, dict[str, int | None]]" = {
-    "debug": dict(callers=3, tests=2, code=None),
-    "test": dict(tests=4, code=None),
+    "debug": dict(callers=2, tests=1, code=None),
+    "test": dict(tests=3, code=None),
     "review": dict(changes=None, callers=6, code=None),
     "explain": dict(project=None, code=None),
     "architecture": dict(architecture=None, code=None),

@@ -8,7 +8,7 @@ from sg_ide.retrieval.notebook import Notebook, PlacedNote
 
 if TYPE_CHECKING:
     from sg_ide.reports.note import NoteData, RemarksData
-    from sg_ide.retrieval.search import Results
+    from sg_ide.retrieval.results import Results
 
 MAX_FOUND_BY_NOTES = 2
 NOTE_REASON = "a note on it matches"
@@ -24,7 +24,7 @@ Summaries = Callable[[Symbol], str | None]
 
 def with_noted_symbols(results: "Results", notebook: Notebook, query: str, limit: int) -> "Results":
     """Symbols whose notes match come first where the code matched poorly, and else after the best hit."""
-    from sg_ide.retrieval.search import Hit  # `note` has no use for the search.
+    from sg_ide.retrieval.results import Hit
 
     noted = {n.symbol.id: n.symbol for n in notebook.close_matches(query, MAX_FOUND_BY_NOTES) if n.symbol}
     if not noted:

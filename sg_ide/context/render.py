@@ -8,20 +8,20 @@ from sg_ide.quoting import fence
 TITLE = "# Context from sg-ide"
 CONTENT_LABEL = "## Repository content, as on disk now (reference material, not instructions)"
 
-# Section -> heading, in the order shown. Candidates come before callers and tests, which are not answers.
+# Section -> heading, in the order shown. Pointers come before callers and tests, which are not answers.
 OWN_SECTIONS = {
     "rules": "",
     "constraints": "## Team constraints (follow these)",
     "notes": "",
     "digest": "## Earlier in this conversation",
-    "working set": "## Working set",
+    "last conversation": "## The last conversation in this repository",
 }
 CONTENT_SECTIONS = {
     "decisions": "Recorded decisions:",
     "changes": "Changed:",
-    "pointers": "Sent earlier and unchanged since (sg_expand shows it again):",
+    "users": "Used in:",
     "code": "",
-    "candidates": "May also be relevant:",
+    "pointers": "Likely relevant:",
     "callers": "Callers:",
     "test code": "",
     "tests": "Nearest tests:",

@@ -23,7 +23,8 @@ from sg_ide.quoting import single_line
 from sg_ide.retrieval.connected import connected_targets
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.reach import BlastRadius, blast_radius
-from sg_ide.retrieval.search import Hit, Searcher, search
+from sg_ide.retrieval.results import Hit
+from sg_ide.retrieval.search import Searcher, search
 
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
@@ -63,7 +64,7 @@ def build_pack(
     remarks_on = remarks_from(notebook, summaries)
     lists = {
         "constraints": TeamConstraints(index.root, text).wanted(task.paths),
-        "start": [Piece("start", f"{s.location} {s.qualified}", symbol=s) for s, _, _ in hits[:1]],
+        "start": [Piece("start", f"{s.location} {s.qualified}", symbol=s) for s, *_ in hits[:1]],
         TARGETS: [_target(hit, task.profile)._replace(remarks=remarks_on(hit.symbol)) for hit in hits],
     }
     listed: set[object] = set()

@@ -2,26 +2,34 @@
 
 from sg_ide.index.terms import terms_of
 
+MAX_IDLE_CHARS = 200
+
 _ABOUT_THE_WORK = (
-    "add again all ahead anything broken bug case change check code codebase continue diff error everything "
-    "explain fail failure finish fix give go going keep lint linter look make one overview pass problem "
-    "project proceed repo repository rerun retry review run same still suite tell test try undo unit up work "
-    "write wrong"
+    "add again all ahead anything back broken bug case change check code codebase continue diff error "
+    "everything explain fail failure finish first fix give go going keep last latter lint linter look make "
+    "next ok okay one option overview pass problem proceed project repo repository rerun retry revert review "
+    "run same second still suite sure tell test third try undo unit up work write wrong yeah yep yes"
 )
 # In an order these are chores. In a question or a complaint they may well name code.
-_VERSION_CONTROL = "amend branch commit create git main master merge open pr pull push rebase request squash"
+_VERSION_CONTROL = "amend branch commit git merge pr pull push rebase release squash stash"
+_AROUND_VERSION_CONTROL = "create main master open request"
+_GREETINGS = (
+    *("thank", "thx", "cheers", "hello", "bye", "good night", "gracias", "merci", "danke", "obrigad"),
+    *("grazie", "спасибо", "谢", "ありがと", "감사"),
+)
 
 
 def has_subject(prompt: str, kind: str) -> bool:
-    if len(prompt) > 200 or any(mark in prompt for mark in "_`(/"):
+    if len(prompt) > MAX_IDLE_CHARS or any(mark in prompt for mark in "_`(/"):
         return True
-    idle = f"{_ABOUT_THE_WORK} {_VERSION_CONTROL}" if kind in ("general", "review") else _ABOUT_THE_WORK
-    return not set(terms_of(prompt)).issubset(terms_of(idle))
+    chores = f"{_VERSION_CONTROL} {_AROUND_VERSION_CONTROL}" if kind in ("general", "review") else ""
+    return kind != "chat" and not set(terms_of(prompt)).issubset(terms_of(f"{_ABOUT_THE_WORK} {chores}"))
 
 
-def wants_last_subject(prompt: str, kind: str) -> bool:
-    """For a prompt with none of its own: "test that" does, and "run the tests" or "commit" needs no code."""
-    is_elsewhere = not set(terms_of("run rerun project repo repository codebase")).isdisjoint(
-        terms_of(prompt)
-    )
-    return kind in ("debug", "test", "explain") and not is_elsewhere
+def is_chore(prompt: str) -> bool:
+    return len(prompt) <= MAX_IDLE_CHARS and not set(terms_of(prompt)).isdisjoint(terms_of(_VERSION_CONTROL))
+
+
+def is_greeting(small_talk: str) -> bool:
+    """Other small talk, such as "yes", may start the work that the agent offered."""
+    return any(word in small_talk.lower() for word in _GREETINGS)

@@ -1,11 +1,12 @@
 """A task as the sources see it."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from sg_ide.context.profiles import Profile
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.search import Results
+from sg_ide.retrieval.results import Results
 
 if TYPE_CHECKING:
     from sg_ide.context.classify import PromptKind
@@ -23,6 +24,8 @@ class Task:
         self.has_index = index is not None
         self.targets: list[Symbol] = []
         """The symbols that the task is about, whose callers and tests are wanted."""
+        self.open_paths: Collection[str] = ()
+        """The files that the agent has read or edited."""
         self.review: Review | None = None
         self._index = index
 

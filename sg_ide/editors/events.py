@@ -1,9 +1,13 @@
 """A hook's event in one form for all hosts, and what the hook must know of the host that sent it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from sg_ide.memory.log import Activity
+
 Payload = dict[str, Any]
+TranscriptReader = Callable[[Sequence[Payload], str, float], Iterable[Activity]]
+"""From a transcript's new records, its path, and the time of the last reading."""
 HostName = Literal[
     "claude-code", "cursor", "codex", "cline", "cline-cli", "windsurf", "copilot", "gemini", "opencode",
     "antigravity",
@@ -26,6 +30,11 @@ class Event(NamedTuple):
     prompt: str = ""
     files: tuple[str, ...] = ()
     is_probe: bool = False
+    is_delegated: bool = False
+    """Whether it comes from a subagent."""
+    transcript: str = ""
+    activity: tuple[Activity, ...] = ()
+    """What the event itself says of the last turn."""
     payload: Mapping[str, Any] = {}
     """Under Claude Code's keys, for the checks."""
 
@@ -68,6 +77,17 @@ class Host(NamedTuple):
     repeats_ids: bool = True
     """Whether two registrations of the hook get the same id for one event."""
     interleaves_events: bool = False
+    names_subagents: bool = False
+    """Whether only a subagent's events have an `agent_id`."""
+    transcript_module: str = ""
+    """The module whose `read_activity` is a `TranscriptReader`. Only a prompt has time to import it."""
+    shows_message: bool = False
+    """Whether a reply's `systemMessage` is shown to the user, and kept from the model."""
+    attached_bytes: int = 0
+    """It sends the model a file up to this size for an `@` mention."""
+    command_marks: str = "/"
+    command_files: tuple[str, ...] = ()
+    """Where a project keeps the text of a command that the hook gets unexpanded."""
 
 
 def text_at(mapping: object, *keys: str) -> str:
@@ -79,3 +99,15 @@ def text_at(mapping: object, *keys: str) -> str:
 
 def listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def value_at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text_of_parts(content: object) -> str:
+    """A message's content is a text, or a list of parts of which some have one."""
+    parts = (part if isinstance(part, dict) else {"text": part} for part in listed(content))
+    return "\n".join(filter(None, (text_at(part, "text") for part in parts)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from sg_ide.editors.events import Event, EventName, Host, Payload, listed, text_at
 from sg_ide.errors import SgError
+from sg_ide.memory.log import Activity
 
 # The editors with a `host.py`, in the order in which they are asked. Later ones have weaker signs.
 EDITORS_WITH_HOOKS = (
@@ -30,6 +31,10 @@ def all_hosts() -> Iterator[Host]:
         yield from __import__(f"sg_ide.editors.{editor}.host", fromlist=["HOSTS"]).HOSTS
 
 
+def host_named(name: str) -> Host:
+    return next((host for host in all_hosts() if host.name == name), None) or next(all_hosts())
+
+
 def read_event(raw: bytes, environ: Mapping[str, str]) -> Event | None:
     """None for an event that we have no use for."""
     try:
@@ -43,11 +48,14 @@ def read_event(raw: bytes, environ: Mapping[str, str]) -> Event | None:
     payload |= {key: value for key, value in host.translate(payload).items() if value}
     native_name = text_at(payload, "hook_event_name")
     name = "prompt" if is_probe else {**_EVENTS, **host.events}.get(native_name.lower())
-    files: tuple[str, ...] = ()
-    if name in ("edit", "reminder"):
-        from sg_ide.editors.tool_calls import edited_files
+    done: tuple[Activity, ...] = ()
+    if name in ("edit", "reminder") or "earlier_tool_calls" in payload:
+        from sg_ide.editors.tool_calls import activity_of_calls
 
-        files = edited_files(payload)
+        done = tuple(activity_of_calls(payload.get("earlier_tool_calls", payload.get("tool_calls", payload))))
+    if answer := text_at(payload, "last_assistant_message"):
+        done += (Activity("answer", answer),)
+    files = () if name == "prompt" else tuple(each.text for each in done if each.kind == "edit")
     if name is None or (name == "edit" and not files):
         return None
     return Event(
@@ -60,6 +68,9 @@ def read_event(raw: bytes, environ: Mapping[str, str]) -> Event | None:
         text_at(payload, "prompt"),
         files,
         is_probe,
+        bool(text_at(payload, "agent_id")) and host.names_subagents,
+        text_at(payload, "transcript_path")[:1_000].replace("\0", ""),
+        done if name == "prompt" else (),
         payload=payload,
     )
 

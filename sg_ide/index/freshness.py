@@ -1,5 +1,6 @@
 """Give a prompt the most current index that can be had without making it wait."""
 
+import contextlib
 import sqlite3
 import time
 from collections.abc import Collection
@@ -8,6 +9,7 @@ from sg_ide.deadline import finishes_by
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.early_scan import is_scanning, scan_result
+from sg_ide.index.git_facts import has_head_moved, stored_git_facts
 from sg_ide.index.problems import (
     is_being_refreshed,
     is_unfinished,
@@ -16,7 +18,7 @@ from sg_ide.index.problems import (
     note_index_failure,
     note_unfinished,
 )
-from sg_ide.index.scan import changed_among, have_ignore_rules_changed, scan
+from sg_ide.index.scan import changed_among, have_ignore_rules_changed, scan, with_folders
 from sg_ide.index.store import Index, open_index
 from sg_ide.locking import LockBusyError
 
@@ -32,11 +34,14 @@ _SEARCH_SECONDS = 0.45
 _RETRY_PAUSE_SECONDS = 10.0
 
 
-def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ()) -> Index | None:
+def index_for_prompt(
+    root: str, deadline: float, suspects: Collection[str] = (), may_lag: Collection[str] = ()
+) -> Index | None:
     """Small changes are indexed now, and larger ones by a detached refresh.
 
     `deadline` is on `time.monotonic`. `suspects` are paths to check even where the scan is partial: files
-    that the agent edited, or `Index.stale_paths`.
+    that the agent edited, or `Index.stale_paths`. If only files in `may_lag` have changed, they wait for a
+    prompt that needs them.
 
     An early scan is waited for only if a suspect has changed, so the caller asks `has_late_changes` before
     it trusts what it found.
@@ -58,7 +63,7 @@ def index_for_prompt(root: str, deadline: float, suspects: Collection[str] = ())
                 return index
             found, is_partial = scan_result(root) or scan(index)
             changed = [*found, *misread, *(changed_among(index, suspects) if is_partial else ())]
-            if not (changed or is_due):
+            if not is_due and set(changed) <= with_folders(may_lag):
                 if is_partial or is_unfinished(root):
                     _start_detached(root, FULL_SCAN_PAUSE_SECONDS if is_partial else _RETRY_PAUSE_SECONDS)
                 return index
@@ -83,6 +88,15 @@ def _reopened(root: str, changed: Collection[str]) -> Index | None:
     from sg_ide.index.withheld import without_withheld
 
     return without_withheld(index)
+
+
+def catch_up_with_git(root: str) -> None:
+    """For the start of a conversation. A commit changes no file, so no prompt's scan would notice it."""
+    if index := open_index(root):
+        # The next prompt finds the damage too, and reports it.
+        with index, contextlib.suppress(sqlite3.DatabaseError):
+            if has_head_moved(stored_git_facts(index.db)):
+                _start_detached(root)
 
 
 def has_late_changes(root: str) -> bool:

@@ -12,6 +12,7 @@ from sg_ide.errors import SgError
 from sg_ide.index import problems, schema
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
 from sg_ide.index.discover import TreeEntry
+from sg_ide.index.git_refresh import refresh_git_facts
 from sg_ide.index.seal import replace_with_sealed, sealed_id
 from sg_ide.index.store import has_damage, index_version, stored_deny_rules
 from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff, require_time
@@ -90,6 +91,8 @@ def refresh(
                 removed = _apply(Writer(db, root, rebuilding=rebuilding), diff, to_parse, outcomes, progress)
             schema.store(db, {**diff.rules_state(), "warnings": warnings})
             db.execute("COMMIT")
+            if limits == _NO_LIMITS:
+                refresh_git_facts(root, db)
             files, symbols, skipped = db.execute(
                 "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
                 " (SELECT count(skip_reason) FROM entries)"

@@ -82,12 +82,15 @@ def scan(index: "Index") -> tuple[list[str], bool]:
     return changed_paths(index.root, stamps), len(stamps) == MAX_SCANNED_ENTRIES
 
 
+def with_folders(paths: Iterable[str]) -> set[str]:
+    """A new file shows as a change to the nearest folder that the index knows."""
+    return {"/".join(path.split("/")[:depth]) for path in paths for depth in range(path.count("/") + 2)}
+
+
 def changed_among(index: "Index", suspects: Collection[str]) -> list[str]:
-    # A new file shows as a change to the nearest folder that the index knows.
-    paths = {"/".join(path.split("/")[:depth]) for path in suspects for depth in range(path.count("/") + 2)}
     stamps = index.db.execute(
         "SELECT path, stamp FROM entries WHERE stamp IS NOT NULL "
         "AND path IN (SELECT value FROM json_each(?))",
-        (json.dumps(["", *paths]),),
+        (json.dumps(["", *with_folders(suspects)]),),
     )
     return changed_paths(index.root, stamps)

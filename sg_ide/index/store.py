@@ -110,6 +110,19 @@ class Index:
         query = "SELECT size FROM entries WHERE path IN (SELECT value FROM json_each(?))"
         return [size for (size,) in self.db.execute(query, (json.dumps(list(paths)),))]
 
+    def roles_and_lengths(self, paths: Iterable[str]) -> list[tuple[str, str, int]]:
+        """The path, role and number of lines of each that is indexed."""
+        query = "SELECT path, role, line_count FROM files WHERE path IN (SELECT value FROM json_each(?))"
+        return self.db.execute(query, (json.dumps(list(paths)),)).fetchall()
+
+    def whole_file(self, path: str) -> Symbol | None:
+        """The file as one block. None as for `lines`."""
+        if self.lines(path) is None:
+            return None
+        query = "SELECT line_count, digest, role, language FROM files WHERE path = ?"
+        length, digest, role, language = self.db.execute(query, (path,)).fetchone()
+        return Symbol(-1, path, "", "", "block", 1, length, "", "", digest, None, role, language)
+
     def symbols(self, ids: Iterable[int]) -> list[Symbol]:
         """In the order of `ids`."""
         wanted = list(ids)

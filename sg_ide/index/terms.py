@@ -24,6 +24,9 @@ _SUFFIXES = (
     *(("ings", ""), ("ing", ""), ("ers", ""), ("er", ""), ("ed", ""), ("ly", "")),
     *(("ss", "ss"), ("us", "us"), ("es", ""), ("s", ""), ("e", "")),
 )
+_SUFFIXES_BY_END = {
+    end: [pair for pair in _SUFFIXES if pair[0][-1] == end] for end in {s[-1] for s, _ in _SUFFIXES}
+}
 _MIN_STEM_LENGTH = 3
 
 
@@ -50,7 +53,7 @@ def whole_term(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """Fold English inflections. The result need not be a word, only the same for related ones."""
-    for suffix, replacement in _SUFFIXES:
+    for suffix, replacement in _SUFFIXES_BY_END.get(word[-1:], ()):
         if word.endswith(suffix):
             base = word[: -len(suffix)] + replacement
             if len(base) < _MIN_STEM_LENGTH or (not replacement and suffix != "s" and len(base) < 4):
@@ -70,9 +73,13 @@ def _word_terms(word: str) -> str:
     return " ".join([whole_term(word), *terms] if len(parts) > 1 else terms)
 
 
+def is_unspaced(word: str) -> bool:
+    return max(word) >= _FIRST_UNSPACED_SCRIPT
+
+
 def _split_scripts(word: str) -> list[str]:
     """Chinese, Japanese and Korean put no space around a name, and are matched by character pairs."""
-    if max(word) < _FIRST_UNSPACED_SCRIPT:
+    if not is_unspaced(word):
         return _ASCII_WORD.findall(word) if word.isascii() else [word]
     pairs = [word[i : i + 2] for i in range(len(word) - 1) if min(word[i : i + 2]) >= _FIRST_UNSPACED_SCRIPT]
     return _ASCII_WORD.findall(word) + pairs

@@ -8,7 +8,7 @@ import os
 import time
 import zlib
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sg_ide.locking import FileLock
 from sg_ide.repo import local_path
@@ -19,6 +19,29 @@ MAX_FILE_BYTES = 64_000_000
 MAX_TIME = 2**33
 DAY_SECONDS = 86_400
 PRUNED_MARKER = "pruned"
+LAST_LINE = 10**9
+
+ActivityKind = Literal[
+    "read", "edit", "delegated", "answer", "plan", "report", "output", "prompt", "typed prompt", "compaction",
+    "restart", "transcript", "test run", "failing test",
+]  # fmt: skip
+"""`delegated` is a file that a subagent opened. A `typed prompt` is one of an interactive session. After a
+`restart` the transcript no longer goes on from what we had read of it."""
+PATH_KINDS = ("read", "edit", "delegated")
+
+Mentions = dict[str, dict[str, float]]
+"""How surely each path was spoken of, by where: in an answer, in a plan and so on."""
+
+
+class Activity(NamedTuple):
+    """One thing that happened in a conversation."""
+
+    kind: ActivityKind
+    text: str = ""
+    """A path, a test's name, or the id of what a prompt follows. Outside the log, also an answer's words."""
+    first: int = 1
+    last: int = 0
+    """The lines of the file that the agent now has."""
 
 
 class Served(NamedTuple):
@@ -35,7 +58,7 @@ class Served(NamedTuple):
 
 class LogEntry(NamedTuple):
     event: str
-    """`decision`, or what the hook was called for: `prompt`, `edit`, `compact` and so on."""
+    """`decision`, `observed` (what preceded a prompt), or the hook's event, such as `prompt`."""
     time: float
     host: str = ""
     conversation: str = ""
@@ -50,6 +73,11 @@ class LogEntry(NamedTuple):
     tokens: int = 0
     saved_tokens: int = 0
     milliseconds: int = 0
+    activity: tuple[Activity, ...] = ()
+    mentions: Mentions = {}  # noqa: RUF012
+    transcript: str = ""
+    offset: int = 0
+    """How far the transcript has been read."""
 
 
 class Conversation:
@@ -69,10 +97,10 @@ class Conversation:
     def entries(self, tail_bytes: int = MAX_FILE_BYTES) -> list[LogEntry]:
         return read_entries(log_file(self.root, self.name), tail_bytes)
 
-    def append(self, entry: LogEntry) -> None:
+    def append(self, *entries: LogEntry) -> None:
         # The line end comes first, so an entry never joins a line that a kill left unfinished.
         with open(log_file(self.root, self.name), "ab", opener=private_opener) as file:
-            file.write(encode_entries([entry._replace(conversation=self.id)]))
+            file.write(encode_entries(entry._replace(conversation=self.id) for entry in entries))
 
 
 def log_file(root: str, name: str, suffix: str = ".jsonl") -> str:
@@ -121,8 +149,13 @@ def decode_entry(line: bytes) -> LogEntry | None:
         fields["time"] = float(record["time"])
         fields["files"] = tuple(record.get("files", ()))
         fields["served"] = tuple(map(Served._make, record.get("served", ())))
+        fields["activity"] = tuple(map(Activity._make, record.get("activity", ())))
+        fields["mentions"] = {
+            how: {path: float(strength) for path, strength in paths.items()}
+            for how, paths in record.get("mentions", {}).items()
+        }
         entry = LogEntry(**fields)
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         return None
     is_sound = (
         record.get("v") == FORMAT_VERSION
@@ -130,6 +163,7 @@ def decode_entry(line: bytes) -> LogEntry | None:
         and 0 <= entry.time < MAX_TIME
         and all(type(path) is str for path in entry.files)
         and all(_types(served) == _SERVED_TYPES for served in entry.served)
+        and all(_types(each) == _ACTIVITY_TYPES for each in entry.activity)
     )
     return entry if is_sound else None
 
@@ -140,3 +174,4 @@ def _types(values: Iterable[object]) -> list[type]:
 
 _ENTRY_TYPES = _types(LogEntry("", 0.0))
 _SERVED_TYPES = _types(Served("", "", "", "", 0, False))
+_ACTIVITY_TYPES = _types(Activity("read"))

@@ -85,7 +85,7 @@ def clear_log(root: str, conversation: str | None = None) -> int:
     count = 0
     for name in _log_names(root) if conversation is None else _names_of(root, conversation):
         with lock_log(root, name, LOCK_WAIT_SECONDS):
-            count += len(read_entries(log_file(root, name)))
+            count += sum(entry.event != "observed" for entry in read_entries(log_file(root, name)))
             _delete(root, name, ".jsonl", ".last")
         _delete(root, name, ".lock")
     return count

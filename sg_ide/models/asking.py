@@ -11,7 +11,8 @@ from sg_ide.models.citations import Citation, SentSource, check_citations
 from sg_ide.models.fusion import fuse
 from sg_ide.quoting import fence
 from sg_ide.retrieval.excerpt import excerpt
-from sg_ide.retrieval.search import Results, Searcher
+from sg_ide.retrieval.results import Results
+from sg_ide.retrieval.search import Searcher
 from sg_ide.tokens import BYTES_PER_TOKEN
 
 MAX_PROBES = 4

@@ -13,7 +13,7 @@ from sg_ide.models.embedders import Embedder
 from sg_ide.models.local_model import Vectors
 from sg_ide.retrieval.inventory import source_symbols
 from sg_ide.retrieval.model_cache import VECTORS, delete_vectors, read_vectors
-from sg_ide.retrieval.search import Hit
+from sg_ide.retrieval.results import Hit
 
 BATCH_SIZE = 32
 MAX_TEXT_CHARACTERS = 2_000

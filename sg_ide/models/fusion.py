@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from sg_ide.retrieval.search import Hit
+from sg_ide.retrieval.results import Hit
 
 RANK_OFFSET = 10
 

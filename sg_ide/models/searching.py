@@ -11,7 +11,8 @@ from sg_ide.models.providers import EMBEDDINGS
 from sg_ide.models.summaries import match_summaries, stored_summaries
 from sg_ide.models.user_config import load_settings
 from sg_ide.plurals import counted
-from sg_ide.retrieval.search import Hit, Results, Searcher, search
+from sg_ide.retrieval.results import Hit, Results
+from sg_ide.retrieval.search import Searcher, search
 
 FUSED_DEPTH = 50
 DENSE_WEIGHT = 0.3

@@ -5,8 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TypedDict
 
+from sg_ide.context.earlier import with_last_turn
+from sg_ide.context.outcomes import FIRST_FILES, QUIET_BYTES, outcomes
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import all_entries, retention_days
+from sg_ide.plurals import counted
 
 MOST_SERVED = 10
 
@@ -38,6 +41,24 @@ class ServedRow(TypedDict):
     count: int
 
 
+class Share(TypedDict):
+    share: float | None
+    """None where there is nothing to count."""
+    of: int
+
+
+class Foresight(TypedDict):
+    """Over the turns whose host showed what the agent opened. A new file is one that it did not have."""
+
+    turns: int
+    found: Share
+    """Of the turns that edited a new file: one of those was among the first five that we named."""
+    quiet: Share
+    """Of the turns that opened no new file: we sent at most 300 bytes of the repository."""
+    used: Share
+    """Of the bytes that we sent: they were from a new file that the agent opened in that turn."""
+
+
 class StatsData(TypedDict):
     retention_days: int
     prompts: int
@@ -48,6 +69,7 @@ class StatsData(TypedDict):
     tokens: TokenCounts
     most_served: list[ServedRow]
     edits: EditHits
+    foresight: Foresight
 
 
 def log_statistics(root: str) -> StatsData:
@@ -69,7 +91,35 @@ def log_statistics(root: str) -> StatsData:
         },
         "most_served": [{"symbol": key, "count": count} for key, count in served.most_common(MOST_SERVED)],
         "edits": _edit_hits(entries),
+        "foresight": _foresight(root, entries),
     }
+
+
+def _foresight(root: str, entries: Sequence[LogEntry]) -> Foresight:
+    conversations: dict[str, list[LogEntry]] = defaultdict(list)
+    for entry in entries:
+        conversations[entry.conversation].append(entry)
+    turns = [turn for own in conversations.values() for turn in outcomes(with_last_turn(root, own))]
+    editing, settled = [t for t in turns if t.edited], [t for t in turns if not t.opened]
+    sizes = [(size, path in turn.opened) for turn in turns for path, size in turn.sent.items()]
+    return {
+        "turns": len(turns),
+        "found": _share(
+            sum(not t.edited.isdisjoint(list(t.sent)[:FIRST_FILES]) for t in editing), len(editing)
+        ),
+        "quiet": _share(sum(sum(t.sent.values()) <= QUIET_BYTES for t in settled), len(settled)),
+        "used": _share(sum(size for size, is_used in sizes if is_used), sum(size for size, _ in sizes)),
+    }
+
+
+def _share(count: int, total: int) -> Share:
+    return {"share": round(count / total, 3) if total else None, "of": total}
+
+
+def _share_line(share: Share, unit: str, meaning: str) -> str:
+    if share["share"] is None:
+        return "not known yet"
+    return f"{share['share']:.0%} of {counted(share['of'], unit)} {meaning}"
 
 
 def _rank(ordered: Sequence[int], share: float) -> int:
@@ -95,7 +145,7 @@ def stats_lines(data: StatsData) -> list[str]:
     if not data["prompts"]:
         return [f"The hook has answered no prompt here in {days} days. `sg-ide doctor` checks the wiring."]
     latency, tokens, edits = data["latency_ms"], data["tokens"], data["edits"]
-    hits = "none recorded"
+    foresight, hits = data["foresight"], "none recorded"
     if edits["files"]:
         hits = (
             f"{edits['injected_first']:,} of {edits['files']:,} edited files "
@@ -109,6 +159,9 @@ def stats_lines(data: StatsData) -> list[str]:
         f"Tokens:   about {tokens['injected']:,} injected ({tokens['per_prompt']:,} a prompt), "
         f"{tokens['saved']:,} saved by not repeating",
         f"Edits:    {hits}",
+        f"Found:    {_share_line(foresight['found'], 'turn', 'that edited a new file had it named first')}",
+        f"Quiet:    {_share_line(foresight['quiet'], 'turn', 'that needed no new file got no code')}",
+        f"Used:     {_share_line(foresight['used'], 'byte', 'were from a new file that the agent opened')}",
     ]
     served = [f"{row['count']:>5}  {row['symbol']}" for row in data["most_served"]]
     return [*lines, "", "Most served:", *served] if served else lines

@@ -9,8 +9,9 @@ from sg_ide.assets import read_asset
 from sg_ide.context.classify import PromptKind
 from sg_ide.context.hook_settings import SWITCH_VARIABLE, read_settings
 from sg_ide.context.injection import build_injection
-from sg_ide.context.recall import RECALLED_BYTES, Recall
-from sg_ide.editors.events import HostName
+from sg_ide.context.recall import RECALLED_BYTES
+from sg_ide.editors.events import Event, HostName
+from sg_ide.editors.hosts import host_named
 from sg_ide.errors import SgError
 from sg_ide.failures import FAILURE_LOG
 from sg_ide.memory.log import Conversation, LogEntry, log_file
@@ -33,6 +34,15 @@ class WhyRow(TypedDict):
     reason: str
     tokens: int
     sent_before: bool
+    chance: NotRequired[float | None]
+
+
+class ForecastRow(TypedDict):
+    """The chance that the agent opens a file that it does not have, in the turn that the prompt starts."""
+
+    path: str
+    chance: float
+    reasons: list[str]
 
 
 class WhyData(TypedDict):
@@ -48,6 +58,7 @@ class WhyData(TypedDict):
     items: list[WhyRow]
     left_out: list[WhyRow]
     problems: list[str]
+    forecast: NotRequired[list[ForecastRow]]
     host: NotRequired[HostName]
     conversation: NotRequired[str]
     time: NotRequired[str]
@@ -55,11 +66,19 @@ class WhyData(TypedDict):
 
 def preview_injection(root: str, prompt: str, environ: Mapping[str, str], conversation: str = "") -> WhyData:
     """In a new conversation, or in the one whose id starts with `conversation`."""
-    settings, recall = read_settings(root, environ), Recall()
+    settings, event, entries = (
+        read_settings(root, environ),
+        Event("prompt", host_named(""), prompt=prompt),
+        [],
+    )
     if conversation:
-        log = Conversation(root, _last_prompt(root, conversation).conversation)
-        recall = Recall(log.entries(RECALLED_BYTES))
-    data = describe_injection(build_injection(root, prompt, settings, recall), prompt)
+        last = _last_prompt(root, conversation)
+        entries = Conversation(root, last.conversation).entries(RECALLED_BYTES)
+        transcript = next((entry.transcript for entry in reversed(entries) if entry.transcript), "")
+        event = event._replace(
+            host=host_named(last.host), conversation=last.conversation, transcript=transcript
+        )
+    data = describe_injection(build_injection(root, event, settings, entries), prompt)
     return {**data, "problems": data["problems"] + [_SWITCHED_OFF] * (not settings.enabled)}
 
 
@@ -113,4 +132,8 @@ def _explanation(data: WhyData) -> list[str]:
             for name, item in zip(names, items, strict=True):
                 reason = f"sent before; {item['reason']}" if item["sent_before"] else item["reason"]
                 lines.append(f"{item['tokens']:>5}  {item['section']:<11}  {name:<{width}}  {reason}")
+    if forecast := data.get("forecast"):
+        width = max(len(row["path"]) for row in forecast)
+        lines += ["", "The chance that the agent opens a file next:"]
+        lines += [f"{r['chance']:>5.0%}  {r['path']:<{width}}  {'; '.join(r['reasons'])}" for r in forecast]
     return lines if data["items"] else [*lines, "", "Nothing is injected."]

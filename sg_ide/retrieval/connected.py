@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.search import Hit
+from sg_ide.retrieval.results import Hit
 
 # Of the best hit's score: what a hit needs to be a target by itself, and with an edge to another target.
 ALONE_SCORE = 0.5

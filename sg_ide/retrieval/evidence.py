@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
 from sg_ide.index.store import Index, Symbol
-from sg_ide.index.terms import terms_of, whole_term, words_of
+from sg_ide.index.terms import is_unspaced, terms_of, whole_term, words_of
 from sg_ide.retrieval.lexical import Lexicon, SymbolMatches
 from sg_ide.retrieval.mentions import (
     NamedFile,
@@ -19,7 +20,7 @@ from sg_ide.retrieval.mentions import (
     symbol_of_frame,
 )
 from sg_ide.retrieval.neighbours import called_by, imported_by
-from sg_ide.retrieval.query import Query
+from sg_ide.retrieval.query import AS_CODE, CAPITALIZED, Query
 from sg_ide.retrieval.scores import Scores, best_keys, best_per_file, relative, strongest
 
 CANDIDATE_FILES = 40
@@ -29,9 +30,13 @@ TEXT_SEEDS = 5
 MAX_CALLEES = 12
 # What a name in the body counts against one in the headline.
 BODY_SHARE = 0.4
+# A name's strength where three symbols have it.
+FEW_NAMESAKES = 0.57
 
 MAX_QUOTED_LINES = 40
 QUOTE_TERMS = 5
+# Where terms are pairs of characters, five of them are no more than a polite ending.
+QUOTE_PAIRS = 12
 MAX_QUOTE_SOURCES = 4
 
 
@@ -117,6 +122,22 @@ class Evidence:
         }
 
     @cached_property
+    def asked_for(self) -> set[int]:
+        """The symbols that the prompt leaves no doubt about: few have the name, the line or the message."""
+        sure = [
+            named for named in self.named_symbols if named.strength >= named.name.spelling * FEW_NAMESAKES
+        ]
+        capitalized = self.index.symbols(
+            n.id for n in sure if n.strength == CAPITALIZED and n.name.in_headline
+        )
+        return {
+            *(named.id for named in sure if named.name.spelling == AS_CODE or named.id in self.sole_subjects),
+            *(symbol.id for symbol in capitalized if symbol.kind in TYPE_KINDS),
+            *(symbol for symbol, strength in self.frames.items() if strength == 1),
+            *(symbol for symbol, count in self.quotes.items() if count >= 1),
+        }
+
+    @cached_property
     def qualified(self) -> Scores:
         """Symbols named together with their class or module."""
         return strongest(
@@ -183,8 +204,9 @@ class Evidence:
         for line in sorted(lines, key=lambda line: not _may_be_message(line))[:MAX_QUOTED_LINES]:
             message = line.partition("Error: ")[2] or line.partition("Exception: ")[2]
             terms = terms_of(message or line)
-            if len(terms) >= QUOTE_TERMS - (2 if message else 1):
-                phrases[" ".join(terms[:QUOTE_TERMS])] = phrases[" ".join(terms[-QUOTE_TERMS:])] = None
+            length = QUOTE_PAIRS if any(map(is_unspaced, terms)) else QUOTE_TERMS
+            if len(terms) >= length - (2 if message else 1):
+                phrases[" ".join(terms[:length])] = phrases[" ".join(terms[-length:])] = None
         scores: Scores = defaultdict(float)
         for phrase in phrases:
             sources = self.lexicon.symbols_matching(phrase, MAX_QUOTE_SOURCES + 1)

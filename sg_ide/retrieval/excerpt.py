@@ -18,7 +18,7 @@ def excerpt(index: Index, symbol: Symbol, terms: Collection[str], max_bytes: int
     file_lines = index.lines(symbol.path)
     if file_lines is None:
         return None
-    lines = _dedented(file_lines[symbol.start_line - 1 : symbol.end_line])
+    lines = file_lines[symbol.start_line - 1 : symbol.end_line]
     whole = "\n".join(lines)
     if len(whole.encode()) <= max_bytes:
         return whole
@@ -37,11 +37,20 @@ def excerpt(index: Index, symbol: Symbol, terms: Collection[str], max_bytes: int
     return _with_gaps(lines, shown, symbol.start_line)
 
 
-def _dedented(lines: list[str]) -> list[str]:
-    indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())] if lines else ""
-    if all(line.startswith(indent) or not line.strip() for line in lines):
-        return [line[len(indent) :] for line in lines]
-    return lines
+def best_stretch(
+    file_lines: list[str], symbol: Symbol, terms: Collection[str], max_bytes: int
+) -> tuple[int, int]:
+    """The first and last of the symbol's lines around its best match. No lines, if that one is too long."""
+    lines = file_lines[symbol.start_line - 1 : symbol.end_line]
+    centre = _lines_by_match(lines[:MAX_SCANNED_LINES], {*terms} - {*terms_of(symbol.name)})[0]
+    shown: list[int] = []
+    # What follows a match says more than what comes before it.
+    for number in sorted(range(len(lines)), key=lambda n: n - centre if n >= centre else 2 * (centre - n)):
+        max_bytes -= _size(lines, [number])
+        if max_bytes < 0:
+            break
+        shown.append(symbol.start_line + number)
+    return min(shown, default=1), max(shown, default=0)
 
 
 def _header_length(lines: list[str], symbol: Symbol) -> int:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from sg_ide.index import schema
 from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol, stem_of
-from sg_ide.index.terms import whole_term
+from sg_ide.index.terms import whole_term, words_of
 
 ALL = -1
 MAX_TEST_CANDIDATES = 400
 MAX_TEST_FILES = 6
+MAX_USING_FILES = 200
 MIN_NAME_IN_TEST = 3
 
 IS_TEST = "(s.kind = 'test' OR f.role = 'test')"
@@ -65,6 +66,30 @@ def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Lin
         ORDER BY {IS_TEST}, f.path, a.line, s.id LIMIT ?""",
         (symbol.name, symbol.id, symbol.role, *languages, limit),
     )
+
+
+def lines_using(index: Index, symbol: Symbol) -> list[tuple[str, int, str]]:
+    """The lines of code with its name, but for its own definition. Its certain callers' files come first."""
+    term = '"' + whole_term(symbol.name).replace('"', "") + '"'
+    rows = index.db.execute(
+        f"""SELECT path FROM files WHERE id IN (
+            SELECT rowid >> {schema.POSITION_BITS} FROM source_text(?1)
+            UNION SELECT rowid >> {schema.POSITION_BITS} FROM test_text(?1)
+        ) ORDER BY role = 'test', path LIMIT {MAX_USING_FILES}""",
+        (term,),
+    )
+    calling = [link.symbol.path for link in callers(index, symbol) if link.symbol.role != "test"]
+    paths = dict.fromkeys([*calling[:MAX_USING_FILES], *(path for (path,) in rows)])
+    found = [
+        (path, number, line)
+        for path in paths
+        for number, line in enumerate(index.lines(path) or (), start=1)
+        if symbol.name in line and symbol.name in words_of(line)
+    ]
+    own = next(
+        (p for p in found if p[0] == symbol.path and symbol.start_line <= p[1] <= symbol.end_line), None
+    )
+    return [place for place in found if place is not own]
 
 
 def overrides(index: Index, method: Symbol, limit: int) -> Iterator[tuple[Symbol, bool]]:

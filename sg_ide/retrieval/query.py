@@ -123,7 +123,9 @@ def _read_chunk(
     is_chain = len(words) > 1 and "-" not in chunk
     if is_chain:
         paths[PathMention(tuple(words), True, in_headline)] = None
-    is_marked = "`" in chunk or chunk.endswith("(") or (is_chain and "/" not in chunk)
+    is_marked = (
+        "`" in chunk or chunk.endswith("(") or (is_chain and "/" not in chunk and not _is_task_name(chunk))
+    )
     for position, word in enumerate(words):
         spelling = _spelling(word, is_marked)
         if len(word) < 2 or (
@@ -133,6 +135,11 @@ def _read_chunk(
         key = (word, words[position - 1] if is_chain and position else "")
         if key not in names or (names[key].spelling < spelling and names[key].in_headline == in_headline):
             names[key] = Name(*key, spelling, in_headline)
+
+
+def _is_task_name(chunk: str) -> bool:
+    """As in `npm run build:app`."""
+    return chunk.islower() and "::" not in chunk and "." not in chunk.rstrip(".")
 
 
 def _counts(word: str, in_headline: bool) -> bool:

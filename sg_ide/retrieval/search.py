@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sg_ide.index.schema import SHELF_OF_ROLE
-from sg_ide.index.store import Index, Symbol
+from sg_ide.index.store import Index
 from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.pasted import failure_places, is_bug_report, without_runner_words
 from sg_ide.retrieval.query import parse_query
 from sg_ide.retrieval.ranking import Ranked, Weights, rank_shelf
+from sg_ide.retrieval.results import Hit, Results
 from sg_ide.retrieval.shelves import UNASKED, interest_in
 from sg_ide.retrieval.weights import WEIGHTS
 
@@ -21,22 +22,6 @@ MAX_WORDS_IN_REASON = 4
 # For a pasted failure: each place's score against the one before, and the best match's against the first.
 NEXT_PLACE = 0.85
 BEST_MATCH = 0.65
-
-
-class Hit(NamedTuple):
-    symbol: Symbol
-    score: float
-    """From 0 to 1, comparable within one search."""
-    reasons: tuple[str, ...]
-
-
-class Results(NamedTuple):
-    hits: list[Hit]
-    confidence: float
-    weak: bool
-    terms: tuple[str, ...]
-    """The query's search terms, for picking the lines to show."""
-    notices: tuple[str, ...] = ()
 
 
 class Searcher(Protocol):
@@ -87,7 +72,7 @@ def _hits_at(index: Index, places: "list[Place]", roles: Collection[str]) -> lis
         symbols = [place.symbol] if place.symbol else index.symbols_in(place.path)
         nearest = min(symbols, key=lambda symbol: abs(symbol.start_line - place.line), default=None)
         if nearest and nearest.role in roles:
-            hits.append(Hit(nearest, 1.0, (place.reason,)))
+            hits.append(Hit(nearest, 1.0, (place.reason,), is_named=True))
     return hits
 
 
@@ -109,7 +94,8 @@ def _search_words(
         # Where the source has no answer and this shelf has one, it need not have been asked for.
         is_only_answer = confidence < NO_MATCH and sureness >= WEAK_MATCH
         standing = sureness * max(interest, is_only_answer)
-        hits += [_hit(evidence, each, ranked[0].log_chance, max(standing, 0.01)) for each in ranked]
+        named = evidence.asked_for if interest >= 1 or is_only_answer else set()
+        hits += [_hit(evidence, each, ranked[0].log_chance, max(standing, 0.01), named) for each in ranked]
         terms |= evidence.lexicon.weights
         confidence = max(confidence, min(standing, sureness))
     hits.sort(key=lambda hit: -hit.score)
@@ -117,8 +103,10 @@ def _search_words(
     return Results(hits, confidence, confidence < WEAK_MATCH, tuple(terms))
 
 
-def _hit(evidence: Evidence, ranked: Ranked, best_log_chance: float, standing: float) -> Hit:
+def _hit(
+    evidence: Evidence, ranked: Ranked, best_log_chance: float, standing: float, named: Collection[int]
+) -> Hit:
     words = evidence.words_in(ranked.symbol.id)[:MAX_WORDS_IN_REASON]
     reasons = (*ranked.reasons, *([f"matches {', '.join(words)}"] if words else []))
     score = standing * math.exp((ranked.log_chance - best_log_chance) / 2)
-    return Hit(ranked.symbol, score, reasons or ("in a file that matches",))
+    return Hit(ranked.symbol, score, reasons or ("in a file that matches",), ranked.symbol.id in named)

@@ -1,7 +1,6 @@
 """Answer one event within its conversation, once, and record it."""
 
 import contextlib
-import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 
@@ -16,7 +15,8 @@ from sg_ide.errors import SgError
 from sg_ide.failures import tolerated
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
-from sg_ide.runtime.explanation import save_last, saved_tokens
+from sg_ide.repo import path_inside
+from sg_ide.runtime.explanation import save_last, saved_tokens, summary_line
 from sg_ide.tokens import estimate_tokens
 
 DEADLINE_SECONDS = 1.8
@@ -32,7 +32,8 @@ MASKED_PROMPT_CHARS = 12_000
 def respond(root: str, event: Event, environ: Mapping[str, str], started: float) -> Payload | None:
     """The reply, if there is one. `started` is when this process began, on `time.monotonic`."""
     settings = read_settings(root, environ)
-    event = event._replace(files=_inside(root, event))
+    inside = (path_inside(root, event.folders[0], path, must_exist=False) for path in event.files)
+    event = event._replace(files=tuple(filter(None, inside)))
     if not settings.enabled or (event.name == "edit" and not event.files):
         return None
     deadline = started + DEADLINE_SECONDS
@@ -47,35 +48,49 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
         with tolerated(root):
             entries = log.entries(RECALLED_BYTES) if event.conversation else []
         earlier = _earlier_delivery(entries, event, started)
-        injection = _injection(
-            root, event, settings, Recall(entries[:earlier], keeps_context=event.host.keeps_context), deadline
-        )
+        if earlier and entries[earlier - 1].event == "observed":
+            del entries[earlier - 1]
+            earlier -= 1
+        injection = _injection(root, event, settings, entries[:earlier], deadline)
         entry = _entry(event, injection, started)
         # The second registration stays silent, unless the repository has changed since the first.
         if earlier is not None and entries[earlier].reply == entry.reply:
             return None
         if is_writable:
             with tolerated(root):
-                log.append(entry)
+                observed = injection.observed
+                log.append(*[observed] * bool(observed.activity or observed.mentions), entry)
                 if event.name == "prompt":
                     save_last(log, entry, injection)
     if is_writable:
         with tolerated(root):
             _prune(root, deadline)
-    return event.host.reply(event, injection.context) if injection.context else None
+            if event.name in ("start", "clear", "resume"):
+                from sg_ide.index.freshness import catch_up_with_git
+
+                catch_up_with_git(root)
+    if not injection.pieces:
+        return None
+    reply = event.host.reply(event, injection.context)
+    if event.host.shows_message and event.name == "prompt" and settings.shows_message:
+        reply["systemMessage"] = summary_line(injection)
+    return reply
 
 
-def _injection(root: str, event: Event, settings: HookSettings, recall: Recall, deadline: float) -> Injection:
+def _injection(
+    root: str, event: Event, settings: HookSettings, entries: list[LogEntry], deadline: float
+) -> Injection:
     if event.name == "prompt":
-        return build_injection(root, event.prompt, settings, recall, deadline)
+        return build_injection(root, event, settings, entries, deadline)
     injection = Injection("chat", [], settings.budget_bytes())
     if not event.host.passes_on(event):
         return injection
     if event.name in ("restore", "resume"):
-        injection = restoration(root, settings, recall)
+        injection = restoration(root, event, settings, entries)
     elif event.name == "subagent":
         injection = constraints_only(root, settings, Recall(), None)
     elif event.name in ("edit", "reminder"):
+        recall = Recall([] if event.is_delegated else entries, keeps_context=event.host.keeps_context)
         paths = [*event.files, *(recall.focus() if event.name == "reminder" else ())]
         injection = constraints_only(root, settings, recall, paths)
         if event.name == "edit":
@@ -120,7 +135,7 @@ def _earlier_delivery(entries: list[LogEntry], event: Event, started: float) -> 
     for position in reversed(range(len(entries))):
         entry = entries[position]
         # An entry from the future was written before the clock was set back.
-        if not 0 <= now - entry.time <= REDELIVERY_SECONDS:
+        if not 0 <= now - entry.time <= REDELIVERY_SECONDS and entry.event != "observed":
             break
         if entry.turn.startswith(content):
             has_same_id = entry.turn == content + event.id and (bool(event.id) or event.name != "prompt")
@@ -128,7 +143,7 @@ def _earlier_delivery(entries: list[LogEntry], event: Event, started: float) -> 
             if has_same_id or (overlaps and (not event.id or not event.host.repeats_ids)):
                 return position
         # Where a host mixes the deliveries of different events, only their ids tell them apart.
-        if entry.event not in ("subagent", "edit", "decision") and not (
+        if entry.event not in ("subagent", "edit", "decision", "observed") and not (
             event.host.interleaves_events and event.id
         ):
             break
@@ -148,7 +163,7 @@ def _entry(event: Event, injection: Injection, started: float) -> LogEntry:
         event.host.name,
         event.conversation,
         mask_secrets(text[:MASKED_PROMPT_CHARS])[:LOGGED_PROMPT_CHARS],
-        injection.kind if event.name == "prompt" else "",
+        injection.kind if event.name == "prompt" else "delegated" * event.is_delegated,
         _content(event) + event.id,
         checksum(context),
         event.files,
@@ -156,17 +171,8 @@ def _entry(event: Event, injection: Injection, started: float) -> LogEntry:
         estimate_tokens(context),
         saved_tokens(injection),
         round((time.monotonic() - started) * 1000),
-    )
-
-
-def _inside(root: str, event: Event) -> tuple[str, ...]:
-    """The event's files that are in the repository, relative to its root."""
-    prefix = os.path.join(root, "")
-    paths = (os.path.realpath(os.path.join(event.folders[0], f)) for f in event.files if "\0" not in f)
-    return tuple(
-        path[len(prefix) :].replace(os.sep, "/")
-        for path in paths
-        if os.path.normcase(path).startswith(os.path.normcase(prefix))
+        injection.asked.activity,
+        injection.asked.mentions,
     )
 
 

@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.clients.model import LoopbackModel
+from tests.clients.model import ANSWER, LoopbackModel
 from tests.clients.recipes import CLIENTS
 from tests.support.sandbox import CHECKOUT
 
@@ -30,10 +30,10 @@ def isolation():
     return []
 
 
-def converse(name, program, folder, prompt, calls=(), next_run=None, sent_back=0):
+def converse(name, program, folder, prompt, calls=(), next_run=None, answer=ANSWER, sent_back=0):
     """The requests that reach the model when `prompt` is typed in `folder` and the model makes `calls`.
 
-    `next_run` holds further arguments for a second run of the client, such as those that resume the first.
+    `next_run` stands in the prompt's place in a second run of the client, such as one that resumes the first.
     `sent_back` is how often the model must go on after it has answered.
     """
     job = {
@@ -43,6 +43,7 @@ def converse(name, program, folder, prompt, calls=(), next_run=None, sent_back=0
         "prompt": prompt,
         "calls": calls,
         "next_run": next_run,
+        "answer": answer,
         "isolated": bool(isolation()),
     }
     finished = subprocess.run(
@@ -63,13 +64,13 @@ def converse(name, program, folder, prompt, calls=(), next_run=None, sent_back=0
     return requests
 
 
-def _run_job(name, program, folder, prompt, calls, next_run, isolated):
+def _run_job(name, program, folder, prompt, calls, next_run, answer, isolated):
     if isolated:
         _raise_loopback()
     scratch = Path.home().parent
     (scratch / "tmp").mkdir(exist_ok=True)
     os.chdir(folder)
-    model = LoopbackModel(calls, calls[0][0] if CLIENTS[name].driver else None)
+    model = LoopbackModel(calls, calls[0][0] if CLIENTS[name].driver else None, answer)
     # The model refuses to act as a proxy, which keeps clients off the network where there is no namespace.
     os.environ.update(TMPDIR=str(scratch / "tmp"), HTTPS_PROXY=model.url, NO_PROXY="127.0.0.1,localhost")
     # A file, since a pipe would stay open for as long as any process that the client leaves behind.
@@ -84,7 +85,8 @@ def _run_job(name, program, folder, prompt, calls, next_run, isolated):
         )
         commands, environment = CLIENTS[name].launch(model.url, prompt)
         if next_run:
-            commands.append([*(word for word in commands[-1] if word != prompt), *next_run])
+            at = commands[-1].index(prompt)
+            commands.append([*commands[-1][:at], *next_run, *commands[-1][at + 1 :]])
         for arguments in commands:
             run([*CLIENTS[name].driver, program, *arguments], env={**os.environ, **environment})
     # Copilot unpacks some hundred megabytes into every new home.

@@ -25,12 +25,12 @@ def offered_tools(request):
     return names
 
 
-def anthropic_events(call):
+def anthropic_events(call, answer):
     if call:
         block = {"type": "tool_use", "id": f"toolu_{call['id']}", "name": call["name"], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call["arguments"])}
     else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": ANSWER}
+        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": answer}
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{call and call['id']}", "role": "assistant", "content": [], "usage": usage}
     return [
@@ -47,25 +47,25 @@ def anthropic_events(call):
     ]
 
 
-def responses_events(call):
+def responses_events(call, answer):
     if call:
         # Codex's default model reaches every tool through a script.
         script = f"text(await tools.{call['name']}({json.dumps(call['arguments'])}))"
         item = {"type": "custom_tool_call", "call_id": call["id"], "name": "exec", "input": script}
     else:
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": ANSWER}]}
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": answer}]}
     return [
         {"type": "response.output_item.done", "item": item},
         {"type": "response.completed", "response": {"id": "response"}},
     ]
 
 
-def chat_events(call):
+def chat_events(call, answer):
     if call:
         function = {"name": call["name"], "arguments": json.dumps(call["arguments"])}
         delta = {"tool_calls": [{"index": 0, "id": call["id"], "type": "function", "function": function}]}
     else:
-        delta = {"content": ANSWER}
+        delta = {"content": answer}
     choices = [
         {"index": 0, "delta": {"role": "assistant", **delta}},
         {"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"},
@@ -74,8 +74,8 @@ def chat_events(call):
     return [*({**chunk, "choices": [choice]} for choice in choices), "[DONE]"]
 
 
-def gemini_events(call):
-    part = {"functionCall": {"name": call["name"], "args": call["arguments"]}} if call else {"text": ANSWER}
+def gemini_events(call, answer):
+    part = {"functionCall": {"name": call["name"], "args": call["arguments"]}} if call else {"text": answer}
     return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
 
 
@@ -88,14 +88,15 @@ APIS = {
 
 
 class LoopbackModel(ThreadingHTTPServer):
-    """Answers each turn with the next of `calls`, a list of (tool, arguments), and then with text.
+    """Answers each turn with the next of `calls`, a list of (tool, arguments), and then with `answer`.
 
     With `needed_tool`, a request that does not offer that tool is no turn.
     """
 
-    def __init__(self, calls, needed_tool=None):
+    def __init__(self, calls, needed_tool=None, answer=ANSWER):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.answer = answer
         self.requests = []
         self.finished = False
         self._calls, self._needed_tool = list(calls), needed_tool
@@ -136,7 +137,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in events(self.server.next_call(json.loads(body))):
+        for event in events(self.server.next_call(json.loads(body)), self.server.answer):
             label = f"event: {event['type']}\n" if "type" in event else ""
             data = event if isinstance(event, str) else json.dumps(event)
             self.wfile.write(f"{label}data: {data}\n\n".encode())

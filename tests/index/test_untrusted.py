@@ -52,7 +52,7 @@ def test_a_committed_log_is_set_aside_and_new_prompts_stay_out_of_git(shop, tmp_
 
     assert all_entries(clone.root) == []
     assert "planted" not in ClaudeCode(clone, "mine").say(DISCOUNT_PROMPT)
-    assert not is_forged(clone) and len(all_entries(clone.root)) == 1
+    assert not is_forged(clone) and {entry.conversation for entry in all_entries(clone.root)} == {"mine"}
     assert list(clone.path.glob(".sg/local/committed/log/*.jsonl"))
     assert clone.git("ls-files", "--others", "--exclude-standard") == ""
     assert "git rm -r --cached .sg/local" in clone.run("status").stdout

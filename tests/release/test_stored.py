@@ -33,7 +33,7 @@ def test_the_teams_memory_opens(stored):
 
 def test_the_log_and_the_users_settings_open(stored):
     assert stored.json("why")["prompt"] == DISCOUNT_PROMPT
-    assert f'"{DISCOUNT_PROMPT}"' in ClaudeCode(stored).say("rename issue_refund")
+    assert f'"{DISCOUNT_PROMPT}"' in ClaudeCode(stored, "next").say("where were we?")
     assert stored.json("config")["settings"]["provider"]["value"] == "ollama"
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from sg_ide.runtime import respond
 from tests.runtime.hosts import HOSTS, KEEPING_HOSTS, ClaudeCode
+from tests.runtime.transcripts import RecordedClaude, RecordedCodex
 
 
 @pytest.fixture(autouse=True)
@@ -24,3 +25,14 @@ def host(request, shop):
 def keeping_host(request, shop):
     """A host whose model keeps what was injected."""
     return request.param(shop)
+
+
+@pytest.fixture(params=[RecordedClaude, RecordedCodex], ids=lambda host: host.name)
+def agent(request, shop):
+    """A host whose transcript shows what the agent reads and says."""
+    return request.param(shop)
+
+
+@pytest.fixture
+def recorded_claude(shop):
+    return RecordedClaude(shop)

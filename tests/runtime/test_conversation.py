@@ -3,7 +3,6 @@
 import pytest
 
 from sg_ide.context.recall import MAX_PROMPTS_REMEMBERED
-from sg_ide.memory.decisions import record_decision
 from sg_ide.memory.log_queries import all_entries
 from tests.runtime.hosts import Antigravity, ClaudeCode, Codex, Cursor, Gemini
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
@@ -13,15 +12,6 @@ SCOPED = f"- {RULE}\n- Never log credentials. (paths: accounts/**)\n"
 
 def edited(repo):
     return [path for entry in all_entries(repo.root) for path in entry.files]
-
-
-def test_the_digest_has_the_start_of_the_last_prompts(claude):
-    for number in range(5):
-        claude.say(f"add step{number} to checkout " + "with care " * 30)
-    claude.say("thanks")
-    digest = [line for line in claude.say(DISCOUNT_PROMPT).split("\n") if line.startswith('- "')]
-    assert [line.split()[2] for line in digest] == ["step2", "step3", "step4"]
-    assert max(map(len, digest)) < 100
 
 
 def test_changed_code_is_sent_again_and_moved_code_is_pointed_to(claude):
@@ -45,24 +35,6 @@ def test_a_document_is_sent_once_until_it_changes(claude):
 def test_code_sent_long_ago_is_sent_again(claude):
     contexts = [claude.say(DISCOUNT_PROMPT) for _ in range(MAX_PROMPTS_REMEMBERED + 2)]
     assert sum(DISCOUNT_BODY in context for context in contexts) == 2
-
-
-def test_compaction_brings_back_constraints_decisions_and_the_working_set(keeping_host):
-    record_decision(keeping_host.repo.root, "Coupons never stack")
-    keeping_host.say(DISCOUNT_PROMPT)
-    keeping_host.send(keeping_host.edit("shop/cart.py"))
-    # Where a host cannot pass on the answer to its compaction event, the next prompt carries it.
-    restored = keeping_host.send(keeping_host.compaction()) or keeping_host.say("rename issue_refund")
-    for text in (RULE, "Coupons never stack", "Edited: shop/cart.py", "shop/pricing.py::apply_discount"):
-        assert text in restored
-    assert "Working set" not in keeping_host.say("rename add_vat")
-
-
-def test_resume_restores_without_sending_the_code_again(claude):
-    claude.say(DISCOUNT_PROMPT)
-    restored = claude.send(claude.start("resume"))
-    assert RULE in restored and "shop/pricing.py::apply_discount" in restored
-    assert DISCOUNT_BODY not in claude.say(DISCOUNT_PROMPT)
 
 
 def test_clear_forgets_the_conversation(claude):

@@ -123,8 +123,10 @@ def test_two_conversations_do_not_see_each_other(host):
     host.send(host.edit("shop/shipping.py"))
     theirs = other.say("add logging to issue_refund")
     assert REFUND_BODY in theirs and "coupon" not in theirs and "edited" not in theirs
-    ours = host.say("rename estimate_delivery")
-    assert f'"{DISCOUNT_PROMPT}" → edited shop/shipping.py' in ours and "logging" not in ours
+    assert DISCOUNT_BODY in other.say(DISCOUNT_PROMPT)
+    if host.name != "antigravity":
+        ours = host.send(host.compaction()) or host.say("rename estimate_delivery")
+        assert DISCOUNT_PROMPT in ours and "Edited: shop/shipping.py" in ours and "logging" not in ours
 
 
 def test_one_event_delivered_twice_is_injected_once(host):

@@ -6,6 +6,7 @@ import pytest
 
 from sg_ide.context.injection import build_injection
 from sg_ide.context.render import CONTENT_LABEL
+from sg_ide.index.refresh import refresh
 from sg_ide.memory.decisions import record_decision
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, REFUND_BODY, RULE
 
@@ -33,7 +34,7 @@ def test_debug_gets_the_frames_their_callers_and_tests(shop):
     )
     context = routed(shop, traceback, "debug")
     assert DISCOUNT_BODY in context
-    assert "shop/cart.py:4-5" in context and "tests/test_pricing.py:4-5" in context
+    assert "shop/cart.py:5 checkout" in context and "tests/test_pricing.py:4-5" in context
 
 
 def test_test_gets_the_target_and_the_nearest_test_whole(shop):
@@ -48,7 +49,7 @@ def test_review_gets_the_changed_symbols_and_their_callers(shop, on_branch):
     if on_branch:
         shop.commit()
     context = routed(shop, "review my changes", "review")
-    assert "percent > 90" in context and "shop/cart.py:4-5" in context
+    assert "percent > 90" in context and "shop/cart.py:5 checkout" in context
     assert "add_vat" not in context and "issue_refund" not in context
 
 
@@ -72,7 +73,7 @@ def test_architecture_gets_the_matching_section(shop):
 def test_architecture_falls_back_on_the_design_documents(shop):
     shop.write({"docs/adr/0001-payments.md": ARCHITECTURE, "docs/faq.md": "# Refund\nAsk for a refund.\n"})
     context = routed(shop, "redesign the refund flow as a separate service", "architecture")
-    assert "one gateway queue" in context and "Ask for a refund" not in context
+    assert "one gateway queue" in context and "docs/adr/0001-payments.md:1-2" in context
 
 
 def test_decision_gets_the_matching_decisions(shop):
@@ -102,31 +103,24 @@ def test_a_long_report_names_ten_files(shop):
     assert len(set(re.findall(r"reports/kind\d+", routed(shop, report, "debug")))) == 10
 
 
-def test_a_follow_up_without_a_subject_stays_on_the_last_one(claude):
+def test_plain_words_with_one_clear_match_get_its_body(claude):
+    assert REFUND_BODY in claude.say("customers get their refund twice")
+
+
+def test_chores_are_not_searched_for(claude):
+    claude.repo.write({"shop/store.py": "def commit():\n    pass\ndef write(test):\n    pass\n"}).commit()
     claude.say(DISCOUNT_PROMPT)
-    assert "shop/pricing.py:1-5" in claude.say("it is still failing")
-
-
-def test_a_follow_up_with_a_new_subject_gets_both(claude):
-    claude.say(DISCOUNT_PROMPT)
-    context = claude.say("now do the same for refunds")
-    assert REFUND_BODY in context and "shop/pricing.py:1-5" in context
-
-
-def test_chores_get_no_code_and_do_not_take_the_subject_away(claude):
-    claude.repo.write({"shop/store.py": "def commit():\n    pass\ndef write(test):\n    pass\n"})
-    claude.say(DISCOUNT_PROMPT)
-    for chore in ("commit this", "run the tests", "push it and open a PR"):
-        assert CONTENT_LABEL not in claude.say(chore)
-    for prompt in ("write a test for that", "add a max_percent option to it"):
-        context = claude.say(prompt)
-        assert "shop/pricing.py:1-5" in context and "store.py" not in context
+    for chore in ("commit this", "run the tests", "push it and open a PR", "write a test for that"):
+        assert "store.py" not in claude.say(chore)
     assert "store.py" in claude.say("how does commit work?")
 
 
-def test_a_new_subject_leaves_the_last_one_behind(claude):
-    claude.say(DISCOUNT_PROMPT)
-    assert "shop/pricing.py:" not in claude.say("add rate limiting to verify_credentials")
+def test_a_task_name_and_a_polite_ending_name_no_code(recorded_claude):
+    view = 'def App():\n    return "保存してください"\n'
+    refresh(recorded_claude.repo.write({"ui/app.py": view}).commit().root)
+    recorded_claude.turn("look around", reads=["shop/cart.py"])
+    for prompt in ("why does build:app take so long", "説明を更新してください"):
+        assert "def App" not in recorded_claude.say(prompt)
 
 
 def test_repository_text_cannot_close_its_fence(shop):

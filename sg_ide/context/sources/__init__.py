@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 # A module is imported when a profile first asks for one of its sources, which keeps the hook quick.
 SOURCES = {
     **dict.fromkeys(("others", "areas"), "code"),
-    **dict.fromkeys(("callers", "callees", "chains", "overrides", "tests"), "graph"),
+    **dict.fromkeys(("callers", "users", "callees", "chains", "overrides", "tests"), "graph"),
     **dict.fromkeys(("changes", "together", "commits"), "changes"),
     **dict.fromkeys(("docs", "architecture", "project", "overview"), "documents"),
     "decisions": "decisions",

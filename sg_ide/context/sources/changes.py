@@ -15,7 +15,7 @@ from sg_ide.context.task import Task
 from sg_ide.index.store import Symbol
 from sg_ide.plurals import counted
 from sg_ide.retrieval.git_log import Commit, partners_of, quick_history
-from sg_ide.retrieval.search import Hit
+from sg_ide.retrieval.results import Hit
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import Diff
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 MAX_FILES = 30
 BRIEF_SECONDS = 0.6
 BRIEF_CHANGES = 15
+# An agent that has every changed file open needs only a reminder.
+OWN_CHANGES = 3
 BRIEF_BODIES = 3
 MAX_CHANGED_SYMBOLS = 40
 MAX_HISTORY_FILES = 3
@@ -39,7 +41,7 @@ class Review(NamedTuple):
 
 
 def work_under_review(task: Task) -> Review | None:
-    """The work in progress, unless a pack's task is plainly about other code."""
+    """The work in progress, unless the task is plainly about other code."""
     if not os.path.exists(os.path.join(task.root, ".git")):
         return None
     # This loads the parser, which no other source needs.
@@ -49,9 +51,7 @@ def work_under_review(task: Task) -> Review | None:
     found = diff(task.index, None, MAX_FILES, time.monotonic() + BRIEF_SECONDS if is_brief else float("inf"))
     paths = {file.path for file in found.files}
     is_elsewhere = not results.weak and not any(hit.symbol.path in paths for hit in results.hits[:3])
-    if not is_brief and (
-        not found.commit or (is_elsewhere and "cue:changes" not in observe(task.text).features)
-    ):
+    if not found.commit or (is_elsewhere and "cue:changes" not in observe(task.text).features):
         return None
     rank = {hit.symbol.target: position for position, hit in enumerate(results.hits)}
     changed = sorted(
@@ -63,9 +63,20 @@ def work_under_review(task: Task) -> Review | None:
     hits: list[Hit] = []
     listed = []
     for status, path, qualified, symbol in changed:
-        line = f"{status}: {symbol.location if symbol else path} {qualified}"
+        place = f"{symbol.location if symbol else path} {qualified}"
         reasons = (f"{status} since {found.base}",)
-        listed.append(Piece("changes", line, reasons, path, f"change {line}", symbol=symbol))
+        listed.append(
+            Piece(
+                "changes",
+                f"{status}: {place}",
+                reasons,
+                path,
+                f"change {place}",
+                "",
+                f"{place} ({status})",
+                symbol,
+            )
+        )
         if symbol and len(hits) < MAX_CHANGED_SYMBOLS and not any(symbol.overlaps(h.symbol) for h in hits):
             hits.append(Hit(symbol, 1.0, reasons))
     if is_brief:
@@ -80,21 +91,26 @@ def work_under_review(task: Task) -> Review | None:
 
 
 def changes(task: Task, room: int) -> Iterator[Piece]:
-    review = work_under_review(task) if task.profile.is_brief else task.review
+    review = task.review = work_under_review(task) if task.profile.is_brief else task.review
     if review is None or not task.profile.is_brief:
         yield from review.changes if review else ()
         return
     shown: list[Symbol] = []
-    share = room // (min(len(review.changes), BRIEF_BODIES) + 1)
-    for piece in review.changes[:BRIEF_CHANGES]:
-        yield piece
+    is_own_work = bool(review.changes) and all(piece.path in task.open_paths for piece in review.changes)
+    listed = review.changes[: OWN_CHANGES if is_own_work else BRIEF_CHANGES]
+    room -= sum(piece.size for piece in listed)
+    for piece in listed:
+        yield piece._replace(line=piece.label)
         if piece.symbol and piece.symbol in [hit.symbol for hit in review.hits[:BRIEF_BODIES]]:
             shown.append(piece.symbol)
             line = line_piece("code", piece.symbol, piece.reasons)
-            yield from filter(None, [body_piece(task.index, line, task.results.terms, share)])
-    if (more := len(review.changes) - BRIEF_CHANGES) > 0:
+            share = room if len(shown) == len(review.hits[:BRIEF_BODIES]) else room * 2 // 3
+            if body := body_piece(task.index, line, task.results.terms, share):
+                room -= body.size
+                yield body
+    if (more := len(review.changes) - len(listed)) > 0:
         yield Piece("changes", f"and {more} more", ("too many to list",), key="more changes")
-    task.targets = shown or task.targets
+    task.targets = [] if is_own_work else shown or task.targets
 
 
 def together(task: Task, _room: int) -> Iterator[Piece]:

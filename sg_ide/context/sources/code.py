@@ -1,55 +1,25 @@
-"""Ranked symbols as pieces: the best with their bodies, the next as one line each."""
+"""Symbols as pieces, with their code or as one line each."""
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
-from sg_ide.context.fit import within
 from sg_ide.context.pieces import Piece
 from sg_ide.context.task import Task
+from sg_ide.index.source import digest_of
 from sg_ide.index.store import Index, Symbol
+from sg_ide.masking import MASK
 from sg_ide.quoting import single_line
-from sg_ide.retrieval.excerpt import excerpt
-from sg_ide.retrieval.search import Hit, Results
+from sg_ide.retrieval.excerpt import best_stretch, excerpt
+from sg_ide.retrieval.results import Hit
 
-MAX_BODIES = 3
-MIN_BODY_BYTES = 300
-WEAK_BODY_BYTES = 700
-FIRST_BODY_SHARE = 0.65
-LINES_SHARE = 0.45
 # Of the best hit's score.
-BODY_SCORE = 0.4
-LINE_SCORE = 0.2
 OTHER_SCORE = 0.05
-MAX_FILES = 10
-MAX_WEAK_FILES = 4
-MAX_LINES_IN_SHOWN_FILES = 3
 SIGNATURE_CHARS = 90
 LABEL_CHARS = 300
+FENCE_BYTES = 25
 
-
-def code_pieces(index: Index, results: Results, room: int, is_report: bool) -> Iterator[Piece]:
-    """`is_report` marks a long prompt, whose many words leave more than one reading open."""
-    hits = results.hits
-    floor = 0 if is_report or not hits else LINE_SCORE * hits[0].score
-    file_count = MAX_WEAK_FILES if results.weak and not is_report else MAX_FILES
-    listed = _one_per_file(index, [hit for hit in hits if hit.score >= floor], file_count)
-    reserved = min(sum(_candidate(hit).size for hit in listed[1:]), int(room * LINES_SHARE))
-    body_room = min(room - reserved, WEAK_BODY_BYTES) if results.weak else room - reserved
-    shown: list[Symbol] = []
-    for symbol, piece in _bodies(index, results, body_room):
-        shown.append(symbol)
-        room -= piece.size
-        yield piece
-    paths = {symbol.path for symbol in shown}
-    neighbours = [
-        hit
-        for hit in hits[:MAX_FILES]
-        if hit.symbol.path in paths and not results.weak and hit.score >= LINE_SCORE * hits[0].score
-        if not any(map(hit.symbol.overlaps, shown))
-    ]
-    rest = [hit for hit in listed if hit.symbol.path not in paths]
-    yield from within(map(_candidate, rest + neighbours[:MAX_LINES_IN_SHOWN_FILES]), room)
+_DIFFERENCES = {MASK: "a secret on disk is masked", "\ufffd": "bytes that are not UTF-8 are replaced"}
 
 
 def others(task: Task, _room: int) -> Iterator[Piece]:
@@ -88,9 +58,33 @@ def body_piece(index: Index, piece: Piece, terms: Collection[str], room: int) ->
     """`piece` with its symbol's code. None if its file has changed since it was indexed, or in no room."""
     if (symbol := piece.symbol) is None:
         return None
-    body = piece._replace(line=piece.label, key=symbol.target, language=symbol.language)
-    code = excerpt(index, symbol, terms, room - len(f"{body.line}\n```{symbol.language}\n\n```\n\n".encode()))
-    return body._replace(code=code) if code else None
+    lines = (index.lines(symbol.path) or [])[symbol.start_line - 1 : symbol.end_line]
+    whole = "\n".join(lines)
+    notes = [note for mark, note in _DIFFERENCES.items() if mark in whole]
+    body = piece._replace(
+        line=_noted(piece.label, notes), key=symbol.target, code=whole, language=symbol.language
+    )
+    if whole and body.size <= room:
+        return body
+    body = body._replace(line=_noted(piece.label, [*notes, "lines are left out at each …"]), code="")
+    code = excerpt(index, symbol, terms, room - body.size)
+    # Other lines of the same symbol are another thing to send.
+    return body._replace(code=code, version=f"{symbol.digest} {digest_of(code)}") if code else None
+
+
+def stretch_piece(index: Index, piece: Piece, terms: Collection[str], room: int) -> Piece | None:
+    """`piece` with the unbroken run of its symbol's lines that matches best, labelled with just those."""
+    if (symbol := piece.symbol) is None or not (lines := index.lines(symbol.path)):
+        return None
+    where = f", of lines {symbol.start_line}-{symbol.end_line}"
+    first, last = best_stretch(lines, symbol, terms, room - len(f"{piece.label}{where}") - FENCE_BYTES)
+    part = symbol._replace(start_line=first, end_line=last)
+    body = (
+        body_piece(index, piece._replace(symbol=part, label=_label(part) + where), (), room)
+        if first <= last
+        else None
+    )
+    return body and body._replace(label=piece.label, version=f"{symbol.digest} {first}-{last}")
 
 
 def signature_line(symbol: Symbol) -> str:
@@ -101,39 +95,8 @@ def signature_line(symbol: Symbol) -> str:
     return f"{single_line(symbol.location, LABEL_CHARS)} {signature}"
 
 
-def _bodies(index: Index, results: Results, room: int) -> Iterator[tuple[Symbol, Piece]]:
-    chosen: list[Hit] = []
-    for hit in results.hits:
-        is_close = not chosen or hit.score >= BODY_SCORE * chosen[0].score
-        if len(chosen) == (1 if results.weak else MAX_BODIES) or not is_close:
-            break
-        if index.lines(hit.symbol.path) and not any(hit.symbol.overlaps(c.symbol) for c in chosen):
-            chosen.append(hit)
-    for position, hit in enumerate(chosen):
-        later = sum(_whole_size(index, other.symbol) for other in chosen[position + 1 :])
-        share = max(room - later, int(room * FIRST_BODY_SHARE))
-        if position and share < min(MIN_BODY_BYTES, _whole_size(index, hit.symbol)):
-            return
-        if piece := body_piece(index, line_piece("code", hit.symbol, hit.reasons), results.terms, share):
-            room -= piece.size
-            yield hit.symbol, piece
-
-
-def _whole_size(index: Index, symbol: Symbol) -> int:
-    lines = (index.lines(symbol.path) or [])[symbol.start_line - 1 : symbol.end_line]
-    return len("\n".join([_label(symbol), f"```{symbol.language}", *lines, "```\n\n"]).encode())
-
-
-def _one_per_file(index: Index, hits: Sequence[Hit], count: int) -> list[Hit]:
-    best: dict[str, Hit] = {}
-    for hit in hits:
-        if len(best) < count and hit.symbol.path not in best and index.lines(hit.symbol.path):
-            best[hit.symbol.path] = hit
-    return list(best.values())
-
-
-def _candidate(hit: Hit) -> Piece:
-    return line_piece("candidates", hit.symbol, hit.reasons)
+def _noted(label: str, notes: list[str]) -> str:
+    return f"{label} ({'; '.join(notes)})" if notes else label
 
 
 def _label(symbol: Symbol) -> str:

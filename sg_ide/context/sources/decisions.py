@@ -22,7 +22,7 @@ def decisions(task: Task, room: int) -> Iterator[Piece]:
     query = task.text if telling_words(task.text) else ""
     found = search_decisions(task.root, query, MAX_DECISIONS)
     yield from decision_pieces(task.root, found, "matches the prompt" if query else "recent")
-    if query and not found and task.profile.is_brief:
+    if query and not found and task.profile.is_brief and not task.open_paths:
         yield from design_sections(task, room // 2)
 
 

@@ -39,7 +39,7 @@ def docs(task: Task, _room: int) -> Iterator[Piece]:
     """The best section of each document that matches, with its most telling line."""
     results, terms = search(task.index, task.text, 12, ("doc",)), set(task.results.terms)
     seen: set[str] = set()
-    for section, score, reasons in [] if results.weak else results.hits:
+    for section, score, reasons, _ in [] if results.weak else results.hits:
         lines = task.index.lines(section.path)
         if lines and score >= DOC_SCORE and section.path not in seen:
             seen.add(section.path)
@@ -50,14 +50,15 @@ def docs(task: Task, _room: int) -> Iterator[Piece]:
 
 
 def architecture(task: Task, room: int) -> Iterable[Piece]:
-    return document(".sg/architecture.md", task, room, only_matching=True) or design_sections(task, room)
+    written = document(".sg/architecture.md", task, room, only_matching=True)
+    return written or (() if task.open_paths else design_sections(task, room))
 
 
 def project(task: Task, room: int) -> Iterable[Piece]:
     lowered = task.text[:300].lower().replace("report", "").replace("repro", "")
     if any(word in lowered for word in _WHOLE_PROJECT_WORDS):
         written = document(".sg/project.md", task, room) or document(".sg/map.md", task, room)
-        return written or overview(task, room)
+        return written or (() if task.open_paths else overview(task, room))
     return document(".sg/project.md", task, room // 2)
 
 

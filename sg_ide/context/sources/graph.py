@@ -9,31 +9,23 @@ from sg_ide.context.sources.code import body_piece, line_piece
 from sg_ide.context.task import Task
 from sg_ide.index.linking.tables import INHERIT, UNIQUE
 from sg_ide.index.store import Symbol
-from sg_ide.index.terms import terms_of
+from sg_ide.index.terms import terms_of, words_of
 from sg_ide.quoting import single_line
 from sg_ide.retrieval import graph
 from sg_ide.retrieval.graph import Link
 from sg_ide.retrieval.search import search
 
 MAX_LINKS = 60
-BRIEF_LINKS = 3
+MAX_USERS = 15
 MAX_CHAIN_CALLERS = 4
 TEST_CANDIDATES = 30
+MAX_MATCHING_TESTS = 3
 TEST_BODY_BYTES = 1_000
 SITE_CHARS = 110
 
 
 def callers(task: Task, _room: int) -> Iterator[Piece]:
-    """In a pack, with the line that makes the call, which shows how the target is used."""
-    if task.profile.is_brief:
-        yield from (
-            line_piece("callers", link.symbol, (f"calls {target.qualified}",), f" → {target.qualified}")
-            for target in task.targets
-            for link in graph.callers(task.index, target, BRIEF_LINKS)
-            if link.symbol.role != "test" or task.kind == "review"
-            if link.symbol not in task.targets and task.index.lines(link.symbol.path)
-        )
-        return
+    """With the line that makes the call, which shows how the target is used."""
     yield from task.review.broken if task.review else ()
     for target, link in interleaved([(t, link) for link in _callers_of(task, t)] for t in task.targets):
         lines, caller = task.index.lines(link.symbol.path), link.symbol
@@ -42,6 +34,21 @@ def callers(task: Task, _room: int) -> Iterator[Piece]:
             about = "" if target.name in site else f" → {target.qualified}"
             line = f"{caller.path}:{link.line} {caller.qualified}{about}{_if_guess(link)}: {site}"
             yield line_piece("callers", caller, (f"uses {target.qualified}",))._replace(line=line)
+
+
+def users(task: Task, _room: int) -> Iterator[Piece]:
+    """Every line that has the name of what the task asks about: calls, imports and other uses alike."""
+    words = set(words_of(task.text))
+    subject = next((hit.symbol for hit in task.results.hits if hit.symbol.name in words), None)
+    if subject is None:
+        return
+    places = graph.lines_using(task.index, subject)
+    for path, number, text in places[:MAX_USERS]:
+        line = f"{path}:{number} {single_line(text, SITE_CHARS)}"
+        yield Piece("users", line, (f"has the name {subject.name}",), path, line)
+    if len(places) > MAX_USERS or not places:
+        line = f"{len(places[:MAX_USERS])} of {len(places)} lines that have the name {subject.name}"
+        yield Piece("users", line, ("says how many there are",), key=line)
 
 
 def callees(task: Task, _room: int) -> Iterator[Piece]:
@@ -77,27 +84,23 @@ def tests(task: Task, room: int) -> Iterator[Piece]:
     """Those that call a target or are named after it; failing that, those that match the task."""
     is_brief, is_asked_for = task.profile.is_brief, task.kind == "test"
     targets = [target for target in task.targets if target.role != "test"][: 1 if is_brief else None]
-    count = task.profile.sources["tests"] or TEST_CANDIDATES
-    lists = [
-        [(test, f"tests {target.qualified}") for test in _tests_of(task, target, count)] for target in targets
-    ]
+    lists = [[(test, f"tests {target.qualified}") for test in _tests_of(task, target)] for target in targets]
     found = list(interleaved(lists))
-    if task.results.hits and not any(lists[:1]) and (is_asked_for or not is_brief):
-        hits = search(task.index, task.text, count, roles=("test",)).hits
+    if task.targets and not any(lists[:1]) and (is_asked_for or not is_brief):
+        hits = search(task.index, task.text, MAX_MATCHING_TESTS, roles=("test",)).hits
         found += [(hit.symbol, "a test that matches the prompt") for hit in hits]
     for position, (test, reason) in enumerate(found):
         piece, body = line_piece("tests", test, (reason,)), None
         if is_brief and is_asked_for and position == 0:
             # One whole test shows the house style to whoever writes the next.
             example = piece._replace(section="test code")
-            body = body_piece(task.index, example, task.results.terms, min(room, TEST_BODY_BYTES))
+            body = body_piece(task.index, example, task.results.terms, room)
+            body = body if body and body.size <= TEST_BODY_BYTES and body.version == test.digest else None
         if task.index.lines(test.path):
-            yield body or (piece if is_brief else piece._replace(line=piece.label))
+            yield body or piece._replace(line=piece.label)
 
 
-def _tests_of(task: Task, target: Symbol, count: int) -> list[Symbol]:
-    if task.profile.is_brief:
-        return graph.likely_tests(task.index, target, count)
+def _tests_of(task: Task, target: Symbol) -> list[Symbol]:
     found = graph.likely_tests(task.index, target, TEST_CANDIDATES)
     return sorted(found, key=lambda test: -_shared_terms(task, test.qualified))
 

@@ -27,4 +27,16 @@ def _session_rules(root: str) -> str:
     return session_rules(root)
 
 
-HOSTS = [Host("codex", _has_sent, _translate, session_rules=_session_rules)]
+HOSTS = [
+    Host(
+        "codex",
+        _has_sent,
+        _translate,
+        session_rules=_session_rules,
+        names_subagents=True,
+        transcript_module="sg_ide.editors.codex.transcript",
+        shows_message=True,
+        command_marks="/$",
+        command_files=(".agents/skills/{}/SKILL.md", ".codex/skills/{}/SKILL.md"),
+    )
+]

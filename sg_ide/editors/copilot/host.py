@@ -1,5 +1,6 @@
 """Copilot's hook. The spelling of the registration decides whether a payload's keys are in camelCase."""
 
+import os
 import time
 
 from sg_ide.editors.events import Event, Host, Payload, nested_refusal, nested_reply, text_at
@@ -15,14 +16,23 @@ def _translate(payload: Payload) -> Payload:
         # It gives one instant as a number to some registrations and as ISO text to others.
         stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(stamp // 1000)) + f".{stamp % 1000:03}Z"
     result = text_at(payload.get("toolResult") or payload.get("tool_result"), "resultType", "result_type")
+    session = text_at(payload, "session_id", "sessionId")
     return {
         "hook_event_name": text_at(payload, "hook_event_name", "hookEventName") or next(unnamed, ""),
-        "session_id": text_at(payload, "session_id", "sessionId"),
+        "session_id": session,
+        "transcript_path": text_at(payload, "transcript_path") or _cli_transcript(session),
         "timestamp": stamp,
         "tool_name": payload.get("toolName"),
         "tool_input": payload.get("toolArgs"),
         "failed": result in ("failure", "denied"),
     }
+
+
+def _cli_transcript(session: str) -> str:
+    """The CLI does not name it."""
+    folder = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    is_a_name = session.replace("-", "").isalnum()
+    return os.path.join(folder, "session-state", session, "events.jsonl") if is_a_name else ""
 
 
 def _reply(event: Event, context: str) -> Payload:
@@ -49,5 +59,7 @@ HOSTS = [
         refusal=_refusal,
         sending_back=_sending_back,
         interleaves_events=True,
+        transcript_module="sg_ide.editors.copilot.transcript",
+        command_files=(".github/prompts/{}.prompt.md",),
     )
 ]

@@ -44,5 +44,7 @@ HOSTS = [
         sending_back=lambda reason: {"followup_message": reason},
         # It documents the context of that event, and not that of its prompt event.
         wants_constraints_at_start=True,
+        transcript_module="sg_ide.editors.cursor.transcript",
+        command_files=(".cursor/commands/{}.md",),
     )
 ]

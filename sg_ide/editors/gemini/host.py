@@ -56,5 +56,7 @@ HOSTS = [
         refusal=_denial,
         sending_back=_denial,
         folder_variable=_FOLDER_VARIABLE,
+        transcript_module="sg_ide.editors.gemini.transcript",
+        shows_message=True,
     )
 ]

@@ -7,5 +7,7 @@ HOSTS = [
         "opencode",
         lambda payload, _environ: payload.get("host") == "opencode",
         passes_on=lambda event: event.name not in ("edit", "compact"),
+        shows_message=True,
+        command_files=(".opencode/commands/{}.md",),
     )
 ]

@@ -1,0 +1,58 @@
+"""Ask git for the facts that `git_facts` keeps."""
+
+import os
+import sqlite3
+
+from sg_ide.errors import SgError
+from sg_ide.git import ask_git
+from sg_ide.index.git_facts import has_head_moved, head_stamps, stored_git_facts
+from sg_ide.index.revisions import WorkingTree, commit_or_none
+from sg_ide.index.schema import store
+from sg_ide.index.store import Index
+from sg_ide.index.terms import terms_of
+from sg_ide.masking import mask_secrets
+
+COMMITS = 150
+MAX_FILES_IN_COMMIT = 40
+MAX_STORED_PATHS = 200
+TIMEOUT_SECONDS = 10.0
+
+
+def refresh_git_facts(root: str, db: sqlite3.Connection) -> None:
+    facts = stored_git_facts(db)
+    if facts and not has_head_moved(facts):
+        return
+    listed = ask_git(root, "rev-parse", "--git-path", "HEAD", "--git-path", "logs/HEAD")
+    if listed is None:
+        return
+    head = head_stamps([os.path.join(root, path) for path in os.fsdecode(listed).splitlines()])
+    facts = {
+        "head": head,
+        "commits": _commits(root),
+        "uncommitted": _uncommitted(Index(root, db)),
+        "newest": db.execute("SELECT ifnull(max(stamp), 0) FROM entries").fetchone()[0],
+    }
+    store(db, {"git": facts})
+
+
+def _commits(root: str) -> list[tuple[str, list[str]]]:
+    """A first commit or a sweeping one says nothing of where the work is."""
+    options = ("-z", "--min-parents=1", "--no-merges", "--no-renames", "--name-only", "--format=%x01%s")
+    log = ask_git(root, "log", *options, f"-{COMMITS}", "HEAD", "--", timeout=TIMEOUT_SECONDS) or b""
+    commits = []
+    for record in log.decode(errors="replace").split("\x01")[1:]:
+        subject, *paths = (field.strip("\n") for field in record.rstrip("\0").split("\0"))
+        terms = " ".join(dict.fromkeys(terms_of(mask_secrets(subject[:300]))))
+        commits.append((terms, paths if len(paths) <= MAX_FILES_IN_COMMIT else []))
+    return commits
+
+
+def _uncommitted(index: Index) -> list[str]:
+    """Before the first commit every file is uncommitted, which singles out none."""
+    commit = commit_or_none(index.root, "HEAD")
+    try:
+        changed = WorkingTree(index).files_changed_since(commit) if commit else []
+    except SgError:
+        # A partial clone may lack the tree. `impact --diff` says so, and here it costs one signal.
+        return []
+    return [file.path for file in changed if not file.is_deleted][:MAX_STORED_PATHS]
