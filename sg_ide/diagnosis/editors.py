@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from sg_ide.diagnosis.enforcement import check_enforcement
 from sg_ide.diagnosis.probe import probe_setups
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.editor_settings import EditorSettings
@@ -79,6 +80,7 @@ def _check_files(root: Path, machine: Machine, editor: Editor, scope: Scope) -> 
         findings.append(Finding("entries", "info", detail, f"{wire} replaces it, and says what that costs."))
     elif not changes and not plan.failures:
         findings.append(Finding("entries", "ok", "Ours are current, and each is there once."))
+    findings += check_enforcement(plan, changes)
     # The texts may be large, and are not needed again.
     plan.changes = []
     return findings, plan

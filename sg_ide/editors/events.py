@@ -1,17 +1,22 @@
 """A hook's event in one form for all hosts, and what the hook must know of the host that sent it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from sg_ide.memory.log import Activity
+
 Payload = dict[str, Any]
+TranscriptReader = Callable[[Sequence[Payload], str, float], Iterable[Activity]]
+"""From a transcript's new records, its path, and the time of the last reading."""
 HostName = Literal[
     "claude-code", "cursor", "codex", "cline", "cline-cli", "windsurf", "copilot", "gemini", "opencode",
     "antigravity",
 ]  # fmt: skip
 EventName = Literal[
-    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder"
+    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder", "tool", "stop"
 ]
-"""`restore` is the start after a compaction, and `reminder` a later model call for the same prompt."""
+"""`restore` is the start after a compaction, and `reminder` a later model call for the same prompt. `tool`
+comes before a tool runs, and `stop` at the end of a turn."""
 
 
 class Event(NamedTuple):
@@ -25,10 +30,22 @@ class Event(NamedTuple):
     prompt: str = ""
     files: tuple[str, ...] = ()
     is_probe: bool = False
+    is_delegated: bool = False
+    """Whether it comes from a subagent."""
+    transcript: str = ""
+    activity: tuple[Activity, ...] = ()
+    """What the event itself says of the last turn."""
+    payload: Mapping[str, Any] = {}
+    """Under Claude Code's keys, for the checks."""
 
 
 def nested_reply(event: Event, context: str) -> Payload:
     return {"hookSpecificOutput": {"hookEventName": event.native_name, "additionalContext": context}}
+
+
+def nested_refusal(reason: str) -> Payload:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
 class Host(NamedTuple):
@@ -45,7 +62,13 @@ class Host(NamedTuple):
     """With exactly the host's own keys: Codex drops a reply with any other."""
     passes_on: Callable[[Event], bool] = lambda event: event.name != "compact"
     """Whether a reply to this event reaches the model."""
+    hears_of_edit: Callable[[Event], bool] = lambda _event: True
+    """Whether a check's notice reaches the model. A plugin passes that on, and no other reply to an edit."""
     folder_variable: str = "CLAUDE_PROJECT_DIR"
+    refusal: Callable[[str], Payload] = nested_refusal
+    """The reply that keeps a tool from running."""
+    sending_back: Callable[[str], Payload] = lambda reason: {"decision": "block", "reason": reason}
+    """The reply that makes the model go on at the end of its turn."""
     keeps_context: bool = True
     """Whether our text stays in the conversation after the model call that it was for."""
     wants_constraints_at_start: bool = False
@@ -54,6 +77,17 @@ class Host(NamedTuple):
     repeats_ids: bool = True
     """Whether two registrations of the hook get the same id for one event."""
     interleaves_events: bool = False
+    names_subagents: bool = False
+    """Whether only a subagent's events have an `agent_id`."""
+    transcript_module: str = ""
+    """The module whose `read_activity` is a `TranscriptReader`. Only a prompt has time to import it."""
+    shows_message: bool = False
+    """Whether a reply's `systemMessage` is shown to the user, and kept from the model."""
+    attached_bytes: int = 0
+    """It sends the model a file up to this size for an `@` mention."""
+    command_marks: str = "/"
+    command_files: tuple[str, ...] = ()
+    """Where a project keeps the text of a command that the hook gets unexpanded."""
 
 
 def text_at(mapping: object, *keys: str) -> str:
@@ -65,3 +99,15 @@ def text_at(mapping: object, *keys: str) -> str:
 
 def listed(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def value_at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text_of_parts(content: object) -> str:
+    """A message's content is a text, or a list of parts of which some have one."""
+    parts = (part if isinstance(part, dict) else {"text": part} for part in listed(content))
+    return "\n".join(filter(None, (text_at(part, "text") for part in parts)))

@@ -4,8 +4,8 @@ from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.stored_parse import stored_parse
 from sg_ide.repo import read_document
 
-BindingRule = tuple[str, str, list[str]]
-"""Its key, its whole text with its paths, and its globs."""
+BindingRule = tuple[str, str, list[str], list[str]]
+"""Its key, its whole text with its paths, its globs, and its `Constraint.enforced_check`."""
 
 
 def binding_constraints(root: str, *, may_store: bool = True) -> tuple[list[BindingRule], list[str]]:
@@ -21,5 +21,9 @@ def _parse(text: str) -> tuple[list[BindingRule], list[str]]:
     from sg_ide.memory.constraints_parser import parse_constraints_file
 
     parsed = parse_constraints_file(text)
-    rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in parsed.constraints if rule.confirmed]
+    rules = [
+        (rule.key, rule.scoped_text, list(rule.paths), rule.enforced_check)
+        for rule in parsed.constraints
+        if rule.confirmed
+    ]
     return rules, list(map(str, parsed.problems))

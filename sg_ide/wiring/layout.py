@@ -2,14 +2,18 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, RulesBlock
+from sg_ide.editors.guarding import Needs
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.editors.team_servers import InexpressibleError
+from sg_ide.errors import SgError
+from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
 from sg_ide.policy.load import Policy
 from sg_ide.wiring.block_placement import Placement
 from sg_ide.wiring.drafts import Drafts
@@ -26,6 +30,16 @@ class Layouts:
     def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy) -> None:
         self._drafts, self._store, self._policy = drafts, store, policy
 
+    @cached_property
+    def needs(self) -> Needs:
+        """Unreadable constraints must not stand in the way of unwiring. `wire` refuses them first."""
+        root = str(self._drafts.root)
+        try:
+            guards = guards_in_force(root, may_store=False)
+        except (SgError, OSError):
+            guards = []
+        return Needs(guards, reports_removed_symbols(root))
+
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
         if scope == "user" and not editor.has_user_scope:
@@ -33,7 +47,9 @@ class Layouts:
         drafts = self._drafts
         team = self.team_servers(editor)[0] if scope == "project" else {}
         site = Site(drafts.root, drafts.machine, scope, team)
-        entries = editor.entries(site)
+        entries = editor.guarding.applied(
+            site, editor.entries(site), Needs() if scope == "user" else self.needs
+        )
         if drafts.request.scope != "user":
             current = {drafts.resolve(entry.path) for entry in entries}
             recorded = self._store.files_written_for(editor.name, scope)

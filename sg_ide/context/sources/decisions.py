@@ -22,13 +22,13 @@ def decisions(task: Task, room: int) -> Iterator[Piece]:
     query = task.text if telling_words(task.text) else ""
     found = search_decisions(task.root, query, MAX_DECISIONS)
     yield from decision_pieces(task.root, found, "matches the prompt" if query else "recent")
-    if query and not found and task.profile.is_brief:
+    if query and not found and task.profile.is_brief and not task.open_paths:
         yield from design_sections(task, room // 2)
 
 
 def decision_pieces(root: str, found: Iterable[Decision], reason: str) -> Iterator[Piece]:
     """Without the confirmations of constraints that have since been removed."""
-    standing = {CONFIRMATION + " ".join(line.split()) for _, line, _ in binding_constraints(root)[0]}
+    standing = {CONFIRMATION + " ".join(line.split()) for _, line, *_ in binding_constraints(root)[0]}
     for decision in found:
         if decision.text in standing or not decision.text.startswith(CONFIRMATION):
             line = single_line(mask_secrets(decision.dated_text), DECISION_CHARS)

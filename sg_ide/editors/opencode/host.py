@@ -1,4 +1,4 @@
-"""OpenCode has no hooks. Our plugin sends Claude Code's events, and passes on no reply to an edit."""
+"""OpenCode has no hooks. Our plugin sends Claude Code's events, and after an edit passes on only a notice."""
 
 from sg_ide.editors.events import Host
 
@@ -7,5 +7,7 @@ HOSTS = [
         "opencode",
         lambda payload, _environ: payload.get("host") == "opencode",
         passes_on=lambda event: event.name not in ("edit", "compact"),
+        shows_message=True,
+        command_files=(".opencode/commands/{}.md",),
     )
 ]
