@@ -11,6 +11,7 @@ from sg_ide.repo import STATE_DIR, find_root, is_too_broad, local_path
 
 FAILURE_LOG = "hook-error.log"
 CRASH_LOG = "cli-error.log"
+CHECK_LOG = "check-error.log"
 RECORDS_LOG = "records-error.log"
 """For a log or a cache that could not be read or written, while the work itself went on."""
 

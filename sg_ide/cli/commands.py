@@ -15,13 +15,14 @@ class Command(NamedTuple):
 SECTIONS: dict[str, tuple[Command, ...]] = {
     "Start here": (
         Command("wire", "wiring", "connect this repository to your coding agents", ("install", "init")),
-        Command("import", "wiring", "adopt the rules, skills, subagents and servers that editors have"),
         Command("doctor", "doctor", "check that each editor's wiring works, and say how to fix it"),
         Command("why", "insight", "show what a prompt would get, or last got, and why"),
+        Command("import", "wiring", "adopt the rules, skills, subagents and servers that editors have"),
         Command("unwire", "wiring", "take the wiring out again", ("uninstall",)),
     ),
     "Team memory": (
         Command("constraint", "memory", "manage the rules that go with every prompt"),
+        Command("check", "check", "find what a change adds against the constraints' checks"),
         Command("decision", "memory", "record or search what was settled"),
         Command("note", "note", "attach a short shared note to a symbol"),
         Command("log", "memory", "search or clear the local conversation log"),

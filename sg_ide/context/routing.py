@@ -23,7 +23,9 @@ from sg_ide.quoting import single_line
 from sg_ide.retrieval.connected import connected_targets
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.reach import BlastRadius, blast_radius
-from sg_ide.retrieval.search import Hit, Searcher, search
+from sg_ide.retrieval.results import Hit
+from sg_ide.retrieval.search import Searcher, search
+from sg_ide.retrieval.unresolved import unresolved_sentence
 
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
@@ -52,7 +54,7 @@ def build_pack(
     # A larger budget buys more pieces, as well as more of each one's code.
     scale = min(3, 1 + budget // (2 * DEFAULT_BUDGET))
     hits = _choose_targets(task, task.profile.targets * scale)
-    radius = blast_radius(index, task.targets)
+    radius, unresolved = blast_radius(index, task.targets)
     reasons = (
         f"{kind}: {', '.join(evidence)}",
         *(f"{h.symbol.target}: {'; '.join(h.reasons)}" for h in hits),
@@ -63,14 +65,16 @@ def build_pack(
     remarks_on = remarks_from(notebook, summaries)
     lists = {
         "constraints": TeamConstraints(index.root, text).wanted(task.paths),
-        "start": [Piece("start", f"{s.location} {s.qualified}", symbol=s) for s, _, _ in hits[:1]],
+        "start": [Piece("start", f"{s.location} {s.qualified}", symbol=s) for s, *_ in hits[:1]],
         TARGETS: [_target(hit, task.profile)._replace(remarks=remarks_on(hit.symbol)) for hit in hits],
     }
     listed: set[object] = set()
     for source, count in task.profile.sources.items():
         found = pieces_from(source, task, 0) if hits or source in ("changes", "decisions", "docs") else ()
         lists[source] = list(islice(_unlisted(found, listed, remarks_on), count and count * scale))
-    lists["blast"] = [Piece("blast", _blast_line(radius))] if hits else []
+    lists["blast"] = (
+        [Piece("blast", f"{_blast_line(radius)} {unresolved_sentence(unresolved)}".rstrip())] if hits else []
+    )
     return fitted(index, empty, lists)
 
 

@@ -19,24 +19,29 @@ from sg_ide.editors.events import Event, Host
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer, layers_above, shared_layers
 from sg_ide.masking import mask_secrets
-from sg_ide.memory.log import checksum
+from sg_ide.memory.log import LogEntry, checksum
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, read_document, refuse_link
 
 MAX_RULES = 1_000
 _EVENTS = ("prompt", "edit", "reminder", "restore", "subagent")
 
 
-def with_team_rules(root: str, event: Event, recall: Recall, injection: Injection) -> Injection:
+def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], injection: Injection) -> Injection:
     if event.name not in _EVENTS or (event.name != "prompt" and not event.host.passes_on(event)):
         return injection
-    recall = Recall() if event.name in ("restore", "subagent") else recall
+    has_own_context = event.name == "subagent" or event.is_delegated
+    recall = Recall(
+        [] if has_own_context else [*entries, injection.observed], keeps_context=event.host.keeps_context
+    )
+    worked_on = [*recall.focus(), *recall.open_files]
+    recall = Recall() if event.name == "restore" else recall
     here = _paths_from_folder(root, event)
     shown = [piece.path for piece in injection.pieces if piece.section == "code"]
     paths = [
         *event.files,
         *here,
         *shown,
-        *recall.focus(),
+        *worked_on,
         *paths_named(root, event.prompt[:MAX_SCANNED_CHARS]),
     ]
     pieces = list(injection.pieces)
@@ -44,9 +49,9 @@ def with_team_rules(root: str, event: Event, recall: Recall, injection: Injectio
         is_work = event.name == "prompt" and injection.kind != "chat"
         had = {piece.key for piece in pieces}
         scoped = [each for each in TeamConstraints(root).wanted(here) if each.path and each.key not in had]
-        pieces = fit(pieces, [each for each in scoped if is_work or not recall.sent(each.key)], MAX_BYTES)
+        pieces = fit(pieces, [each for each in scoped if is_work or not recall.copies(each.key)], MAX_BYTES)
     for whole, pointer in _offers(root, event.host, paths[:MAX_TASK_PATHS]):
-        if not recall.sent(whole.key):
+        if not recall.copies(whole.key):
             longer = fit(pieces, [whole], MAX_BYTES)
             pieces = longer if len(longer) > len(pieces) else fit(pieces, [pointer], MAX_BYTES)
     return injection._replace(pieces=pieces)

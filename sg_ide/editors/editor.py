@@ -7,6 +7,7 @@ from pathlib import Path
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
 from sg_ide.editors.forms import TeamForms
+from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.launches import NO_SHELL, USUAL_SHELLS, Ways
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
@@ -70,3 +71,4 @@ class Editor:
     limit: str = ""
     hook_ways: Ways = USUAL_SHELLS
     server_ways: Ways = NO_SHELL
+    guarding: Guarding = field(default_factory=Guarding)

@@ -8,8 +8,8 @@ from sg_ide.layers import Layer, known_layers
 from sg_ide.memory.stored_parse import stored_parse
 from sg_ide.repo import read_document
 
-BindingRule = tuple[str, str, list[str]]
-"""Its key, its whole text with its paths, and its globs."""
+BindingRule = tuple[str, str, list[str], list[str]]
+"""Its key, its whole text with its paths, its globs, and its `Constraint.enforced_check`."""
 
 
 def binding_constraints(
@@ -48,5 +48,9 @@ def _parse(layer: Layer, text: str) -> tuple[list[BindingRule], list[str]]:
     from sg_ide.memory.layer_parse import layer_constraints
 
     constraints, problems = layer_constraints(layer, text)
-    rules = [(rule.key, rule.scoped_text, list(rule.paths)) for rule in constraints if rule.confirmed]
+    rules = [
+        (rule.key, rule.scoped_text, list(rule.paths), rule.enforced_check)
+        for rule in constraints
+        if rule.confirmed
+    ]
     return rules, list(map(str, problems))

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
@@ -10,6 +10,7 @@ from sg_ide.assets import read_asset
 from sg_ide.config import CONFIG_PATH, Config
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer
+from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.layer_parse import layer_constraints
 from sg_ide.policy.editor_names import suggestion
 from sg_ide.policy.load import Policy, checked_servers
@@ -37,9 +38,11 @@ class Standard:
     servers: Mapping[str, Spec] = field(default_factory=dict)
     # The text of each layer's `rules.md`, for the rules block.
     block_texts: Sequence[str] = ()
-    # The confirmed ones, each with its paths.
-    constraints: Sequence[str] = ()
+    # The confirmed ones.
+    constraints: Sequence[Constraint] = ()
     problems: Sequence[SgError] = ()
+    # Why the constraints are missing, if they are.
+    unreadable: SgError | None = None
 
 
 def load_standard(policy: Policy, layers: Sequence[Layer], sources: Sources) -> Standard:
@@ -53,16 +56,20 @@ def load_standard(policy: Policy, layers: Sequence[Layer], sources: Sources) -> 
     subagents = _subagents(shared, sources) if "agents" in policy.manages else []
     servers = _servers(policy, shared, sources) if "servers" in policy.manages else {}
     texts = [sources.text(f"{each.folder}/rules.md") for each in shared if not each.disables("", "rules.md")]
-    constraints = [
-        rule.scoped_text
-        for layer in layers
-        for rule in layer_constraints(layer, sources.text(layer.constraints_path, allow_conflicts=True))[0]
-        if rule.confirmed
-    ]
-    problems += (
-        problem for layer in shared if layer.is_preset for problem in _preset_problems(layer, sources)
-    )
-    return Standard(rules, skills, subagents, servers, texts, list(dict.fromkeys(constraints)), problems)
+    standard = Standard(rules, skills, subagents, servers, texts, (), problems)
+    try:
+        for layer in filter(lambda each: each.is_preset, shared):
+            problems += _preset_problems(layer, sources)
+        constraints = {
+            rule.key: rule for layer in layers for rule in _constraints(layer, sources) if rule.confirmed
+        }
+    except SgError as error:
+        return replace(standard, unreadable=error)
+    return replace(standard, constraints=list(constraints.values()))
+
+
+def _constraints(layer: Layer, sources: Sources) -> list[Constraint]:
+    return layer_constraints(layer, sources.text(layer.constraints_path, allow_conflicts=True))[0]
 
 
 def _preset_problems(layer: Layer, sources: Sources) -> Iterator[SgError]:
@@ -70,8 +77,7 @@ def _preset_problems(layer: Layer, sources: Sources) -> Iterator[SgError]:
     if "extends" in config:
         cause = f"The preset in {layer.folder} extends others, which is not followed."
         yield SgError(cause, f"List them in {CONFIG_PATH} too.", "warning")
-    text = sources.text(layer.constraints_path, allow_conflicts=True)
-    parts = [("constraints", rule.id) for rule in layer_constraints(layer._replace(disabled=()), text)[0]]
+    parts = [("constraints", rule.id) for rule in _constraints(layer._replace(disabled=()), sources)]
     parts += [("servers", name) for name in config.get("mcp_servers", ())]
     for kind, _, name in (path.partition("/") for path in files):
         parts.append(

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from sg_ide.deadline import finishes_by
+from sg_ide.editors.events import Payload
 from sg_ide.editors.hosts import read_event
 from sg_ide.errors import SgError
 from sg_ide.index.early_scan import start_scan
@@ -54,16 +55,17 @@ def answer(
         root = event and _wired_root([path] if path else event.folders)
         if event is None or not (root or event.is_probe):
             return ""
-        context = PROBE_CONTEXT
+        reply: Payload | None = event.host.reply(event, PROBE_CONTEXT)
         if root and not event.is_probe:
             if may_fork and event.name == "prompt":
                 start_scan(root)
-            from sg_ide.runtime.respond import respond
+            from sg_ide.runtime.enforcement import check_seconds, respond_with_checks
 
-            work = partial(respond, root, event, environ, started)
-            context = _in_time(root, work, started) if may_fork else work()
+            work = partial(respond_with_checks, root, event, environ, started)
+            seconds = max(GIVE_UP_SECONDS, check_seconds(event))
+            reply = _in_time(root, work, started, seconds) if may_fork else work()
         # ASCII escapes survive any code page between us and the host.
-        return json.dumps(event.host.reply(event, context)) + "\n" if context else ""
+        return json.dumps(reply) + "\n" if reply else ""
     except Exception as error:
         from sg_ide.failures import note_failure
 
@@ -71,7 +73,7 @@ def answer(
         return ""
 
 
-def _in_time(root: str, work: Callable[[], T], started: float) -> T:
+def _in_time(root: str, work: Callable[[], T], started: float, seconds: float) -> T:
     """The last resort, for whatever has no deadline of its own, such as a file on a mount that hangs."""
     results: list[T] = []
 
@@ -81,8 +83,8 @@ def _in_time(root: str, work: Callable[[], T], started: float) -> T:
         finally:
             give_tree_to_folder_owner(os.path.join(root, LOCAL_DIR))
 
-    if not finishes_by(started + GIVE_UP_SECONDS, run) and not results:
-        raise SgError(f"The hook had no answer after {GIVE_UP_SECONDS} s, and gave up.")
+    if not finishes_by(started + seconds, run) and not results:
+        raise SgError(f"The hook had no answer after {seconds:g} s, and gave up.")
     return results[0]
 
 

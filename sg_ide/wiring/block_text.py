@@ -17,7 +17,8 @@ def block_text(
         lead = "Before you work on these paths, read the rule, unless you have been given it already."
         parts += ["## Rules for some paths", lead, "\n".join(map(_pointer, pointed_at))]
     if standard.constraints and not has_hook:
-        bullets = (f"- {textwrap.indent(mask_secrets(text), '  ').lstrip()}" for text in standard.constraints)
+        texts = (mask_secrets(rule.scoped_text) for rule in standard.constraints)
+        bullets = (f"- {textwrap.indent(text, '  ').lstrip()}" for text in texts)
         parts += ["## Team constraints (follow these)", "\n".join(bullets)]
     return with_team_texts(parts)
 

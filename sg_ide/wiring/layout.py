@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, RulesBlock
+from sg_ide.editors.guarding import Needs
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
+from sg_ide.memory.in_force import as_guard, reports_removed_symbols
 from sg_ide.policy.load import Policy
 from sg_ide.policy.standard import Standard
 from sg_ide.wiring.block_placement import Placement
@@ -31,6 +34,12 @@ class Layouts:
         self._servers = ServerLayout(drafts, store, policy)
         self._arranged: dict[tuple[Scope, tuple[Editor, ...]], tuple[Placement, TeamLayout]] = {}
 
+    @cached_property
+    def needs(self) -> Needs:
+        checked = (rule for rule in self._standard.constraints if rule.enforced_check)
+        guards = [as_guard(rule.paths, rule.enforced_check) for rule in checked]
+        return Needs(guards, reports_removed_symbols(str(self._drafts.root)), "deny" in self._policy.manages)
+
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
         if scope == "user" and not editor.has_user_scope:
@@ -39,6 +48,7 @@ class Layouts:
         team = self._servers.rendered(editor) if scope == "project" else {}
         site = Site(drafts.root, drafts.machine, scope, team)
         entries = [self._with_text(entry, editor, scope) for entry in editor.entries(site)]
+        entries = editor.guarding.applied(site, entries, Needs() if scope == "user" else self.needs)
         if scope == "project" and drafts.request.scope != "user":
             entries = [each for entry in entries for each in self._servers.completed(editor, entry)]
         if drafts.request.scope != "user":

@@ -10,7 +10,7 @@ from sg_ide.editors.commands import hook_of, server_of
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, Servers
 from sg_ide.editors.registry import EDITORS, editor_named, in_order, installed_evidence
-from sg_ide.editors.site import Scope
+from sg_ide.editors.site import Scope, Site
 from sg_ide.errors import SgError
 from sg_ide.policy.load import Policy, load_policy
 from sg_ide.policy.mcp_servers import describe_server
@@ -76,6 +76,9 @@ class _Planner:
             if is_strict or isinstance(error, UpgradeNeededError):
                 raise
             policy = replace(policy, is_known=False)
+        # Without the constraints, we would take their checks out of the editors. `doctor` names the cause itself.
+        if self.standard.unreadable and is_strict and (request.tracked_only or not request.accepts_earlier):
+            raise self.standard.unreadable
         self.policy = policy = replace(policy, servers=self.standard.servers)
         self.layouts = Layouts(self.drafts, self.store, policy, self.standard)
         self.team_files = TeamFiles(self.plan, self.drafts, self.store, self.layouts, policy)
@@ -213,7 +216,19 @@ class _Planner:
                 placed.append(entry)
         if not request.accepts_earlier:
             self.plan.notes += approval_notes(editor, placed, self.drafts)
+        if self.layouts.needs.guards:
+            self._describe_checks(editor)
         self.plan.setups.append(_setup(editor, placed, request.scope, windows=request.machine.windows))
+
+    def _describe_checks(self, editor: Editor) -> None:
+        request = self.request
+        text = editor.guarding.describe(
+            Site(request.root, request.machine, request.scope), self.layouts.needs
+        )
+        has_trouble = any(note.editor is editor and note.severity != "info" for note in self.writer.notes)
+        self.plan.enforcement[editor] = text = f"Once its files are mended: {text}" if has_trouble else text
+        if request.scope != "user" and not request.accepts_earlier:
+            self.plan.notes.append(PlanNote(text, "", "info", editor))
 
     def _finish(self, after: Wiring) -> Plan:
         plan, request = self.plan, self.request

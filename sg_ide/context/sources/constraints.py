@@ -46,7 +46,7 @@ class TeamConstraints:
             self._rules, notes = [], [f"The team's constraints could not be read. Tell the user: {error}"]
         reasons = ("the file cannot be read in full",)
         self._problems = [Piece("notes", note, reasons, key=f"constraints {note}") for note in notes]
-        self._is_scoped = any(globs for _, _, globs in self._rules)
+        self._is_scoped = any(globs for _, _, globs, _ in self._rules)
         self._layers = layers
 
     def wanted(self, paths: Sequence[str] | None = ()) -> list[Piece]:
@@ -55,7 +55,7 @@ class TeamConstraints:
         scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
         sure = list(self._problems)
         unsure: list[Piece] = []
-        for key, line, _ in self._rules:
+        for key, line, *_ in self._rules:
             touched, reason = scopes.get(key, ("", "confirmed"))
             if touched is not None:
                 piece = Piece("constraints", mask_secrets(line), (reason,), touched, f"constraint {key}")
@@ -69,8 +69,9 @@ class TeamConstraints:
         candidates = [*self._named[:MAX_TASK_PATHS], *paths]
         matcher, unsure = PathMatcher(candidates), (next(iter(candidates), ""), _UNSURE)
         scopes: dict[str, tuple[str | None, str]] = {}
-        for key, _, globs in self._rules:
-            if globs:
+        for key, _, globs, check in self._rules:
+            # An editor's own deny list can refuse a path before our hook is asked, and gives no reason.
+            if globs and check[:1] not in (["read"], ["edit"]):
                 try:
                     touched = matcher.first_match(globs)
                     is_sure = touched is not None or not self._names_too_many

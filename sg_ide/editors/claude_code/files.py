@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from sg_ide.editors.claude_code.approvals import read_approvals
+from sg_ide.editors.claude_code.checks import GUARDING
 from sg_ide.editors.claude_code.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
@@ -60,6 +61,7 @@ EDITOR = Editor(
     project_traces=(".claude", "CLAUDE.md"),
     entries=_entries,
     team=TEAM,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("CLAUDE.md", "AGENTS.md"),),
         append_to=("CLAUDE.md",),

@@ -5,6 +5,7 @@ from sg_ide.editors.cline.documents import documents_folder
 from sg_ide.editors.cline.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
@@ -73,6 +74,12 @@ EDITOR = Editor(
     project_traces=(".clinerules", ".cline"),
     entries=_entries,
     team=TEAM,
+    guarding=Guarding(
+        can_refuse=True,
+        tells_after_edit=True,
+        scripts=lambda site: list(_scripts(site, "PreToolUse")),
+        caveat="In the extension, a refusal ends the task.",
+    ),
     rules=Rules(
         chains=(("AGENTS.md",), (".clinerules",)), append_to=(".clinerules",), create=".clinerules/sg-ide.md"
     ),

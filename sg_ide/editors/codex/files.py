@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.editors.codex.approvals import read_approvals
+from sg_ide.editors.codex.checks import GUARDING
 from sg_ide.editors.codex.session_rules import CUT_BYTES
 from sg_ide.editors.codex.team import TEAM
 from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
@@ -62,6 +63,7 @@ EDITOR = Editor(
     project_traces=(".codex",),
     entries=_entries,
     team=TEAM,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("AGENTS.md",),),
         append_to=("AGENTS.md",),

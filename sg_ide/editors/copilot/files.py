@@ -4,6 +4,7 @@ from sg_ide.editors.claude_code import files as claude_code
 from sg_ide.editors.copilot.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
+from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.site import Site
 
@@ -41,6 +42,7 @@ EDITOR = Editor(
     project_traces=(".github/copilot-instructions.md", ".github/instructions"),
     entries=_entries,
     team=TEAM,
+    guarding=Guarding(can_refuse=True, tells_after_edit=True, before_tool="PreToolUse", at_end="Stop"),
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".github/instructions/sg-ide.instructions.md",

@@ -1,3 +1,4 @@
+from sg_ide.editors.cursor.checks import GUARDING
 from sg_ide.editors.cursor.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, Servers
@@ -28,6 +29,7 @@ EDITOR = Editor(
     project_traces=(".cursor", ".cursorrules"),
     entries=_entries,
     team=TEAM,
+    guarding=GUARDING,
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".cursor/rules/sg-ide.mdc",

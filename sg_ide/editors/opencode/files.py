@@ -2,6 +2,7 @@ from typing import Any
 
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, RulesBlock, Servers
+from sg_ide.editors.opencode.checks import GUARDING
 from sg_ide.editors.opencode.team import TEAM
 from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
@@ -43,6 +44,7 @@ EDITOR = Editor(
     project_traces=(".opencode", "opencode.json", "opencode.jsonc"),
     entries=_entries,
     team=TEAM,
+    guarding=GUARDING,
     rules=Rules(chains=(RULES_FILES,), append_to=RULES_FILES, create="AGENTS.md"),
     dialect=_dialect,
     approval="Restart it.",

@@ -2,9 +2,9 @@
 
 from typing import Any, Protocol
 
-from sg_ide.editors.entries import ConfigEntry, HomeServer, Hooks, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.entries import ConfigEntry, DenyList, HomeServer, Hooks, OwnedFile, RulesBlock, Servers
 from sg_ide.wiring.drafts import Draft
-from sg_ide.wiring.kinds import home_server, hooks, owned_file, rules_block, servers
+from sg_ide.wiring.kinds import deny_list, home_server, hooks, owned_file, rules_block, servers
 from sg_ide.wiring.plan import PlanNote
 
 
@@ -20,4 +20,5 @@ KINDS: dict[type[ConfigEntry], EntryKind] = {
     Hooks: hooks,
     RulesBlock: rules_block,
     OwnedFile: owned_file,
+    DenyList: deny_list,
 }
