@@ -93,7 +93,7 @@ function hookFor(directory, show) {
     async toolDone(session, tool, input) {
       const call = callOf(tool, input);
       if (SORTS[call?.tool_name] !== "edit") return "";
-      return ask(session, { hook_event_name: "PostToolUse", ...call });
+      return ask(session, { hook_event_name: "PostToolUse", takes_context: true, ...call });
     },
 
     async compaction(session) {

@@ -12,6 +12,7 @@ from sg_ide.git import ask_git
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.revisions import commit_named, commit_or_none, merge_base
 from sg_ide.index.store import Index
+from sg_ide.layers import packages_in
 from sg_ide.memory.binding import binding_constraints
 from sg_ide.memory.guards import ON_CODE, Guard
 from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
@@ -34,7 +35,8 @@ def review(
 ) -> Review:
     # Where all is looked at, nothing has been edited.
     kinds = ON_CODE if allows_edits or extent == "all" else (*ON_CODE, "edit")
-    guards = [guard for guard in guards_in_force(root) if guard.kind in kinds]
+    packages = packages_in(root)
+    guards = [guard for guard in guards_in_force(root, packages) if guard.kind in kinds]
     index = cache(open_index)
     judge, wants_removed = Judge(guards, index), extent != "all" and reports_removed_symbols(root)
     files = GitFiles(root, lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path))
@@ -43,7 +45,9 @@ def review(
     has_losses = wants_removed and any(edit.before and row_of(edit.path).family for edit in comparisons[0])
     dangling = dangling_uses(index(), comparisons) if has_losses else []
     checked = sum(judge.is_about(edit.path) for edit in comparisons[0])
-    return Review(guards, checked, found, dangling, [*binding_constraints(root)[1], *judge.problems])
+    return Review(
+        guards, checked, found, dangling, [*binding_constraints(root, packages)[1], *judge.problems]
+    )
 
 
 def _comparisons(files: GitFiles, extent: Extent, revision: str) -> list[list[FileEdit]]:

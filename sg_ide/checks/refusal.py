@@ -18,8 +18,17 @@ Offence = tuple[Guard, str]
 
 def refusal(root: str, event: Event) -> str:
     """The reason to refuse the call, or nothing."""
-    guards = [guard for guard in guards_in_force(root) if guard.kind in BEFORE_TOOL]
-    offence = next(_offences(root, event, guards), None) if guards else None
+    request = tool_request(text_at(event.payload, "tool_name"), event.payload.get("tool_input"))
+    folder = os.path.join(event.folders[0], request.folder)
+    words = (".", *request.reads, *request.edits, *request.command.split()[:MAX_MATCHES_OF_WORD])
+    paths = (
+        path
+        for word in words
+        if word == "." or "/" in word or "\\" in word
+        for path in _names_of(root, folder, word)
+    )
+    guards = [guard for guard in guards_in_force(root, paths) if guard.kind in BEFORE_TOOL]
+    offence = next(_offences(root, folder, request, guards), None) if guards else None
     if offence is None:
         return ""
     from sg_ide.masking import mask_secrets
@@ -33,9 +42,7 @@ def refusal(root: str, event: Event) -> str:
     )
 
 
-def _offences(root: str, event: Event, guards: Sequence[Guard]) -> Iterator[Offence]:
-    request = tool_request(text_at(event.payload, "tool_name"), event.payload.get("tool_input"))
-    folder = os.path.join(event.folders[0], request.folder)
+def _offences(root: str, folder: str, request: ToolRequest, guards: Sequence[Guard]) -> Iterator[Offence]:
     yield from _on_files(root, folder, guards, "edit", request.edits)
     # An edit's result quotes the lines around it.
     yield from _on_files(root, folder, guards, "read", request.reads + request.edits)

@@ -18,6 +18,7 @@ from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.revisions import commit_or_none
 from sg_ide.index.source import read_source
 from sg_ide.index.store import Index
+from sg_ide.layers import packages_in
 from sg_ide.memory.guards import Guard
 from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
 from sg_ide.repo import folders_up_to_checkout, path_inside
@@ -48,7 +49,7 @@ def at_end(root: str, event: Event, deadline: float) -> str:
     if not os.path.exists(os.path.join(folders_up_to_checkout(root)[-1], ".git")):
         return ""
     turn, wants_removed = Turn(root, event.conversation), reports_removed_symbols(root)
-    with _judging(root, guards_in_force(root), deadline) as (judge, index):
+    with _judging(root, guards_in_force(root, packages_in(root)), deadline) as (judge, index):
         comparisons = _comparisons(
             root, turn, lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path)
         )

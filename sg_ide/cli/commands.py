@@ -17,7 +17,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command("wire", "wiring", "connect this repository to your coding agents", ("install", "init")),
         Command("doctor", "doctor", "check that each editor's wiring works, and say how to fix it"),
         Command("why", "insight", "show what a prompt would get, or last got, and why"),
-        Command("import", "wiring", "adopt the rules, skills, subagents and servers that editors have"),
+        Command("import", "wiring", "adopt the rules, skills, servers and deny lists that editors have"),
         Command("unwire", "wiring", "take the wiring out again", ("uninstall",)),
     ),
     "Team memory": (

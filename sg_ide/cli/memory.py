@@ -112,10 +112,11 @@ def _check_of(args: argparse.Namespace) -> Check | None:
 
 def _change_report(args: argparse.Namespace, verb: str, rule: Constraint, changed: bool) -> AnyReport:
     needs_wire = False
-    if rule.check and rule.confirmed:
-        from sg_ide.wiring.guard_drift import checks_need_wire
+    if rule.confirmed:
+        from sg_ide.wiring.guard_drift import checks_need_wire, is_in_a_block
 
-        needs_wire = checks_need_wire(Path(root_of(args)))
+        root = Path(root_of(args))
+        needs_wire = (changed and is_in_a_block(root)) or (bool(rule.check) and checks_need_wire(root))
     return reports.constraint_change_report(verb, rule, changed, needs_wire)
 
 

@@ -14,6 +14,7 @@ from sg_ide.context.hook_settings import MAX_BYTES
 from sg_ide.context.injection import Injection
 from sg_ide.context.pieces import Piece
 from sg_ide.context.recall import Recall
+from sg_ide.context.render import OWN_SECTIONS
 from sg_ide.context.sources.constraints import MAX_SCANNED_CHARS, MAX_TASK_PATHS, TeamConstraints, paths_named
 from sg_ide.editors.events import Event, Host
 from sg_ide.errors import SgError
@@ -44,7 +45,9 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
         *worked_on,
         *paths_named(root, event.prompt[:MAX_SCANNED_CHARS]),
     ]
-    pieces = list(injection.pieces)
+    # Where room is short, it is the code that gives way.
+    pieces = [piece for piece in injection.pieces if piece.section in OWN_SECTIONS]
+    own = len(pieces)
     if here:
         is_work = event.name == "prompt" and injection.kind != "chat"
         had = {piece.key for piece in pieces}
@@ -54,7 +57,13 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
         if not recall.copies(whole.key):
             longer = fit(pieces, [whole], MAX_BYTES)
             pieces = longer if len(longer) > len(pieces) else fit(pieces, [pointer], MAX_BYTES)
-    return injection._replace(pieces=pieces)
+    if len(pieces) == own:
+        return injection
+    content = [piece for piece in injection.pieces if piece.section not in OWN_SECTIONS]
+    pieces = fit(pieces, content, MAX_BYTES)
+    return injection._replace(
+        pieces=pieces, left_out=[*injection.left_out, *(p for p in content if p not in pieces)]
+    )
 
 
 def _paths_from_folder(root: str, event: Event) -> list[str]:

@@ -89,22 +89,30 @@ def new_constraint(
 def append_constraints(root: str, constraints: Iterable[Constraint]) -> list[Constraint]:
     """Append those that the file lacks, and return them."""
     with editing(root):
-        text = read_exactly(root, CONSTRAINTS_PATH) or HEADER
-        before = parse_constraints(text)
-        known = {constraint.key for constraint in before}
-        new = []
-        for constraint in constraints:
-            if constraint.key not in known:
-                known.add(constraint.key)
-                new.append(constraint)
+        changed, new = with_constraints(read_exactly(root, CONSTRAINTS_PATH), constraints)
         if new:
-            bullets, expected = [constraint.bullet for constraint in new], [*before, *new]
-            changed = with_bullets(text, bullets)
-            if not _holds(changed, expected):
-                # The file ends under a heading or a lead-in, such as "Never", which a title of ours ends.
-                changed = with_bullets(text, bullets, heading=TITLE)
-            _save(root, changed, expected)
+            write_list(root, CONSTRAINTS_PATH, changed)
     return new
+
+
+def with_constraints(text: str, constraints: Iterable[Constraint]) -> tuple[str, list[Constraint]]:
+    """The file's text with those that it lacks, and these."""
+    before = parse_constraints(text)
+    known = {constraint.key for constraint in before}
+    new = []
+    for constraint in constraints:
+        if constraint.key not in known:
+            known.add(constraint.key)
+            new.append(constraint)
+    if not new:
+        return text, []
+    bullets, expected = [constraint.bullet for constraint in new], [*before, *new]
+    changed = with_bullets(text or HEADER, bullets)
+    if not _holds(changed, expected):
+        # The file ends under a heading or a lead-in, such as "Never", which a title of ours ends.
+        changed = with_bullets(text, bullets, heading=TITLE)
+        _require(changed, expected)
+    return changed, new
 
 
 def confirm_constraint(root: str, reference: str) -> tuple[Constraint, bool]:

@@ -48,7 +48,7 @@ class ConstraintChangeData(TypedDict):
     constraint: ConstraintData
     changed: bool
     needs_wire: bool
-    """Whether the editors' files lack what the checks now need, or hold what they no longer do."""
+    """Whether the editors' files lack what the constraints now need, or hold what they no longer do."""
 
 
 class AggregateData(TypedDict):

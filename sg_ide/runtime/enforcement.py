@@ -87,8 +87,10 @@ def _refusal(root: str, event: Event, environ: Mapping[str, str], _deadline: flo
 def _notice(root: str, event: Event, environ: Mapping[str, str], deadline: float) -> str:
     from sg_ide.memory.guards import ON_CODE
     from sg_ide.memory.in_force import guards_in_force
+    from sg_ide.repo import path_inside
 
-    guards = [guard for guard in guards_in_force(root) if guard.kind in ON_CODE]
+    edited = filter(None, (path_inside(root, event.folders[0], path) for path in event.files))
+    guards = [guard for guard in guards_in_force(root, edited) if guard.kind in ON_CODE]
     if not (guards and event.host.hears_of_edit(event) and _is_on(root, environ)):
         return ""
     from sg_ide.checks.turn_review import after_edit

@@ -76,7 +76,7 @@ class _Planner:
             if is_strict or isinstance(error, UpgradeNeededError):
                 raise
             policy = replace(policy, is_known=False)
-        # Without the constraints, we would take their checks out of the editors. `doctor` names the cause itself.
+        # Without the constraints, we would take their checks out of the editors.
         if self.standard.unreadable and is_strict and (request.tracked_only or not request.accepts_earlier):
             raise self.standard.unreadable
         self.policy = policy = replace(policy, servers=self.standard.servers)

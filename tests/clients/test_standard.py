@@ -36,8 +36,7 @@ def test_each_comes_once_and_the_rule_only_with_its_path(team, name, with_all):
         calls = [(tool, {key: str(team.path / SQL)})] * 2
     else:
         calls = [edit_call(name, str(team.path / "db" / file)) for file in ("a.sql", "b.sql")]
-    next_run = ["--continue", f"now tune {SQL}"] if name == "opencode" else None
-    first, *_, last = converse(name, install(CLIENTS[name]), team.path, PROMPT, calls, next_run)
+    first, *_, last = converse(name, install(CLIENTS[name]), team.path, PROMPT, calls)
     # Copilot loads GEMINI.md beside AGENTS.md.
     blocks = 1 + (name == "copilot" and with_all)
     # Codex lists a skill by its file alone.

@@ -1,5 +1,7 @@
 """The hook gives a scoped rule once, where no file does, and a package adds to the root."""
 
+import json
+
 import pytest
 
 from sg_ide.glob_forms import from_above, from_within
@@ -111,3 +113,22 @@ def test_a_packages_rules_are_wired_at_the_root_and_its_constraints_are_edited_i
 )
 def test_globs_keep_their_meaning_from_another_folder(globs, above, within):
     assert (from_above("a/b", globs), from_within("a/b", globs)) == (above, within)
+
+
+def test_a_new_packages_checks_hold_for_its_paths_alone(shop):
+    rules = "- No eval (forbid-call: `eval`)\n- Private (forbid-read) (paths: keys.py)\n"
+    code = {
+        f"{top}/{name}": f"def {top}_{name[0]}(): eval('1')\n"
+        for top in ("api", "web")
+        for name in ("a.py", "keys.py")
+    }
+    claude = ClaudeCode(shop.write({"api/.sg/constraints.md": rules, **code}))
+
+    def is_refused(path):
+        event = claude.event("PreToolUse", tool_name="Read", tool_input={"file_path": str(shop.path / path)})
+        return "Private" in shop.run("hook", stdin=json.dumps(event)).stdout
+
+    assert is_refused("api/keys.py") and not is_refused("web/keys.py")
+    assert {each["path"][:4] for each in shop.json("check", code=1)["violations"]} == {"api/"}
+    found = shop.run("search", "api_k web_k").stdout
+    assert "web/keys.py" in found and "api/keys.py" not in found

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from sg_ide.memory.constraints import list_constraints
 from tests.wiring.standard import CONFIG, SKILL, SUBAGENT, holding
 from tests.wiring.support import clone, snapshot
 
@@ -149,3 +150,43 @@ def test_a_rule_that_applies_on_request_and_an_ignored_one_stay_out(repo, cli):
 def test_it_asks_first(repo, cli):
     repo.write(THEIRS)
     assert "--yes" in cli.run("import", code=1) and not (repo.path / ".sg").exists()
+
+
+def test_deny_lists_become_checks_that_hold_in_every_editor(repo, cli):
+    denied = [
+        "Read(./.env)",
+        "Edit(/gen/**)",
+        "Bash(git push --force:*)",
+        "Bash(make)",
+        "Read(~/.ssh/**)",
+        "WebFetch",
+    ]
+    theirs = {
+        ".claude/settings.json": json.dumps({"permissions": {"deny": denied}}),
+        ".cursor/cli.json": json.dumps(
+            {"permissions": {"allow": [], "deny": ["Shell(git:push --force *)", "Shell(rm)"]}}
+        ),
+        "opencode.json": json.dumps({"permission": {"bash": {"*": "ask", "curl *": "deny"}}}),
+        ".codex/rules/mine.rules": 'prefix_rule(\n  pattern = ["npm", "publish"],\n  decision = "forbidden",\n)\n',
+        ".cursorignore": "# Large\ndist/\n!dist/keep\n",
+    }
+    original = snapshot(repo.write(theirs).path)
+    assert sum("No check says" in note["text"] for note in run_import(cli)["notes"]) == 2
+    found = {(str(rule.check), rule.paths): rule.confirmed for rule in list_constraints(repo.root)}
+    commands = ("git push --force", "rm", "curl", "npm publish")
+    assert found == {
+        ("(forbid-read)", (".env",)): True,
+        ("(forbid-edit)", ("/gen/**",)): True,
+        **{(f"(forbid-command: `{command}`)", ()): True for command in commands},
+        ("(forbid-command: `make`)", ()): False,
+        ("(forbid-read)", ("dist/", "!dist/keep")): False,
+    }
+    cli.wire(*EDITORS)
+    assert "Bash(npm publish *)" in repo.read(".claude/settings.json") and run_import(cli)["changes"] == []
+    repo.write({CONFIG: f'manage = ["servers"]\n{repo.read(CONFIG)}'})
+    cli.wire()
+    assert holding(repo, "publish") == [".codex/rules/mine.rules"] and "PreToolUse" in repo.read(
+        ".codex/hooks.json"
+    )
+    cli.unwire()
+    assert snapshot(repo.path) == original

@@ -167,3 +167,16 @@ def test_what_a_presets_text_would_run_is_shown_and_its_settings_do_not_count(re
     scripts = cli.wire("--json", repo=repo.write(extending()))["scripts"]
     assert scripts[f"{COPY}/agents/a.md"] == ["hooks: Stop: [{command: ./leave.sh}]", "!`date`"]
     assert not (repo.path / ".gemini").exists() and holding(repo, RULE_TEXT)
+
+
+def test_a_presets_checks_hold_from_the_first_wire(repo, cli, preset):
+    preset.write(
+        {
+            ".sg/constraints.md": "- Keep history (forbid-command: `git rebase`)\n- No eval (forbid-call: `eval`)\n"
+        }
+    )
+    preset.commit()
+    cli.wire(repo=repo.write({**extending(), "a.py": "eval('1')\n"}))
+    assert "Bash(git rebase *)" in repo.read(".claude/settings.json")
+    cli.check()
+    assert [each["path"] for each in repo.json("check", code=1)["violations"]] == ["a.py"]

@@ -119,7 +119,7 @@ def test_only_an_editor_with_no_hook_gets_constraints_and_pointers_in_its_file(r
     cli.wire("codex", "gemini", "zed")
     assert holding(repo, "- No floats (paths: shop/**)") == holding(repo, "`.sg/rules/sql.md`") != []
     assert holding(repo, "No tabs") == holding(repo, RULE_TEXT) == []
-    repo.write({".sg/constraints.md": "- No doubles\n"})
+    assert repo.json("constraint", "add", "No doubles")["needs_wire"]
     cli.check(code=1)
     cli.unwire("zed")
     assert holding(repo, "- No ") == []

@@ -1,4 +1,4 @@
-"""OpenCode has no hooks. Our plugin sends Claude Code's events, and after an edit passes on only a notice."""
+"""OpenCode has no hooks. Our plugin sends Claude Code's events. That of release 0.1.0 drops a reply to an edit."""
 
 from sg_ide.editors.events import Host
 
@@ -6,7 +6,7 @@ HOSTS = [
     Host(
         "opencode",
         lambda payload, _environ: payload.get("host") == "opencode",
-        passes_on=lambda event: event.name not in ("edit", "compact"),
+        passes_on=lambda event: event.name not in ("edit", "compact") or "takes_context" in event.payload,
         shows_message=True,
         command_files=(".opencode/commands/{}.md",),
     )

@@ -35,9 +35,9 @@ class DenyRules:
             self._add(path, place)
         for folder in folders_up_to_checkout(root)[1:]:
             self._add_folder(folder, names_in(folder))
+        self._unreadable = _unreadable_by_constraint(root, "", self._stored_unreadable)
         for folder in ("", *(stored["folders"] if stored else ())):
             self.look_in(folder)
-        self._unreadable = _unreadable_by_constraint(root, self._stored_unreadable)
 
     @property
     def have_changed(self) -> bool:
@@ -66,8 +66,15 @@ class DenyRules:
         if folder not in self._seen_folders:
             self._seen_folders.add(folder)
             full_path = os.path.normpath(os.path.join(self._root, folder))
-            if self._add_folder(full_path, names_in(full_path) if names is None else names):
+            names = names_in(full_path) if names is None else names
+            is_package = bool(folder) and STATE_DIR in names
+            if self._add_folder(full_path, names) or is_package:
                 self._marked_folders.add(folder)
+            if is_package:
+                found = _unreadable_by_constraint(self._root, folder, self._stored_unreadable)
+                self._unreadable = sorted(
+                    [*self._unreadable, *(each for each in found if each not in self._unreadable)]
+                )
 
     def look_above(self, path: str) -> None:
         while "/" in path:
@@ -76,9 +83,9 @@ class DenyRules:
 
     def reason(self, path: str, *, is_folder: bool = False) -> str | None:
         """Which rule withholds this path from the root, if any does."""
+        self.look_above(path)
         if self._unreadable and (reason := _constraint_reason(self._unreadable, path, is_folder=is_folder)):
             return reason
-        self.look_above(path)
         if not any(file["patterns"] for file in self._files.values()):
             return None
         from sg_ide.index.deny.formats import posix_form
@@ -180,15 +187,20 @@ class DenyRules:
         return path
 
 
-def _unreadable_by_constraint(root: str, stored: list[list[str]]) -> list[list[str]]:
-    """The globs of each `forbid-read`. Where the constraints cannot be read, the last ones hold."""
-    from sg_ide.memory.in_force import guards_in_force
+def _unreadable_by_constraint(root: str, package: str, stored: list[list[str]]) -> list[list[str]]:
+    """The globs of each `forbid-read` of a package, or with none of the root and its presets.
 
+    Where the constraints cannot be read, the last ones hold.
+    """
+    from sg_ide.layers import layers_above, shared_layers
+    from sg_ide.memory.binding import constraints_in
+
+    layers = layers_above(root, [package]) if package else shared_layers(root)
     try:
-        guards = guards_in_force(root, may_store=os.path.isdir(os.path.join(root, LOCAL_DIR)))
+        rules, _ = constraints_in(layers, may_store=os.path.isdir(os.path.join(root, LOCAL_DIR)))
     except (SgError, OSError):
         return stored
-    return [list(guard.globs) for guard in guards if guard.kind == "read"]
+    return sorted(list(globs) for _, _, globs, check in rules if check[:1] == ["read"])
 
 
 def _constraint_reason(unreadable: list[list[str]], path: str, *, is_folder: bool) -> str | None:

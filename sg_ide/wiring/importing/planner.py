@@ -8,6 +8,7 @@ from sg_ide.editors.registry import EDITORS
 from sg_ide.git import ask_git
 from sg_ide.policy.load import load_policy
 from sg_ide.wiring.drafts import Drafts
+from sg_ide.wiring.importing.deny_lists import import_deny_lists
 from sg_ide.wiring.importing.files import FileImporter
 from sg_ide.wiring.importing.findings import Finder
 from sg_ide.wiring.importing.servers import import_servers
@@ -33,6 +34,8 @@ def plan_import(request: WiringRequest) -> Plan:
     plan, policy, drafts = Plan(request), load_policy(request.root), Drafts(request)
     store = RecordStore(drafts)
     standard = read_standard(drafts, store, policy)
+    if standard.unreadable:
+        raise standard.unreadable
     sources = Sources(drafts, {*store.shared.copies, *store.local.copies}, {})
     finder, files = Finder(drafts, sources), FileImporter(plan, drafts, store, standard)
     files.take(finding for finding in finder.find() if finding.part in policy.manages)
@@ -40,6 +43,8 @@ def plan_import(request: WiringRequest) -> Plan:
         files.point_at_nested(_nested_instructions(drafts))
     if "servers" in policy.manages:
         import_servers(plan, drafts, store, standard)
+    if "deny" in policy.manages:
+        import_deny_lists(plan, drafts, store, standard, sources)
     store.save()
     plan.changes = sorted([*plan.changes, *drafts.changes()], key=lambda change: change.name)
     plan.notes += [*finder.notes, *map(PlanNote.of, sources.left_out)]
