@@ -167,7 +167,7 @@ def test_deny_lists_become_checks_that_hold_in_every_editor(repo, cli):
             {"permissions": {"allow": [], "deny": ["Shell(git:push --force *)", "Shell(rm)"]}}
         ),
         "opencode.json": json.dumps({"permission": {"bash": {"*": "ask", "curl *": "deny"}}}),
-        ".codex/rules/mine.rules": 'prefix_rule(\n  pattern = ["npm", "publish"],\n  decision = "forbidden",\n)\n',
+        ".codex/rules/mine.rules": 'prefix_rule(\n  pattern=["npm", "publish"], decision="forbidden"\n)\n',
         ".cursorignore": "# Large\ndist/\n!dist/keep\n",
     }
     original = snapshot(repo.write(theirs).path)

@@ -171,9 +171,7 @@ def test_what_a_presets_text_would_run_is_shown_and_its_settings_do_not_count(re
 
 def test_a_presets_checks_hold_from_the_first_wire(repo, cli, preset):
     preset.write(
-        {
-            ".sg/constraints.md": "- Keep history (forbid-command: `git rebase`)\n- No eval (forbid-call: `eval`)\n"
-        }
+        {".sg/constraints.md": "- Merge (forbid-command: `git rebase`)\n- No (forbid-call: `eval`)\n"}
     )
     preset.commit()
     cli.wire(repo=repo.write({**extending(), "a.py": "eval('1')\n"}))

@@ -1,4 +1,4 @@
-"""OpenCode has no hooks. Our plugin sends Claude Code's events. That of release 0.1.0 drops a reply to an edit."""
+"""OpenCode has no hooks. Our plugin sends Claude Code's events; that of 0.1.0 drops a reply to an edit."""
 
 from sg_ide.editors.events import Host
 
