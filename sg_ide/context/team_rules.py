@@ -18,7 +18,7 @@ from sg_ide.context.render import OWN_SECTIONS
 from sg_ide.context.sources.constraints import MAX_SCANNED_CHARS, MAX_TASK_PATHS, TeamConstraints, paths_named
 from sg_ide.editors.events import Event, Host
 from sg_ide.errors import SgError
-from sg_ide.layers import Layer, layers_above, shared_layers
+from sg_ide.layers import Layer, known_layers, layers_above, shared_layers
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import LogEntry, checksum
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, read_document, refuse_link
@@ -30,21 +30,16 @@ _EVENTS = ("prompt", "edit", "reminder", "restore", "subagent")
 def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], injection: Injection) -> Injection:
     if event.name not in _EVENTS or (event.name != "prompt" and not event.host.passes_on(event)):
         return injection
-    has_own_context = event.name == "subagent" or event.is_delegated
-    recall = Recall(
-        [] if has_own_context else [*entries, injection.observed], keeps_context=event.host.keeps_context
-    )
-    worked_on = [*recall.focus(), *recall.open_files]
-    recall = Recall() if event.name == "restore" else recall
     here = _paths_from_folder(root, event)
     shown = [piece.path for piece in injection.pieces if piece.section == "code"]
-    paths = [
-        *event.files,
-        *here,
-        *shown,
-        *worked_on,
-        *paths_named(root, event.prompt[:MAX_SCANNED_CHARS]),
-    ]
+    paths = [*event.files, *here, *shown, *paths_named(root, event.prompt[:MAX_SCANNED_CHARS])][:MAX_TASK_PATHS]
+    if not here and not any(map(_may_have_rules, known_layers(root, paths))):
+        return injection
+    has_own_context = event.name == "subagent" or event.is_delegated
+    past = [] if has_own_context else [*entries, injection.observed]
+    recall = Recall(past, keeps_context=event.host.keeps_context)
+    paths += [*recall.open_files, *recall.edited]
+    recall = Recall() if event.name == "restore" else recall
     # Where room is short, it is the code that gives way.
     pieces = [piece for piece in injection.pieces if piece.section in OWN_SECTIONS]
     own = len(pieces)
@@ -53,7 +48,7 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
         had = {piece.key for piece in pieces}
         scoped = [each for each in TeamConstraints(root).wanted(here) if each.path and each.key not in had]
         pieces = fit(pieces, [each for each in scoped if is_work or not recall.copies(each.key)], MAX_BYTES)
-    for whole, pointer in _offers(root, event.host, paths[:MAX_TASK_PATHS]):
+    for whole, pointer in _offers(root, event.host, paths):
         if not recall.copies(whole.key):
             longer = fit(pieces, [whole], MAX_BYTES)
             pieces = longer if len(longer) > len(pieces) else fit(pieces, [pointer], MAX_BYTES)
@@ -73,23 +68,19 @@ def _paths_from_folder(root: str, event: Event) -> list[str]:
         return []
     inside = os.path.relpath(folder, root).replace(os.sep, "/")
     named = paths_named(folder, event.prompt[:MAX_SCANNED_CHARS])[:MAX_TASK_PATHS]
-    is_from_root = {
-        path: os.path.exists(os.path.join(root, path.partition("/")[0])) for path in named if "\0" not in path
-    }
-    return [
-        inside,
-        *(
-            f"{inside}/{path}"
-            for path, found in is_from_root.items()
-            if not found or os.path.exists(os.path.join(folder, path))
-        ),
-    ]
+    # A path that is there from the root, and not from here, is meant from the root.
+    exists = {path: [os.path.exists(os.path.join(top, path)) for top in (root, folder)] for path in named}
+    return [inside, *(f"{inside}/{path}" for path in named if exists[path] != [True, False])]
+
+
+def _may_have_rules(layer: Layer) -> bool:
+    return bool(layer.package) or os.path.lexists(os.path.join(layer.root, layer.folder, "rules"))
 
 
 def _offers(root: str, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece, Piece]]:
     """Each rule that applies, whole and as a line that names its file."""
     layers = [*shared_layers(root), *layers_above(root, paths)]
-    if not any(layer.package or os.path.lexists(f"{layer.root}/{layer.folder}/rules") for layer in layers):
+    if not any(map(_may_have_rules, layers)):
         return
     from sg_ide.memory.globs import MatchLimitError, PathMatcher
     from sg_ide.policy.rules import read_rules

@@ -43,6 +43,7 @@ def diagnose(root: str, machine: Machine) -> DoctorData:
         shared += _attempt("constraints", team_files.check_constraints(root))
         shared += _attempt("team files", team_files.check_team_files(root))
         shared += _attempt("checks", check_checks(root))
+        shared += _attempt("standard", team_files.check_standard(root, machine)) if wired else []
         shared += _attempt("injection", project.check_switch(root, machine.env))
         shared += _attempt("failures", project.check_failures(root, calls))
     shared += project.check_models(machine.env)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.layers import PRESETS_DIR
 from sg_ide.repo import LOCAL_DIR, MAX_DOCUMENT_BYTES, STATE_DIR, refuse_conflict, refuse_link
 
 MAX_CHECKED_FILES = 20_000
@@ -41,7 +42,8 @@ def team_file_faults(root: str) -> Iterator[tuple[str, SgError]]:
             if os.path.isdir(full_path):
                 names = (f"{path}/{name}" for name in sorted(os.listdir(full_path), reverse=True))
                 pending += [name for name in names if name != LOCAL_DIR]
-            elif os.path.isfile(full_path):
+            # A preset's skill may quote git's markers, and its pin shows any edit.
+            elif os.path.isfile(full_path) and not (path.startswith(PRESETS_DIR) and "/skills/" in path):
                 refuse_conflict(path, _start_of(full_path).decode("utf-8-sig", errors="replace"))
         except SgError as error:
             yield path, error

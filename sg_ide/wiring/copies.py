@@ -10,6 +10,8 @@ from pathlib import Path
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.registry import EDITORS
 from sg_ide.policy.load import Policy
+from sg_ide.policy.skills import SKILL_FILE, SKILLS_DIR
+from sg_ide.policy.standard import Standard
 from sg_ide.wiring.drafts import Drafts, UnfollowedLinkError
 from sg_ide.wiring.formatting import fingerprint, meaning, says_the_same
 from sg_ide.wiring.plan import Change, PlanNote
@@ -20,8 +22,8 @@ from sg_ide.wiring.text import MalformedError
 
 
 class CopyWriter:
-    def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy) -> None:
-        self._drafts, self._store, self._policy = drafts, store, policy
+    def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy, standard: Standard) -> None:
+        self._drafts, self._store, self._policy, self._standard = drafts, store, policy, standard
         self.changes: list[Change] = []
         self.notes: list[PlanNote] = []
 
@@ -61,7 +63,7 @@ class CopyWriter:
                 continue
             is_ours = any(editor.team.owns(path) for editor in staying)
             is_due = adoption and wires and is_ours and adoption.part in self._policy.manages
-            if adoption is None or (is_due and _skill_of(adoption) not in current):
+            if adoption is None or (is_due and _skill_of(adoption) not in current and not self._is_left_out(adoption)):
                 self._remove(path, [editor for editor in EDITORS if editor in readers and editor in touched])
 
     def _skills_as_adopted(self) -> set[str]:
@@ -76,6 +78,12 @@ class CopyWriter:
                 is_current[skill] = is_current.get(skill, True) and is_same
         return {skill for skill in is_current if is_current[skill]}
 
+    def _is_left_out(self, adoption: Adoption) -> bool:
+        """Its source is there but could not be used, so the original is all that the editor has."""
+        name = _skill_of(adoption).rpartition("/")[2]
+        is_used = any(skill.name == name for skill in self._standard.skills)
+        return adoption.part == "skills" and not is_used and self._drafts.has(f"{SKILLS_DIR}/{name}/{SKILL_FILE}")
+
     def _put(self, copy: Copy) -> None:
         path, content, store = copy.path, copy.file.content, self._store
         change = self._drafts.whole_file(Path(path))
@@ -84,6 +92,8 @@ class CopyWriter:
             # One that the user had before us stays theirs. After a formatter, a stale record is no drift.
             if store.knows_copy(path) and not self._drafts.request.accepts_earlier:
                 self._record(path, change.before, is_ignored=is_ignored)
+                if copy.file.executable and os.name != "nt" and not self._drafts.checkout.is_executable(change.path):
+                    self._write(change, copy, change.before)
             return
         if is_ignored and is_check:
             return
@@ -94,10 +104,13 @@ class CopyWriter:
             fix = f"Make your change in {copy.source}, delete this file, and run `sg-ide wire` again."
             self._fail(copy, f"{path} was edited by hand, so it was left alone.", fix)
         elif not copy.is_adopted:
-            change.after, change.kind = content, "executable" if copy.file.executable else "file"
-            change.holds, change.editors = [copy.holds], list(copy.editors)
-            self.changes.append(change)
+            self._write(change, copy, content)
             self._record(path, content, is_ignored=is_ignored)
+
+    def _write(self, change: Change, copy: Copy, content: bytes) -> None:
+        change.after, change.kind = content, "executable" if copy.file.executable else "file"
+        change.holds, change.editors = [copy.holds], list(copy.editors)
+        self.changes.append(change)
 
     def _remove(self, path: str, editors: list[Editor]) -> None:
         try:

@@ -30,13 +30,13 @@ Wiring = dict[Scope, list[Editor]]
 
 class Layouts:
     def __init__(self, drafts: Drafts, store: RecordStore, policy: Policy, standard: Standard) -> None:
-        self._drafts, self._store, self._policy, self._standard = drafts, store, policy, standard
+        self._drafts, self._store, self._policy, self.standard = drafts, store, policy, standard
         self._servers = ServerLayout(drafts, store, policy)
         self._arranged: dict[tuple[Scope, tuple[Editor, ...]], tuple[Placement, TeamLayout]] = {}
 
     @cached_property
     def needs(self) -> Needs:
-        checked = (rule for rule in self._standard.constraints if rule.enforced_check)
+        checked = (rule for rule in self.standard.constraints if rule.enforced_check)
         guards = [as_guard(rule.paths, rule.enforced_check) for rule in checked]
         return Needs(guards, reports_removed_symbols(str(self._drafts.root)), "deny" in self._policy.manages)
 
@@ -87,7 +87,7 @@ class Layouts:
             earlier = [each for each in editors if self.is_earlier(each, scope)]
             placement = Placement(drafts, store, placed, private=scope == "local", earlier=earlier)
             team = TeamLayout(
-                drafts, store, self._standard, key[1], placement.readers(), writes=scope == "project"
+                drafts, store, self.standard, key[1], placement.readers(), writes=scope == "project"
             )
             self._arranged[key] = placement, team
         return self._arranged[key]
@@ -104,12 +104,14 @@ class Layouts:
         marks = {editor: list(self._marks(editor, scope)) for editor in EDITORS}
         slot = self._drafts.slot
         slots = [slot(entry) for entries in marks.values() for entry in entries]
+        # Where another tool owns the servers, some editors have no file that shows our wiring.
+        unmarked = self._store.shared.releases if scope == "project" and "servers" not in self._policy.manages else ()
         return [
             editor
             for editor, entries in marks.items()
             if (listed := scope == "project" and editor.name in self._policy.editors) or editor not in local
             # A file that editors share, such as .mcp.json, does not say whose it is.
-            if any(self._is_present(entry) for entry in entries if listed or slots.count(slot(entry)) == 1)
+            if editor.name in unmarked or any(self._is_present(entry) for entry in entries if listed or slots.count(slot(entry)) == 1)
         ]
 
     def _layout(self, editors: Collection[Editor], scope: Scope) -> Layout:
@@ -131,10 +133,10 @@ class Layouts:
         hookless = [editor for editor in sharing if not editor.has_prompt_hook]
         pointed_at = [
             rule
-            for rule in self._standard.rules
+            for rule in self.standard.rules
             if any(rule.is_for(editor.name) and rule.name not in team.carriers[editor] for editor in hookless)
         ]
-        return block_text(self._standard, team.in_block.get(name, []), pointed_at, has_hook=not hookless)
+        return block_text(self.standard, team.in_block.get(name, []), pointed_at, has_hook=not hookless)
 
     def _with_text(self, entry: ConfigEntry, editor: Editor, scope: Scope) -> ConfigEntry:
         """For a block whose place does not depend on other editors."""
@@ -142,8 +144,8 @@ class Layouts:
             return entry
         if scope == "user":
             return replace(entry, text=read_asset("templates/rules-user.md").rstrip())
-        rules = [rule for rule in self._standard.rules if rule.is_for(editor.name)]
-        text = block_text(self._standard, [], rules, has_hook=entry.has_hook)
+        rules = [rule for rule in self.standard.rules if rule.is_for(editor.name)]
+        text = block_text(self.standard, [], rules, has_hook=entry.has_hook)
         return replace(entry, text=text, wanted=entry.wanted and "rules" in self._policy.manages)
 
     def _former_hooks(self, editor: Editor, site: Site) -> list[ConfigEntry]:

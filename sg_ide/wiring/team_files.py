@@ -83,7 +83,7 @@ class TeamFiles:
             for copy in excused
         ]
         skipped = {copy.path for copy in excused}
-        writer = CopyWriter(self._drafts, store, self._policy)
+        writer = CopyWriter(self._drafts, store, self._policy, self._layouts.standard)
         writer.put([c for c in due if c.path not in skipped and not {*c.editors} <= {*request.skipped}])
         gone = [editor for editor in (*before, *request.editors) if editor not in (*after, *request.skipped)]
         touched = set(EDITORS) - {*request.skipped} if request.whole else {*chosen, *gone}

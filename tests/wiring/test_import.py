@@ -190,3 +190,11 @@ def test_deny_lists_become_checks_that_hold_in_every_editor(repo, cli):
     )
     cli.unwire()
     assert snapshot(repo.path) == original
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_skill_whose_source_git_ignores_keeps_its_original(repo, cli, when):
+    repo.write({".claude/skills/release/SKILL.md": SKILL, ".gitignore": ".agents/" * (when == "before")})
+    assert bool(run_import(cli)["changes"]) == (when == "after")
+    cli.wire("claude-code", repo=repo.write({".gitignore": ".agents/"}))
+    assert repo.read(".claude/skills/release/SKILL.md") == SKILL

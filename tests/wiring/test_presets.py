@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from sg_ide.diagnosis.team_files import check_standard
+from sg_ide.editors.machine import Machine
 from tests.runtime.hosts import Codex
 from tests.support.sandbox import Repo
 from tests.wiring.standard import CONFIG, FILES, RULE, RULE_TEXT, SKILL, holding, policy
@@ -83,6 +85,7 @@ def test_an_edited_copy_fails_the_check_and_returns_to_its_commit(repo, cli, pre
     preset.write({".sg/constraints.md": "- Later\n"}).commit()
     repo.write({f"{COPY}/constraints.md": "- No floats\n"})
     assert "was edited by hand" in cli.check(code=1)
+    assert [each.severity for each in check_standard(repo.root, Machine.current())] == ["fault"]
     cli.wire()
     assert pinned(repo) == first and "No sleeps" in repo.read(f"{COPY}/constraints.md")
 

@@ -83,6 +83,10 @@ class FileImporter:
 
     def _write(self, origin: str, part: str, source: str, files: Files) -> bool:
         changes = [self._drafts.whole_file(Path(_joined(source, name))) for name in files]
+        if source.startswith(SKILLS_DIR) and self._drafts.ignored(change.name for change in changes):
+            cause = f"{origin} would become {source}, of which git ignores all or part."
+            self._plan.notes.append(PlanNote(cause, "It stays where it is."))
+            return False
         if taken := next((change for change in changes if change.before is not None), None):
             self._plan.conflicts.append(f"{origin} would become {taken.name}, which exists.")
             return False
