@@ -32,14 +32,16 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
         return injection
     here = _paths_from_folder(root, event)
     shown = [piece.path for piece in injection.pieces if piece.section == "code"]
-    paths = [*event.files, *here, *shown, *paths_named(root, event.prompt[:MAX_SCANNED_CHARS])][:MAX_TASK_PATHS]
+    paths = [*event.files, *here, *shown, *paths_named(root, event.prompt[:MAX_SCANNED_CHARS])][
+        :MAX_TASK_PATHS
+    ]
     if not here and not any(map(_may_have_rules, known_layers(root, paths))):
         return injection
     has_own_context = event.name == "subagent" or event.is_delegated
     past = [] if has_own_context else [*entries, injection.observed]
     recall = Recall(past, keeps_context=event.host.keeps_context)
     paths += [*recall.open_files, *recall.edited]
-    recall = Recall() if event.name == "restore" else recall
+    recall, restored = (Recall(), set()) if event.name == "restore" else (recall, _restored(past))
     # Where room is short, it is the code that gives way.
     pieces = [piece for piece in injection.pieces if piece.section in OWN_SECTIONS]
     own = len(pieces)
@@ -49,7 +51,7 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
         scoped = [each for each in TeamConstraints(root).wanted(here) if each.path and each.key not in had]
         pieces = fit(pieces, [each for each in scoped if is_work or not recall.copies(each.key)], MAX_BYTES)
     for whole, pointer in _offers(root, event.host, paths):
-        if not recall.copies(whole.key):
+        if not recall.copies(whole.key) and whole.key not in restored:
             longer = fit(pieces, [whole], MAX_BYTES)
             pieces = longer if len(longer) > len(pieces) else fit(pieces, [pointer], MAX_BYTES)
     if len(pieces) == own:
@@ -59,6 +61,12 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
     return injection._replace(
         pieces=pieces, left_out=[*injection.left_out, *(p for p in content if p not in pieces)]
     )
+
+
+def _restored(entries: Sequence[LogEntry]) -> set[str]:
+    """What we gave back after the last compaction. `Recall` forgets it when the transcript tells of that."""
+    ends = [entry for entry in entries if entry.event in ("restore", "compact", "clear")]
+    return {served.key for entry in ends[-1:] for served in entry.served}
 
 
 def _paths_from_folder(root: str, event: Event) -> list[str]:

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from sg_ide.context.sources.constraints import constraint_overflow
 from sg_ide.editors.machine import Machine
+from sg_ide.findings import Finding
+from sg_ide.memory import CONSTRAINTS_PATH
+from sg_ide.memory.checkout import require_checked_out, team_file_faults
+from sg_ide.memory.layered import every_layers_constraints
+from sg_ide.memory.merges import changed_by_merge
 from sg_ide.policy.load import load_policy
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.plan import WiringRequest
 from sg_ide.wiring.presets import due_fetches
 from sg_ide.wiring.record_store import RecordStore
 from sg_ide.wiring.team_files import read_standard
-from sg_ide.context.sources.constraints import constraint_overflow
-from sg_ide.findings import Finding
-from sg_ide.memory import CONSTRAINTS_PATH
-from sg_ide.memory.checkout import require_checked_out, team_file_faults
-from sg_ide.memory.layered import every_layers_constraints
-from sg_ide.memory.merges import changed_by_merge
 
 
 def check_constraints(root: str) -> Iterator[Finding]:
@@ -43,6 +43,8 @@ def check_standard(root: str, machine: Machine) -> Iterator[Finding]:
     """What `wire` says of the presets and the sources themselves, whichever editors there are."""
     drafts, policy = Drafts(WiringRequest(Path(root), machine)), load_policy(Path(root))
     for fetch in due_fetches(drafts, policy):
-        yield Finding("standard", "fault", f"The preset in {fetch.folder} {fetch.reason}.", "Run `sg-ide wire`.")
+        yield Finding(
+            "standard", "fault", f"The preset in {fetch.folder} {fetch.reason}.", "Run `sg-ide wire`."
+        )
     for problem in read_standard(drafts, RecordStore(drafts), policy).problems:
         yield Finding("standard", problem.severity, problem.cause, problem.fix)

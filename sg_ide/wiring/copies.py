@@ -63,7 +63,9 @@ class CopyWriter:
                 continue
             is_ours = any(editor.team.owns(path) for editor in staying)
             is_due = adoption and wires and is_ours and adoption.part in self._policy.manages
-            if adoption is None or (is_due and _skill_of(adoption) not in current and not self._is_left_out(adoption)):
+            if adoption is None or (
+                is_due and _skill_of(adoption) not in current and not self._is_left_out(adoption)
+            ):
                 self._remove(path, [editor for editor in EDITORS if editor in readers and editor in touched])
 
     def _skills_as_adopted(self) -> set[str]:
@@ -82,7 +84,11 @@ class CopyWriter:
         """Its source is there but could not be used, so the original is all that the editor has."""
         name = _skill_of(adoption).rpartition("/")[2]
         is_used = any(skill.name == name for skill in self._standard.skills)
-        return adoption.part == "skills" and not is_used and self._drafts.has(f"{SKILLS_DIR}/{name}/{SKILL_FILE}")
+        return (
+            adoption.part == "skills"
+            and not is_used
+            and self._drafts.has(f"{SKILLS_DIR}/{name}/{SKILL_FILE}")
+        )
 
     def _put(self, copy: Copy) -> None:
         path, content, store = copy.path, copy.file.content, self._store
@@ -92,7 +98,11 @@ class CopyWriter:
             # One that the user had before us stays theirs. After a formatter, a stale record is no drift.
             if store.knows_copy(path) and not self._drafts.request.accepts_earlier:
                 self._record(path, change.before, is_ignored=is_ignored)
-                if copy.file.executable and os.name != "nt" and not self._drafts.checkout.is_executable(change.path):
+                if (
+                    copy.file.executable
+                    and os.name != "nt"
+                    and not self._drafts.checkout.is_executable(change.path)
+                ):
                     self._write(change, copy, change.before)
             return
         if is_ignored and is_check:

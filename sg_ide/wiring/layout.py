@@ -105,13 +105,18 @@ class Layouts:
         slot = self._drafts.slot
         slots = [slot(entry) for entries in marks.values() for entry in entries]
         # Where another tool owns the servers, some editors have no file that shows our wiring.
-        unmarked = self._store.shared.releases if scope == "project" and "servers" not in self._policy.manages else ()
+        unmarked = (
+            self._store.shared.releases
+            if scope == "project" and "servers" not in self._policy.manages
+            else ()
+        )
         return [
             editor
             for editor, entries in marks.items()
             if (listed := scope == "project" and editor.name in self._policy.editors) or editor not in local
             # A file that editors share, such as .mcp.json, does not say whose it is.
-            if editor.name in unmarked or any(self._is_present(entry) for entry in entries if listed or slots.count(slot(entry)) == 1)
+            if editor.name in unmarked
+            or any(self._is_present(entry) for entry in entries if listed or slots.count(slot(entry)) == 1)
         ]
 
     def _layout(self, editors: Collection[Editor], scope: Scope) -> Layout:

@@ -72,7 +72,7 @@ def test_a_rule_that_is_not_given(codex, shop, files, expected):
 
 
 def test_a_package_adds_to_the_root_for_its_own_paths(shop):
-    shop.write(PACKAGE)
+    shop.write({name: text for name, text in PACKAGE.items() if ".sg/" in name})
     assert "Version every" not in Codex(shop, "a").say(DISCOUNT_PROMPT + " and db/orders.sql")
     context = Codex(shop, "b").say("add a route to api/src/routes.py")
     assert ROOT_CONSTRAINT in context and "Version every route" in context and "Return problems" in context
