@@ -1,22 +1,24 @@
 """Replace a file so that a reader, or a crash, sees the old content or the new and nothing between."""
 
-import contextlib
 import errno
 import os
 import stat
 import sys
+
+from sg_ide.open_files import remove_file, replace_file
+from sg_ide.spelling import real_path
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """Write through links, keeping owner, mode and attributes. Callers decide whether to follow a link.
 
     A file that a new one cannot stand in for is overwritten in place, which is not atomic: one that has a
-    second name, that is mounted by itself, or whose owner we could not keep.
+    second name, that is mounted by itself, whose owner we could not keep, or that a program on
+    Windows keeps open.
     """
-    target = os.path.realpath(path)
+    target = real_path(path)
     staged = staging_path(target)
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(staged)
+    remove_file(staged)
     try:
         with open(staged, "xb") as file:
             can_stand_in = _make_alike(staged, target)
@@ -27,8 +29,7 @@ def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
         if not (can_stand_in and _replace(staged, target)):
             _overwrite(target, content)
     finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(staged)
+        remove_file(staged)
 
 
 def staging_path(target: str) -> str:
@@ -46,8 +47,11 @@ def _make_alike(staged: str, target: str) -> bool:
 
         give_to_folder_owner(staged)
         return True
+    if sys.platform == "win32":
+        # Its only mode is read-only, and such a file could not be deleted again.
+        return old.st_nlink <= 1
     try:
-        if sys.platform != "win32" and (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
             os.chown(staged, old.st_uid, old.st_gid)
         if sys.platform == "linux":
             # Access control lists are among these.
@@ -62,9 +66,9 @@ def _make_alike(staged: str, target: str) -> bool:
 
 def _replace(staged: str, target: str) -> bool:
     try:
-        os.replace(staged, target)
+        replace_file(staged, target)
     except OSError as error:
-        if error.errno != errno.EBUSY:
+        if error.errno != (errno.EACCES if sys.platform == "win32" else errno.EBUSY):
             raise
         return False
     return True

@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+from sg_ide.spelling import real_path
+
 TIMEOUT_SECONDS = 60.0
 
 # An unpacked archive can bring its own `.git/config`, whose settings would otherwise start programs.
@@ -66,10 +68,10 @@ def start_git(root: str, *arguments: str) -> "subprocess.Popen[bytes] | None":
 
 def _git_program(root: str) -> str | None:
     """By its full path. Windows looks for a bare name in the current folder first, which a clone fills."""
-    inside = os.path.normcase(os.path.join(os.path.realpath(root), ""))
+    inside = os.path.normcase(os.path.join(real_path(root), ""))
     for folder in filter(os.path.isabs, os.get_exec_path()):
         path = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         is_program = os.path.isfile(path) and os.access(path, os.X_OK)
-        if is_program and not os.path.normcase(os.path.join(os.path.realpath(folder), "")).startswith(inside):
+        if is_program and not os.path.normcase(os.path.join(real_path(folder), "")).startswith(inside):
             return path
     return None

@@ -28,7 +28,14 @@ class FileLock:
             time.sleep(POLL_SECONDS)
 
     def __exit__(self, *exception: object) -> None:
-        os.close(self._descriptor)
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                # Windows takes its time to release the lock of a file that is merely closed.
+                msvcrt.locking(self._descriptor, msvcrt.LK_UNLCK, 1)
+        finally:
+            os.close(self._descriptor)
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -8,6 +8,8 @@ import os
 import stat
 
 from sg_ide.errors import SgError
+from sg_ide.open_files import remove_file, replace_file
+from sg_ide.spelling import real_path
 
 STATE_DIR = ".sg"
 LOCAL_DIR = ".sg/local"
@@ -23,7 +25,7 @@ def find_root(start: str) -> str:
     """The nearest folder at or above `start` that has `.git` or `.sg`, or else `start` itself."""
     if not os.path.exists(start):
         raise SgError(f"{start} does not exist.")
-    start = os.path.realpath(start)
+    start = real_path(start)
     if not os.path.isdir(start):
         start = os.path.dirname(start)
     folder = start
@@ -46,7 +48,7 @@ def folders_up_to_checkout(root: str) -> list[str]:
 
 def is_too_broad(folder: str) -> bool:
     """Whether `folder` is the home folder or the top of a drive, which are never a project."""
-    return folder in (os.path.dirname(folder), os.path.realpath(os.path.expanduser("~")))
+    return folder in (os.path.dirname(folder), real_path(os.path.expanduser("~")))
 
 
 def require_project(root: str) -> None:
@@ -56,9 +58,11 @@ def require_project(root: str) -> None:
 
 def is_inside(root: str, path: str) -> bool:
     """Whether `path`, absolute or relative to `root`, stays under `root` once links are followed."""
-    real_root = os.path.realpath(root)
-    real = os.path.realpath(os.path.join(real_root, path))
-    return real == real_root or real.startswith(real_root + os.sep)
+    # The second spelling is slower, and matters only for a path that the first puts outside.
+    return any(
+        os.path.join(spell(os.path.join(root, path)), "").startswith(spell(root) + os.sep)
+        for spell in (os.path.realpath, real_path)
+    )
 
 
 def confined(root: str, path: str) -> str:
@@ -112,7 +116,7 @@ def set_aside_committed(root: str) -> bool:
         is_kept = name.startswith(("index.db", "committed/")) or name.endswith((".lock", ".gitignore"))
         if is_direct and not is_kept and os.path.isfile(source):
             os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.replace(source, target)
+            replace_file(source, target)
     record = b"\0".join([_number_of(folder), *tracked])
     if _start_of(f"{folder}/{_CHECKED_NAME}") != record:
         # Where it cannot be written, git is asked again next time.
@@ -151,10 +155,9 @@ def _write_anew(path: str, content: bytes) -> None:
         with open(staged, "xb") as file:
             file.write(content)
         give_to_folder_owner(staged)
-        os.replace(staged, path)
+        replace_file(staged, path)
     finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(staged)
+        remove_file(staged)
 
 
 def read_document(root: str, path: str) -> str | None:

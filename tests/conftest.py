@@ -43,9 +43,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     """An empty git repository."""
-    repository = Repo(tmp_path / "repo")
-    repository.git("init", "-q")
-    return repository
+    return Repo(tmp_path / "repo").init()
 
 
 @pytest.fixture

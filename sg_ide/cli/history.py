@@ -1,11 +1,11 @@
 """`history`."""
 
 import argparse
-import os
 
 from sg_ide.cli.common import AnyReport, add_count, root_of, set_handler
 from sg_ide.reports.history import history_report
 from sg_ide.retrieval.git_log import repository_path
+from sg_ide.spelling import real_path
 
 
 def define_history(parser: argparse.ArgumentParser) -> None:
@@ -16,4 +16,4 @@ def define_history(parser: argparse.ArgumentParser) -> None:
 
 def _history(args: argparse.Namespace) -> AnyReport:
     root = root_of(args)
-    return history_report(root, repository_path(root, args.target, os.path.realpath(args.path)), args.limit)
+    return history_report(root, repository_path(root, args.target, real_path(args.path)), args.limit)

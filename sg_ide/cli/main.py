@@ -96,7 +96,9 @@ def _command_listing() -> str:
 
 
 def _use_utf8() -> None:
-    """Windows pipes default to a legacy code page, which cannot carry source code."""
+    """Windows pipes default to a legacy code page, which cannot carry source code, and to CRLF."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+            if stream is not sys.stdin:
+                stream.reconfigure(newline="\n")

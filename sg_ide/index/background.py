@@ -37,7 +37,6 @@ def refresh_in_background(
 
     import subprocess
 
-    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     with open(local_path(root, LOG_NAME), "ab") as log:
         # The last failure stays on record until a refresh succeeds.
         if log.tell() > _MAX_LOG_BYTES:
@@ -48,5 +47,6 @@ def refresh_in_background(
             stdout=log,
             stderr=log,
             start_new_session=True,
-            creationflags=detached,
+            # A hidden console of its own. With none at all, Windows would open a window for its children.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

@@ -10,6 +10,7 @@ from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.scan import MISSING, settled_status, stamp_of
 from sg_ide.repo import is_inside
+from sg_ide.spelling import preferred_name
 
 if TYPE_CHECKING:
     from sg_ide.index.ignore import IgnoreRules
@@ -47,7 +48,7 @@ class Discovery:
             return None
         try:
             with os.scandir(full_path) as listing:
-                found = {item.name: item for item in listing}
+                found = {preferred_name(full_path, item.name): item for item in listing}
         except OSError:
             return TreeEntry(path, FOLDER, stamp_of(status), skip_reason="unreadable"), []
         reason = exclusions.folder_content_reason(found) if path else None

@@ -6,6 +6,7 @@ A process, because a thread would have to win the interpreter's lock back after 
 import contextlib
 import json
 import os
+import sys
 
 from sg_ide.index.schema import FILE_NAME
 from sg_ide.repo import LOCAL_DIR
@@ -17,9 +18,13 @@ _pipes: dict[str, int] = {}
 
 
 def start_scan(root: str) -> None:
-    """For a process that answers one prompt and exits. Where there is no `fork`, nothing happens."""
+    """For a process that answers one prompt and exits.
+
+    Only on Linux. The thread that read the input may still run, and the system libraries of macOS, SQLite
+    among them, can crash in a child that was forked beside a thread.
+    """
     with contextlib.suppress(OSError):
-        if hasattr(os, "fork") and os.path.getsize(f"{root}/{LOCAL_DIR}/{FILE_NAME}") >= MIN_INDEX_BYTES:
+        if sys.platform == "linux" and os.path.getsize(f"{root}/{LOCAL_DIR}/{FILE_NAME}") >= MIN_INDEX_BYTES:
             reader, writer = os.pipe()
             if os.fork() == 0:
                 _scan_and_exit(root, reader, writer)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sg_ide.errors import SgError
 from sg_ide.locking import FileLock, LockBusyError
+from sg_ide.open_files import remove_file
 from sg_ide.repo import LOCAL_DIR, local_path
 
 if TYPE_CHECKING:
@@ -97,8 +98,7 @@ def is_unfinished(root: str) -> bool:
 def clear_problems(root: str) -> None:
     _unsaved.pop(root, None)
     for name in (_FAILURE_NAME, _MISREAD_NAME, _UNFINISHED_NAME):
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(local_path(root, name))
+        remove_file(local_path(root, name))
     if _read(root, LOG_NAME):
         _write(root, LOG_NAME, "")
 

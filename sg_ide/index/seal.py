@@ -4,8 +4,9 @@ The seal holds the numbers that this disk gave to the index and to the seal itse
 and a random one that the index repeats, since a file that git puts in its place may get the same number.
 """
 
-import contextlib
 import os
+
+from sg_ide.open_files import remove_file
 
 _SUFFIX = ".seal"
 
@@ -29,8 +30,7 @@ def sealed_id(path: str) -> int | None:
 def replace_with_sealed(path: str) -> int:
     """Put an empty file in the database's place. SQLite would replay a journal that was left beside it."""
     for suffix in (_SUFFIX, "", "-wal", "-shm", "-journal"):
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(path + suffix)
+        remove_file(path + suffix)
     number = int.from_bytes(os.urandom(4)) >> 1 or 1
     with open(path, "xb"), open(path + _SUFFIX, "xb") as file:
         file.write(b"%d %d %d\n" % (os.lstat(path).st_ino, os.fstat(file.fileno()).st_ino, number))

@@ -12,6 +12,7 @@ from sg_ide.git import ask_git
 from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.store import stored_deny_rules
 from sg_ide.masking import mask_secrets
+from sg_ide.spelling import real_path
 
 MAX_COMMITS = 500
 SEARCHED_COMMITS = 20_000
@@ -99,7 +100,7 @@ def repository_path(root: str, text: str, folder: str) -> str:
     full = os.path.abspath(
         nearby if os.path.lexists(nearby) and _is_under(root, folder) else os.path.join(root, text)
     )
-    full = full if os.path.isfile(full) and _is_under(root, full) else os.path.realpath(full)
+    full = full if os.path.isfile(full) and _is_under(root, full) else real_path(full)
     if not _is_under(root, full):
         raise SgError(f"{text} is outside the repository.")
     return posixpath.normpath(os.path.relpath(full, root).replace(os.sep, "/"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
+from sg_ide.spelling import folded, real_path
 
 MAX_LISTED_CANDIDATES = 12
 MAX_TARGET_CHARACTERS = 2_000
@@ -79,16 +80,22 @@ def find_file(index: Index, text: str) -> str | None:
         return None
     rows = index.db.execute(
         "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path", (f"/{path}",)
-    ).fetchall()
+    ).fetchall() or _in_another_spelling(index, path)
     if len(rows) > 1:
         listed = "\n".join(f"  {found}" for (found,) in rows[:MAX_LISTED_CANDIDATES])
         raise SgError(f"{len(rows)} files end with {text}.", f"Choose one:\n{listed}")
     return rows[0][0] if rows else None
 
 
+def _in_another_spelling(index: Index, path: str) -> list[tuple[str]]:
+    """Another letter case counts only for a whole path, since `Cart.total` may be a method."""
+    wanted = folded(path)
+    return [(each,) for each in index.paths() if folded(each) == wanted]
+
+
 def _from_root(root: str, text: str) -> str:
     if os.path.isabs(text) and "\0" not in text:
-        text = os.path.realpath(text).removeprefix(root + os.sep)
+        text = real_path(text).removeprefix(root + os.sep)
     return posixpath.normpath(text.replace("\\", "/"))
 
 

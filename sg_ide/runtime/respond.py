@@ -16,6 +16,7 @@ from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
 from sg_ide.runtime.explanation import save_last, saved_tokens
+from sg_ide.spelling import real_path
 from sg_ide.tokens import estimate_tokens
 
 DEADLINE_SECONDS = 1.8
@@ -147,7 +148,7 @@ def _entry(event: Event, injection: Injection, started: float) -> LogEntry:
 def _inside(root: str, event: Event) -> tuple[str, ...]:
     """The event's files that are in the repository, relative to its root."""
     prefix = os.path.join(root, "")
-    paths = (os.path.realpath(os.path.join(event.folders[0], f)) for f in event.files if "\0" not in f)
+    paths = (real_path(os.path.join(event.folders[0], f)) for f in event.files if "\0" not in f)
     return tuple(
         path[len(prefix) :].replace(os.sep, "/")
         for path in paths

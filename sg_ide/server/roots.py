@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.repo import STATE_DIR, find_root, is_inside, is_too_broad
+from sg_ide.spelling import real_path
 
 # Editors that do not start a server in the workspace start it where they are installed.
 _PROGRAM_FOLDERS = {"AppData", "Applications", "Program Files", "Windows", "opt", "snap", "usr"}
@@ -76,4 +77,4 @@ def _are_worktrees(one: str, other: str) -> bool:
 
 def _worktrees(root: str) -> set[str]:
     lines = os.fsdecode(ask_git(root, "worktree", "list", "--porcelain") or b"").splitlines()
-    return {os.path.realpath(line.partition(" ")[2]) for line in lines if line.startswith("worktree ")}
+    return {real_path(line.partition(" ")[2]) for line in lines if line.startswith("worktree ")}

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.locking import FileLock
+from sg_ide.open_files import remove_file
 from sg_ide.ownership import give_to_folder_owner, make_folders
 from sg_ide.repo import LOCAL_OWN_FILES, local_path
 from sg_ide.wiring.rollback import missing_folders, remove_if_empty
@@ -19,7 +21,7 @@ def held(path: Path) -> Iterator[str]:
     """Hold the lock at `path`, and yield its seal: a name for this very file that cannot be foreseen."""
     new_folders = missing_folders(path.parent)
     while True:
-        with contextlib.ExitStack() as stack:
+        with contextlib.ExitStack() as afterwards, contextlib.ExitStack() as stack:
             try:
                 make_folders(path.parent)
                 os.close(os.open(path, os.O_RDWR | os.O_CREAT, 0o666))
@@ -31,7 +33,8 @@ def held(path: Path) -> Iterator[str]:
                     continue
             except FileNotFoundError:
                 continue
-            stack.callback(_clear, path, new_folders)
+            # Windows deletes no open file: neither ours, nor one that the next run already holds.
+            (afterwards if sys.platform == "win32" else stack).callback(_clear, path, new_folders)
             yield seal
             return
 
@@ -48,7 +51,7 @@ def repository_state(root: Path) -> Iterator[None]:
         # A `.sg/` folder tells a user-scope hook that it is welcome here.
         if is_new and sorted(path.name for path in folder.parent.rglob("*")) == [*LOCAL_OWN_FILES, "local"]:
             for name in LOCAL_OWN_FILES:
-                (folder / name).unlink()
+                remove_file(folder / name)
             remove_if_empty(folder)
             remove_if_empty(folder.parent)
 
@@ -59,9 +62,9 @@ def _seal(path: Path) -> str:
 
 
 def _clear(path: Path, new_folders: list[Path]) -> None:
-    # A rollback log that could not be rolled back needs its seal. Windows cannot delete an open file.
+    # A rollback log that could not be rolled back needs its seal.
     if not path.with_suffix(".journal").exists():
-        with contextlib.suppress(PermissionError):
+        with contextlib.suppress(PermissionError, FileNotFoundError):
             path.unlink()
     for folder in (path.parent, *new_folders):
         remove_if_empty(folder)

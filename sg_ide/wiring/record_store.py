@@ -9,6 +9,7 @@ from sg_ide.editors.entries import OwnedFile
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, confined, local_path
+from sg_ide.spelling import real_path
 from sg_ide.wiring.drafts import Draft, Drafts
 from sg_ide.wiring.plan import Change
 from sg_ide.wiring.records import FILE_NAME, FileRecord, Records, dump_records, load_records
@@ -92,14 +93,14 @@ class RecordStore:
         self.user.holders[key] = sorted({*self.user.holders.get(key, ()), self._holder})
 
     def holds(self, key: str) -> bool:
-        return self._holder in self.user.holders.get(key, ())
+        return any(map(self._is_own, self.user.holders.get(key, ())))
 
     def release(self, key: str) -> list[str]:
         """Give up the claim, and return the holders that remain and still exist."""
         others = [
             other
             for other in self.user.holders.get(key, ())
-            if other != self._holder
+            if not self._is_own(other)
             and (other == USER_HOLDER or os.path.isdir(os.path.join(other, STATE_DIR)))
         ]
         self.user.holders[key] = others
@@ -110,6 +111,10 @@ class RecordStore:
         for draft, records, loaded in self._opened:
             if (text := dump_records(records)) != loaded:
                 draft.text = with_newline(text, newline_of(draft.original))
+
+    def _is_own(self, holder: str) -> bool:
+        """Release 0.1.0 noted a repository in the letter case in which it was typed."""
+        return holder == self._holder or (os.path.isabs(holder) and real_path(holder) == self._holder)
 
     def _names(self, draft: Draft, place: Records) -> list[str]:
         """A file with hard links may be recorded under another of its names."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sg_ide.atomic import staging_path, write_atomically
+from sg_ide.open_files import remove_file
 from sg_ide.ownership import give_to_folder_owner, make_folders
 from sg_ide.wiring.plan import Change
 
@@ -42,8 +43,8 @@ class RollbackLog:
         write_atomically(self.path, json.dumps({**self._header(), "steps": steps}).encode())
 
     def end(self) -> None:
-        self.path.unlink(missing_ok=True)
-        Path(staging_path(str(self.path))).unlink(missing_ok=True)
+        remove_file(self.path)
+        remove_file(staging_path(str(self.path)))
 
     def roll_back(self) -> bool:
         """Restore each file that still has what the run wrote. Returns whether there was a run to undo."""
@@ -87,12 +88,12 @@ def remove_if_empty(folder: Path) -> bool:
 
 def _undo(step: dict[str, Any]) -> None:
     path, before = Path(step["path"]), _decode(step["before"])
-    Path(staging_path(str(path))).unlink(missing_ok=True)
+    remove_file(staging_path(str(path)))
     content = current_content(path)
     # Release 0.1.0 logged the content itself.
     if step["after"] in (_digest(content), _encode(content)):
         if before is None or step["is_link"]:
-            path.unlink(missing_ok=True)
+            remove_file(path)
         if before is not None:
             make_folders(path.parent)
             if step["is_link"]:

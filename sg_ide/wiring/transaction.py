@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sg_ide.atomic import write_atomically
 from sg_ide.errors import SgError
+from sg_ide.open_files import remove_file
 from sg_ide.ownership import give_to_folder_owner, make_folders
 from sg_ide.repo import local_path
 from sg_ide.wiring.lock import LOCK_NAME, held, repository_state
@@ -76,7 +77,7 @@ def _write_all(plan: Plan, log: RollbackLog) -> None:
 
 def _write(change: Change) -> None:
     if change.after is None or change.kind == "link":
-        change.path.unlink(missing_ok=True)
+        remove_file(change.path)
     if change.after is None:
         return
     make_folders(change.path.parent)

@@ -51,7 +51,7 @@ class Doctor:
 
 @pytest.fixture
 def probing_doctor(repo, capsys, home, monkeypatch):
-    repo.write(FILES).commit()
+    repo.write(FILES)
     monkeypatch.setenv("PATH", str(home / ".local" / "bin"), prepend=os.pathsep)
     return Doctor(repo, capsys)
 

@@ -61,7 +61,7 @@ def test_a_partial_scan_still_injects_what_is_on_disk(claude, monkeypatch):
     assert "return 'new'" in claude.say(DISCOUNT_PROMPT)
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.skipif(sys.platform != "linux", reason="the hook forks only on Linux")
 @pytest.mark.parametrize("is_announced", [False, True], ids=["by a person", "by the agent"])
 def test_a_scan_on_another_core_brings_in_a_new_file(claude, is_announced):
     claude.repo.write({"shop/gifts.py": "def wrap_gift(box):\n    return box.ribbon\n"})

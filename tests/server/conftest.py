@@ -43,7 +43,7 @@ def connect():
 @pytest.fixture
 def project(repo):
     caller = "from shop.pricing import apply_discount\ndef checkout(cart):\n    apply_discount(cart, 5)\n"
-    return repo.write({**FILES, "shop/cart.py": caller}).commit()
+    return repo.write({**FILES, "shop/cart.py": caller})
 
 
 @pytest.fixture

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import jsonschema
+import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SCRIPTS = Path(sys.executable).parent
@@ -14,6 +16,7 @@ SCRIPTS = Path(sys.executable).parent
 # What the system and the test runner need; nothing that leads to a real editor or account.
 KEPT_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_WORKER")
 HOST_ENVIRONMENT = dict(os.environ)
+HAS_GIT = shutil.which("git") is not None
 
 
 def bare_environment(home):
@@ -52,7 +55,17 @@ class Repo:
     def read(self, name):
         return (self.path / name).read_bytes().decode()
 
+    def init(self):
+        """Without git, as under Wine, an empty `.git` folder still marks the root."""
+        if HAS_GIT:
+            self.git("init", "-q")
+        else:
+            (self.path / ".git").mkdir()
+        return self
+
     def git(self, *arguments):
+        if not HAS_GIT:
+            pytest.skip("needs git")
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
         command = ["git", *identity, "-c", "init.defaultBranch=main", *arguments]
         return subprocess.run(command, cwd=self.path, check=True, capture_output=True, text=True).stdout

@@ -11,6 +11,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.deny.places import IN_PROJECT, Place, names_in, user_places
 from sg_ide.index.scan import MISSING, followed_stamp, settled_status
 from sg_ide.repo import STATE_DIR, folders_up_to_checkout
+from sg_ide.spelling import composed
 
 if TYPE_CHECKING:
     from sg_ide.index.patterns import PatternList
@@ -74,7 +75,7 @@ class DenyRules:
             return None
         from sg_ide.index.deny.formats import posix_form
 
-        return self._reason(_composed(f"{posix_form(self._root)}/{path}".rstrip("/")) + "/" * is_folder)
+        return self._reason(composed(f"{posix_form(self._root)}/{path}".rstrip("/")) + "/" * is_folder)
 
     def readable_part(self, path: str, text: str) -> str:
         """Of a document in `.sg/`. The map is made from code, and may be older than a rule."""
@@ -122,7 +123,7 @@ class DenyRules:
 
             # Most editors ignore letter case, and so do the disks of macOS and Windows.
             self._lists = [
-                (path, PatternList([Pattern(_composed(r), *rest) for r, *rest in patterns], re.IGNORECASE))
+                (path, PatternList([Pattern(composed(r), *rest) for r, *rest in patterns], re.IGNORECASE))
                 for path, file in sorted(self._files.items())
                 if (patterns := file["patterns"])
             ]
@@ -174,12 +175,3 @@ class DenyRules:
 def _meaning(files: dict[str, dict[str, Any]]) -> dict[str, object]:
     """An editor rewrites its settings for many reasons that are no change to these rules."""
     return {path: file["patterns"] for path, file in files.items() if file["patterns"]}
-
-
-def _composed(text: str) -> str:
-    """macOS may store an accent apart from its letter."""
-    if text.isascii():
-        return text
-    import unicodedata
-
-    return unicodedata.normalize("NFC", text)
