@@ -17,7 +17,8 @@ _POWERSHELL_OPTIONS = ("-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Byp
 
 
 class Process(NamedTuple):
-    argv: list[str]
+    # cmd gets its command line as it is, since it does not read quotes as other programs do.
+    argv: list[str] | str
     stdin: str
     cwd: str
     env: Environment
@@ -76,7 +77,7 @@ def require_program(name: str, env: Environment) -> str:
     raise SgError(f"`{name}` was not found")
 
 
-def _shell_words(launch: Launch, command: str, event: str, env: Environment, scratch: str) -> list[str]:
+def _shell_words(launch: Launch, command: str, event: str, env: Environment, scratch: str) -> list[str] | str:
     def saved(name: str, text: str) -> str:
         path = os.path.join(scratch, name)
         with open(path, "w", encoding="utf-8", newline="") as file:
@@ -94,8 +95,8 @@ def _shell_words(launch: Launch, command: str, event: str, env: Environment, scr
             return [_bash(env) or "/bin/sh", "-c", f"{command} <<'CURSOR_HOOK_EOF'\n{event}\nCURSOR_HOOK_EOF"]
         case "shell script":
             return ["/bin/sh", saved("hook", command)]
-        case "cmd":
-            return [require_program(env.get("COMSPEC", "cmd"), env), "/c", command]
+        case "cmd" | "PowerShell or cmd" if launch.way == "cmd" or not _find_powershell(env):
+            return f'"{require_program(env.get("COMSPEC", "cmd"), env)}" /c "{command}"'
         case "Git Bash or PowerShell" if bash := _bash(env):
             return [bash, "-c", command]
         case "PowerShell script":
@@ -109,7 +110,11 @@ def _shell_words(launch: Launch, command: str, event: str, env: Environment, scr
 
 
 def _powershell(env: Environment) -> list[str]:
-    return [find_program("pwsh", env) or require_program("powershell", env), *_POWERSHELL_OPTIONS]
+    return [_find_powershell(env) or require_program("powershell", env), *_POWERSHELL_OPTIONS]
+
+
+def _find_powershell(env: Environment) -> str | None:
+    return find_program("pwsh", env) or find_program("powershell", env)
 
 
 def _bash(env: Environment) -> str | None:

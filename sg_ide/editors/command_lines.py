@@ -17,11 +17,23 @@ _EITHER_SHELL = (
     "if ($sg_event) {{$OutputEncoding=[Text.Encoding]::UTF8; $sg_event | & $sg_ide {arguments}}} "
     r"else {{& $sg_ide {arguments}}}; exit 0; '\'; eval {posix} 2>/dev/null"
 )
+_FOUND_BY_POWERSHELL = "(gcm sg-ide,~/.local/bin/sg-ide.exe -Type Application -ea Ignore)[0]"
 PORTABLE_HOOK = _EITHER_SHELL.format(
-    program="(gcm sg-ide,~/.local/bin/sg-ide.exe -Type Application -ea Ignore)[0]",
+    program=_FOUND_BY_POWERSHELL,
     arguments="hook",
     # Gemini CLI would paste the text of a plain `$PATH` into the command.
     posix="'PATH=${PATH-}:~/.local/bin sg-ide hook || true'",
+)
+# For PowerShell or cmd, which takes all before the `&` for a value to set. With that variable, it does not
+# look for programs in the working directory.
+_POWERSHELL_OR_CMD = (
+    "set NoDefaultCurrentDirectoryInExePath=1; trap {{exit 0}}; . {program} {arguments}; exit 0 "
+    "# & {cmd} 2>nul & exit 0"
+)
+WINDOWS_HOOK = _POWERSHELL_OR_CMD.format(
+    program=_FOUND_BY_POWERSHELL,
+    arguments="hook",
+    cmd=r'sg-ide hook 2>nul || "%USERPROFILE%\.local\bin\sg-ide.exe" hook',
 )
 # For a POSIX shell or cmd. In cmd the first command fails, and the second one runs.
 SH_OR_CMD_HOOK = "eval 'PATH=${PATH-}:~/.local/bin sg-ide hook; true' 2>/dev/null || sg-ide hook || exit 0"
@@ -46,11 +58,19 @@ def hook_by_path(command: Sequence[str]) -> str:
     program = command[0].replace("\\", "/") if re.match(r"[A-Za-z]:\\", command[0]) else command[0]
     arguments = [*command[1:], "hook"]
     # A single quote would end the word in which a POSIX shell skips PowerShell's half.
-    escaped = re.sub('([`$"“”„])', r"`\1", program).replace("'", "$([char]39)")
+    quoted = _powershell_string(program).replace("'", "$([char]39)")
     posix = shlex.quote(f"{shlex.join([program, *arguments])} || true")
     # PowerShell parses this half too, and ends a string at a typographic apostrophe.
     posix = re.sub("([‘’‚‛])", r"""'"\1"'""", posix)
-    return _EITHER_SHELL.format(program=f'"{escaped}"', arguments=" ".join(arguments), posix=posix)
+    return _EITHER_SHELL.format(program=quoted, arguments=" ".join(arguments), posix=posix)
+
+
+def windows_hook_by_path(command: Sequence[str]) -> str:
+    """`WINDOWS_HOOK`'s equal for one installation's `command`."""
+    arguments = " ".join([*command[1:], "hook"])
+    return _POWERSHELL_OR_CMD.format(
+        program=_powershell_string(command[0]), arguments=arguments, cmd=f'"{command[0]}" {arguments}'
+    )
 
 
 def with_program(script: str, suffix: str, program: str) -> str:
@@ -105,3 +125,8 @@ def _runs(words: list[str], subcommand: str) -> bool:
 def _powershell_word(word: str) -> str:
     # PowerShell also ends a string at a typographic apostrophe.
     return "'" + re.sub("(['‘’‚‛])", r"\1\1", word) + "'"
+
+
+def _powershell_string(text: str) -> str:
+    """In double quotes, which cmd respects too."""
+    return '"' + re.sub('([`$"“”„])', r"`\1", text) + '"'

@@ -6,7 +6,7 @@ Way = Literal[
     # The words themselves, with the editor's PATH or with that of the user's login shell.
     "direct", "login PATH",
     # A line in a shell, with the event on standard input. "user's shell" is $SHELL.
-    "sh", "bash", "user's shell", "PowerShell", "Git Bash or PowerShell", "cmd",
+    "sh", "bash", "user's shell", "PowerShell", "Git Bash or PowerShell", "PowerShell or cmd", "cmd",
     # Cursor's transports, which build the event or its pipe into the line.
     "here-document", "PowerShell here-string", "PowerShell pipe",
     # Our own files.

@@ -24,6 +24,8 @@ NAMESPACES = ["--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 @functools.cache
 def isolation():
     """The words before a command that give it no network and end its children with it, or none."""
+    if sys.platform != "linux":
+        return []
     for words in (["unshare", *NAMESPACES], ["unshare", "--map-root-user", *NAMESPACES]):
         if subprocess.run(["env", *words, "true"], capture_output=True).returncode == 0:
             return words
@@ -64,7 +66,7 @@ def converse(name, program, folder, prompt, calls=(), next_run=None):
 
 def _run_job(name, program, folder, prompt, calls, next_run, isolated):
     if isolated:
-        _raise_loopback()
+        raise_loopback()
     scratch = Path.home().parent
     (scratch / "tmp").mkdir(exist_ok=True)
     os.chdir(folder)
@@ -91,7 +93,7 @@ def _run_job(name, program, folder, prompt, calls, next_run, isolated):
     print(json.dumps(model.requests))
 
 
-def _raise_loopback():
+def raise_loopback():
     import fcntl
 
     set_interface_flags, up = 0x8914, 0x1

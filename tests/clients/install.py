@@ -27,13 +27,20 @@ def host_program(name):
 
 def install(client):
     """The path of the client's program."""
-    if sys.platform == "win32":
-        pytest.skip("the recipes for the real clients are written for Linux and macOS")
-    npm = host_program("npm")
-    package = client.package.format(platform=PLATFORM)
-    options = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"]
-    folder = _install_once(package, lambda folder: [npm, "install", "--prefix", folder, *options, package])
-    return next((folder / "node_modules").glob(client.program))
+    on_windows = sys.platform == "win32"
+    if on_windows and not client.windows_program:
+        pytest.skip("this client's recipe is written for Linux and macOS")
+    folder = from_npm(client.package.format(platform=PLATFORM))
+    return next(folder.glob(client.windows_program if on_windows else client.program))
+
+
+def from_npm(package, *options):
+    """The `node_modules` folder that holds the package."""
+    words = ["install", "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", *options, package]
+    return (
+        _install_once(package, lambda folder: [host_program("npm"), *words, "--prefix", folder])
+        / "node_modules"
+    )
 
 
 def install_zed(client):
@@ -42,25 +49,27 @@ def install_zed(client):
     has_driver = glob.glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
     if not has_driver or not all(shutil.which(name, path=os.defpath) for name in ("Xvfb", "xdotool")):
         pytest.skip("Zed needs Debian's xvfb, xdotool and mesa-vulkan-drivers, which .ci/run installs")
-    return _from_conda_forge(client.package) / client.program
+    return from_conda_forge(client.package) / client.program
 
 
 def powershell():
     """A command for PowerShell 7 that works in a bare environment."""
     if found := shutil.which("pwsh", path=HOST_ENVIRONMENT.get("PATH")):
         return [found]
-    prefix = _from_conda_forge("powershell")
+    prefix = from_conda_forge("powershell")
     settings = [f"DOTNET_ROOT={prefix}/lib/dotnet", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"]
     return ["/usr/bin/env", *settings, "POWERSHELL_TELEMETRY_OPTOUT=1", str(prefix / "bin" / "pwsh")]
 
 
-def _from_conda_forge(package):
+def from_conda_forge(package, system=None):
     """The package's prefix."""
     micromamba = shutil.which("micromamba", path=HOST_ENVIRONMENT.get("PATH"))
     if not micromamba:
         pytest.skip(f"micromamba is not installed, so {package} cannot be had from conda-forge")
-    create = [micromamba, "create", "--yes", "--quiet", "--channel", "conda-forge", package, "--prefix"]
-    return _install_once(package.replace("=", "@"), lambda folder: [*create, folder / "env"]) / "env"
+    create = [micromamba, "create", "--yes", "--quiet", "--channel", "conda-forge", package]
+    create += ["--platform", system] if system else []
+    name = package.replace("=", "@") + (f"-{system}" if system else "")
+    return _install_once(name, lambda folder: [*create, "--prefix", folder / "env"]) / "env"
 
 
 def _install_once(name, command_for):

@@ -22,6 +22,8 @@ class Client(NamedTuple):
     """Its name for `wire`, where that is not its name here."""
     driver: tuple[str, ...] = ()
     """The command that runs a client which has no headless mode."""
+    windows_program: str = ""
+    """Only a client that has one is run on Windows."""
 
 
 def write_in_home(name, text):
@@ -152,7 +154,13 @@ CLIENTS = {
     "claude-code": Client(
         "@anthropic-ai/claude-code-{platform}@2.1.358", "@anthropic-ai/*/claude", "mcp__sg__", claude_code
     ),
-    "codex": Client("@openai/codex@0.177.3-{platform}", "@openai/*/vendor/*/bin/codex", "mcp__sg__", codex),
+    "codex": Client(
+        "@openai/codex@0.177.3-{platform}",
+        "@openai/*/vendor/*/bin/codex",
+        "mcp__sg__",
+        codex,
+        windows_program="@openai/*/vendor/*/bin/codex.exe",
+    ),
     "cline": Client("@cline/cli-{platform}@3.0.76", "@cline/*/bin/cline", "sg__", cline),
     "copilot": Client("@github/copilot-{platform}@1.0.102", "@github/*/copilot", "sg-", copilot),
     "gemini": Client("@google/gemini-cli@0.72.0", ".bin/gemini", "mcp_sg_", gemini),

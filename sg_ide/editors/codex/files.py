@@ -3,7 +3,7 @@ from typing import Any
 
 from sg_ide.editors.codex.approvals import read_approvals
 from sg_ide.editors.codex.session_rules import CUT_BYTES
-from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
+from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK, WINDOWS_HOOK, windows_hook_by_path
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.launches import Ways
@@ -26,7 +26,9 @@ def _entries(site: Site) -> list[ConfigEntry]:
     own = {**site.server(), "omit_tools_from": ["deferred"]}
     handler = site.handler()
     if handler["command"] == PORTABLE_HOOK:
-        handler |= {"command": POSIX_HOOK, "commandWindows": PORTABLE_HOOK}
+        handler |= {"command": POSIX_HOOK, "commandWindows": WINDOWS_HOOK}
+    elif site.machine.windows:
+        handler["commandWindows"] = windows_hook_by_path(site.machine.command)
     return [
         Servers(folder / "config.toml", ("mcp_servers",), own, site.team, SETTINGS),
         Hooks(folder / "hooks.json", ("hooks",), EVENTS, handler, rejects=("comments", "BOM")),
@@ -72,5 +74,5 @@ EDITOR = Editor(
     approval="Start `codex`, trust the folder, then trust the hooks; `codex exec` skips them until then.",
     user_approval="Start `codex` and trust the hooks; `codex exec` skips them until then.",
     read_approvals=read_approvals,
-    hook_ways=Ways(posix=("user's shell",), windows=("PowerShell",)),
+    hook_ways=Ways(posix=("user's shell",), windows=("PowerShell or cmd",)),
 )
