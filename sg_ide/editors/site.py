@@ -35,14 +35,14 @@ class Site:
         program = self.machine.command if absolute or self.scope != "project" else (PROGRAM,)
         return {"command": program[0], "args": [*program[1:], "serve", *arguments]}
 
-    def handler(self) -> dict[str, Any]:
-        """A command hook: the portable one wherever it will find this installation."""
+    def handler(self, *, private: bool = False) -> dict[str, Any]:
+        """A command hook: the portable one in a shared file, and wherever it will find this installation."""
         machine = self.machine
         # Elsewhere than on Windows, a link in ~/.local/bin lets it find the script.
         is_found = len(machine.command) == 1 and (
-            not machine.windows or command_lines.hook_finds_program(machine)
+            not machine.windows or machine.find_program(PROGRAM, [*machine.editor_path(), machine.user_bin])
         )
-        is_portable = self.scope == "project" or is_found
+        is_portable = (self.scope == "project" and not private) or is_found
         command = command_lines.PORTABLE_HOOK if is_portable else command_lines.hook_by_path(machine.command)
         return {"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from sg_ide.editors.entries import ConfigEntry
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.repo import STATE_DIR, refuse_link
 from sg_ide.wiring.checkout import Checkout
 from sg_ide.wiring.document import Document
 from sg_ide.wiring.jsonc import JsonDocument
@@ -101,6 +102,8 @@ class Drafts:
 
     def check_link(self, path: Path) -> bool:
         """Whether a link in the repository leads to `path`. Raises for one that is not to be followed."""
+        if path.parts[:1] == (STATE_DIR,):
+            refuse_link(str(self.root), path.as_posix())
         real = self.checkout.follow(path)
         linked = not path.is_absolute() and real != self.root / path
         if linked and not self.request.follow_links and not self._is_safe_link(path, real):
@@ -172,10 +175,11 @@ def _read(path: Path) -> bytes | None:
         if status.st_size > MAX_FILE_BYTES:
             raise MalformedError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
         content = path.read_bytes()
-    except FileNotFoundError:
-        return None
-    except NotADirectoryError as error:
-        blocker = next(parent for parent in path.parents if parent.exists())
+    except (FileNotFoundError, NotADirectoryError) as error:
+        # Windows raises the first for both.
+        blocker = next((parent for parent in path.parents if parent.exists()), None)
+        if blocker is None or blocker.is_dir():
+            return None
         raise MalformedError(
             f"cannot be created, because {blocker.name} is a file and not a folder"
         ) from error

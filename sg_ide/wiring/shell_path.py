@@ -19,8 +19,7 @@ _FISH_LINE = f"contains -- $HOME/.local/bin $PATH; or {_FISH_COMMAND}  {_MARK}"
 
 def is_missing(machine: Machine) -> bool:
     """Whether an editor that is started from this shell, outside any virtual environment, lacks `sg-ide`."""
-    folders = machine.editor_environment()["PATH"].split(";" if machine.windows else ":")
-    on_path = list(map(Path, filter(None, folders)))
+    on_path = machine.editor_path()
     return not (machine.can_link and machine.user_bin in on_path) and not machine.find_program(
         PROGRAM, on_path
     )

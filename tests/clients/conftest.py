@@ -10,5 +10,7 @@ def shop(repo):
     repo.write(FILES)
     if HAS_GIT:
         repo.commit()
+    else:
+        repo.write({".git/HEAD": "ref: refs/heads/main\n"})
     repo.run("constraint", "add", CONSTRAINT)
     return repo

@@ -84,6 +84,8 @@ def run_in_wine(python, wheel, *arguments):
         "LANG": "C.UTF-8",
         "WINEPREFIX": str(DRIVE.parent),
         "WINEDEBUG": "-all",
+        # Microsoft's C runtime, which comes with Python. Wine's own does not say why a lock failed.
+        "WINEDLLOVERRIDES": "ucrtbase=native,builtin",
         "WINEPATH": ";".join(folders),
         "SG_TEST_CLIENTS": windows_path(CACHE),
     }

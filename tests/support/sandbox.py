@@ -17,6 +17,7 @@ SCRIPTS = Path(sys.executable).parent
 KEPT_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_WORKER")
 HOST_ENVIRONMENT = dict(os.environ)
 HAS_GIT = shutil.which("git") is not None
+needs_git = pytest.mark.skipif(not HAS_GIT, reason="needs git")
 
 
 def bare_environment(home):
@@ -56,11 +57,9 @@ class Repo:
         return (self.path / name).read_bytes().decode()
 
     def init(self):
-        """Without git, as under Wine, an empty `.git` folder still marks the root."""
+        """Without git, as under Wine, it stays a plain folder, and tests that call git are skipped."""
         if HAS_GIT:
             self.git("init", "-q")
-        else:
-            (self.path / ".git").mkdir()
         return self
 
     def git(self, *arguments):
