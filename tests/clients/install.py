@@ -27,11 +27,11 @@ def host_program(name):
 
 def install(client):
     """The path of the client's program."""
-    on_windows = sys.platform == "win32"
-    if on_windows and not client.windows_program:
+    if sys.platform != "win32":
+        return next(from_npm(client.package.format(platform=PLATFORM)).glob(client.program))
+    if not client.windows_package:
         pytest.skip("this client's recipe is written for Linux and macOS")
-    folder = from_npm(client.package.format(platform=PLATFORM))
-    return next(folder.glob(client.windows_program if on_windows else client.program))
+    return next(from_npm(client.windows_package).glob(f"{client.program}.exe"))
 
 
 def from_npm(package, *options):

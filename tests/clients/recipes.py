@@ -22,7 +22,7 @@ class Client(NamedTuple):
     """Its name for `wire`, where that is not its name here."""
     driver: tuple[str, ...] = ()
     """The command that runs a client which has no headless mode."""
-    windows_program: str = ""
+    windows_package: str = ""
     """Only a client that has one is run on Windows."""
 
 
@@ -159,7 +159,8 @@ CLIENTS = {
         "@openai/*/vendor/*/bin/codex",
         "mcp__sg__",
         codex,
-        windows_program="@openai/*/vendor/*/bin/codex.exe",
+        # 0.172 and 0.177 stop at start under Wine 8, which gives the wrong error for unlocking a file twice.
+        windows_package="@openai/codex@0.160.1-win32-x64",
     ),
     "cline": Client("@cline/cli-{platform}@3.0.76", "@cline/*/bin/cline", "sg__", cline),
     "copilot": Client("@github/copilot-{platform}@1.0.102", "@github/*/copilot", "sg-", copilot),

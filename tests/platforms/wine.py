@@ -39,7 +39,7 @@ def main(arguments):
         print(f"The Windows tests are skipped: {reason}.")
         return 0
     if shutil.which("npm"):
-        from_npm(CLIENTS["codex"].package.format(platform="win32-x64"), "--force")
+        from_npm(CLIENTS["codex"].windows_package, "--force")
     FOLDER.mkdir(exist_ok=True)
     with FileLock(FOLDER / "run.lock", wait_seconds=RUN_SECONDS):
         wheel = install_wheels(python)

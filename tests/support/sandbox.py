@@ -5,13 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import jsonschema
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-SCRIPTS = Path(sys.executable).parent
+SCRIPTS = Path(sysconfig.get_path("scripts"))
 
 # What the system and the test runner need; nothing that leads to a real editor or account.
 KEPT_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_WORKER")
@@ -21,13 +22,21 @@ needs_git = pytest.mark.skipif(not HAS_GIT, reason="needs git")
 
 
 def bare_environment(home):
+    roaming, local = str(home / "AppData" / "Roaming"), str(home / "AppData" / "Local")
+    # These ask Windows for the user's folders, whatever USERPROFILE says.
+    overrides = {
+        "WIN_PD_OVERRIDE_APPDATA": roaming,
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": local,
+        "CODEX_HOME": str(home / ".codex"),
+    }
     system_path = HOST_ENVIRONMENT["PATH"] if os.name == "nt" else os.defpath
     return {
         **{name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ},
         "HOME": str(home),
         "USERPROFILE": str(home),
-        "APPDATA": str(home / "AppData" / "Roaming"),
-        "LOCALAPPDATA": str(home / "AppData" / "Local"),
+        "APPDATA": roaming,
+        "LOCALAPPDATA": local,
+        **(overrides if os.name == "nt" else {}),
         "PATH": os.pathsep.join([str(SCRIPTS), system_path]),
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
