@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sg_ide.spelling import folded
+
 MAX_ALTERNATIVES = 256
 MAX_STEPS = 400_000
 """For all the globs put to one `PathMatcher`. A step is about one comparison of a name."""
@@ -27,7 +29,7 @@ def split_globs(text: str) -> tuple[str, ...]:
 
 class PathMatcher:
     def __init__(self, paths: Iterable[str]) -> None:
-        self._paths = {path: path.lower() for path in paths}
+        self._paths = {path: folded(path) for path in paths}
         self._all = "\n".join(self._paths.values())
         self._known: dict[str, set[str]] = {}
         self._compiled: set[str] = set()
@@ -46,7 +48,7 @@ class PathMatcher:
     def _named_by(self, glob: str) -> set[str]:
         if glob not in self._known:
             self._known[glob] = {
-                path for each in self._expand_braces(glob.lower()) for path in self._find(each)
+                path for each in self._expand_braces(folded(glob)) for path in self._find(each)
             }
         return self._known[glob]
 

@@ -27,11 +27,9 @@ def host_program(name):
 
 def install(client):
     """The path of the client's program."""
-    if sys.platform != "win32":
-        return next(from_npm(client.package.format(platform=PLATFORM)).glob(client.program))
-    if not client.windows_package:
-        pytest.skip("this client's recipe is written for Linux and macOS")
-    return next(from_npm(client.windows_package).glob(f"{client.program}.exe"))
+    if sys.platform == "win32":
+        pytest.skip("the recipes for the real clients are written for Linux and macOS")
+    return next(from_npm(client.package.format(platform=PLATFORM)).glob(client.program))
 
 
 def from_npm(package, *options):

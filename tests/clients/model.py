@@ -48,7 +48,12 @@ def anthropic_events(call):
 
 
 def responses_events(call):
-    if call:
+    if call and "." in call["name"]:
+        # Other models call a server's tool directly, by its namespace and name.
+        namespace, name = call["name"].split(".")
+        item = {"type": "function_call", "call_id": call["id"], "namespace": namespace, "name": name}
+        item["arguments"] = json.dumps(call["arguments"])
+    elif call:
         # Codex's default model reaches every tool through a script.
         script = f"text(await tools.{call['name']}({json.dumps(call['arguments'])}))"
         item = {"type": "custom_tool_call", "call_id": call["id"], "name": "exec", "input": script}

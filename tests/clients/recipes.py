@@ -22,8 +22,6 @@ class Client(NamedTuple):
     """Its name for `wire`, where that is not its name here."""
     driver: tuple[str, ...] = ()
     """The command that runs a client which has no headless mode."""
-    windows_package: str = ""
-    """Only a client that has one is run on Windows."""
 
 
 def write_in_home(name, text):
@@ -58,6 +56,8 @@ trust_level = "trusted"
 def codex(url, prompt):
     write_in_home(".codex/config.toml", codex_config(url, find_root(".")))
     arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", prompt]
+    # The program that runs the default model's scripts crashes under Wine.
+    arguments += ["--model", "mock"] if sys.platform == "win32" else []
     return [arguments], {"KEY": KEY}
 
 
@@ -154,14 +154,7 @@ CLIENTS = {
     "claude-code": Client(
         "@anthropic-ai/claude-code-{platform}@2.1.358", "@anthropic-ai/*/claude", "mcp__sg__", claude_code
     ),
-    "codex": Client(
-        "@openai/codex@0.177.3-{platform}",
-        "@openai/*/vendor/*/bin/codex",
-        "mcp__sg__",
-        codex,
-        # 0.172 and 0.177 stop at start under Wine 8, which gives the wrong error for unlocking a file twice.
-        windows_package="@openai/codex@0.160.1-win32-x64",
-    ),
+    "codex": Client("@openai/codex@0.177.3-{platform}", "@openai/*/vendor/*/bin/codex", "mcp__sg__", codex),
     "cline": Client("@cline/cli-{platform}@3.0.76", "@cline/*/bin/cline", "sg__", cline),
     "copilot": Client("@github/copilot-{platform}@1.0.102", "@github/*/copilot", "sg-", copilot),
     "gemini": Client("@google/gemini-cli@0.72.0", ".bin/gemini", "mcp_sg_", gemini),
@@ -178,3 +171,5 @@ CLIENTS = {
         driver=(sys.executable, str(Path(__file__).with_name("zed_session.py"))),
     ),
 }
+# 0.172 and 0.177 stop at start under Wine 8, which gives the wrong error for unlocking a file twice.
+WINDOWS_CODEX = "@openai/codex@0.160.1-win32-x64"

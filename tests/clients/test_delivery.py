@@ -38,8 +38,6 @@ def edit_call(name, path):
 
 @pytest.fixture
 def node(home, monkeypatch):
-    if os.name == "nt":
-        return
     (home / "bin").mkdir()
     (home / "bin" / "node").symlink_to(host_program("node"))
     monkeypatch.setenv("PATH", str(home / "bin"), prepend=os.pathsep)

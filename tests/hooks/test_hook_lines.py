@@ -5,7 +5,14 @@ import subprocess
 
 import pytest
 
-from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK, SH_OR_CMD_HOOK, hook_by_path
+from sg_ide.editors.command_lines import (
+    PORTABLE_HOOK,
+    POSIX_HOOK,
+    SH_OR_CMD_HOOK,
+    WINDOWS_HOOK,
+    hook_by_path,
+    windows_hook_by_path,
+)
 from tests.clients.install import host_program, powershell
 from tests.clients.project import BODY, FILES, PROMPT
 
@@ -52,19 +59,28 @@ def test_line_is_silent_without_the_tool_and_passes_the_event_once_with_it(run_l
     assert stand_in.events() == [EVENT]
 
 
-@pytest.mark.parametrize("line", [POSIX_HOOK, SH_OR_CMD_HOOK])
-def test_the_other_lines_do_the_same_in_a_posix_shell(run_line, stand_in, line):
-    assert run_line("sh", line) == ""
+@pytest.mark.parametrize(
+    ("form", "line"), [("sh", POSIX_HOOK), ("sh", SH_OR_CMD_HOOK), ("PowerShell", WINDOWS_HOOK)]
+)
+def test_the_other_lines_do_the_same(run_line, stand_in, form, line):
+    assert run_line(form, line) == ""
     stand_in.install("echo reply; exit 2")
-    assert run_line("sh", line) == "reply"
+    assert run_line(form, line) == "reply"
     assert stand_in.events() == [EVENT]
 
 
-@pytest.mark.parametrize("form", ["Cursor's here-document", "Cursor's pipe"])
-def test_line_finds_an_awkward_path(run_line, stand_in, home, form):
+@pytest.mark.parametrize(
+    ("form", "line_for"),
+    [
+        ("Cursor's here-document", hook_by_path),
+        ("Cursor's pipe", hook_by_path),
+        ("PowerShell", windows_hook_by_path),
+    ],
+)
+def test_line_finds_an_awkward_path(run_line, stand_in, home, form, line_for):
     stand_in.install("echo reply")
     folder = (home / ".local" / "bin").rename(home / 'o\'brien’s “café” [a] $(touch x); `y` "z"')
-    assert run_line(form, hook_by_path([str(folder / "sg-ide")])) == "reply"
+    assert run_line(form, line_for([str(folder / "sg-ide")])) == "reply"
     assert stand_in.events() == [EVENT]
 
 

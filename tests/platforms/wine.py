@@ -15,7 +15,7 @@ import pytest
 from sg_ide.locking import FileLock
 from tests.clients.conversation import isolation, raise_loopback
 from tests.clients.install import CACHE, PLATFORM, from_conda_forge, from_npm
-from tests.clients.recipes import CLIENTS
+from tests.clients.recipes import WINDOWS_CODEX
 from tests.support.sandbox import CHECKOUT
 
 # Later versions ask WMI for the platform, which crashes Wine 8.
@@ -39,7 +39,7 @@ def main(arguments):
         print(f"The Windows tests are skipped: {reason}.")
         return 0
     if shutil.which("npm"):
-        from_npm(CLIENTS["codex"].windows_package, "--force")
+        from_npm(WINDOWS_CODEX, "--force")
     FOLDER.mkdir(exist_ok=True)
     with FileLock(FOLDER / "run.lock", wait_seconds=RUN_SECONDS):
         wheel = install_wheels(python)
@@ -53,7 +53,7 @@ def main(arguments):
 
 def listed_tests():
     lines = Path(__file__).with_name("wine_tests.txt").read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+    return ["-q", "-n", "auto", *(line for line in lines if line and not line.startswith("#"))]
 
 
 def install_wheels(python):
