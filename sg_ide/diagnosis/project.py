@@ -66,7 +66,7 @@ def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
 
 def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
     """A hook that fails before it knows its repository leaves its traceback in the user's state folder."""
-    failures = _recent_failures(FAILURE_LOG, root, os.path.expanduser("~"))
+    failures = recent_failures(FAILURE_LOG, root, os.path.expanduser("~"))
     for path, failed_at, cause in failures:
         detail = f"The hook failed {time_ago(failed_at)} ({cause})"
         fix = f"{path} has the traceback. Delete it once `sg-ide why PROMPT` works."
@@ -74,7 +74,7 @@ def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
             yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
         else:
             yield Finding("failures", "fault", f"{detail}.", fix)
-    lapses = _recent_failures(RECORDS_LOG, root)
+    lapses = recent_failures(RECORDS_LOG, root)
     for path, failed_at, cause in lapses:
         detail = f"A log or cache could not be used {time_ago(failed_at)} ({cause}), so context may repeat."
         yield Finding(
@@ -82,7 +82,7 @@ def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
         )
     if not failures and not lapses:
         yield Finding("failures", "ok", "The hook has not failed in the last week.")
-    for path, failed_at, cause in _recent_failures(CRASH_LOG, root):
+    for path, failed_at, cause in recent_failures(CRASH_LOG, root):
         detail = f"A command failed {time_ago(failed_at)} ({cause})."
         yield Finding(
             "failures", "warning", detail, f"{path} has the traceback. Delete it once the command works."
@@ -95,7 +95,7 @@ def check_models(environ: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding("optional", "ok" if is_ready else "info", f"{subject}: {detail}")
 
 
-def _recent_failures(name: str, *folders: str) -> list[tuple[str, float, str]]:
+def recent_failures(name: str, *folders: str) -> list[tuple[str, float, str]]:
     paths = {place(folder, name) for folder in folders for place in (failure_path, spare_failure_path)}
     return [failure for path in sorted(paths) if (failure := _recent_failure(path))]
 

@@ -225,8 +225,9 @@ def test_our_own_rules_file_is_not_called_hidden(doctor):
     assert doctor.problems() == []
 
 
-def test_a_fresh_worktree_has_nothing_to_fix(doctor, repo, tmp_path):
-    doctor.wire("claude-code", "cursor")
+def test_a_fresh_worktree_has_nothing_to_fix(doctor, repo, home, tmp_path):
+    (home / ".codeium" / "windsurf").mkdir(parents=True)
+    doctor.wire("claude-code", "cursor", "windsurf")
     repo.commit().git("worktree", "add", "-q", str(tmp_path / "tree"))
     repo.root = str(tmp_path / "tree")
     assert doctor.problems() == []

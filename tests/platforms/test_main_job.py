@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import anyio
 import pytest
@@ -12,6 +13,7 @@ from mcp import Client, StdioServerParameters
 
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import EDITORS
+from sg_ide.index.freshness import index_for_prompt
 from sg_ide.memory.log_queries import all_entries
 from tests.clients.project import BODY, CONSTRAINT, FILES, PROMPT
 from tests.support.sandbox import SCRIPTS, Repo
@@ -68,6 +70,18 @@ def test_wire_prompt_edit_and_unwire(project, home):
     edited.write_bytes(original["shop/grüße.py"][0])
     project.run("unwire", "--yes", "--purge")
     assert (snapshot(project.path, state=True), files_in(home)) == (original, {})
+
+
+def test_an_edit_that_keeps_size_and_modification_time_reaches_the_second_prompt(shop):
+    path = shop.path / "shop" / "pricing.py"
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"// 100", b"// 999"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    served = []
+    for _ in range(2):
+        with index_for_prompt(shop.root, time.monotonic() + 60) as index:
+            served.append("".join(index.lines("shop/pricing.py") or ()))
+    assert "// 100" not in served[0] and "// 999" in served[1]
 
 
 def test_the_server_answers_and_keeps_no_file_open(project):

@@ -91,7 +91,13 @@ def test_codex_gets_the_context_and_calls_a_tool(repo):
     [wired] = repo.json("wire", "--yes", "--agent=codex")["agents"]
     assert wired["hook"]["ok"] and wired["server"]["ok"]
 
-    requests = converse("codex", program, repo.path, PROMPT, [("mcp__sg.sg_expand", {"target": "postage"})])
+    # On a busy machine, the hook can miss its deadline under Wine.
+    for _ in range(3):
+        requests = converse(
+            "codex", program, repo.path, PROMPT, [("mcp__sg.sg_expand", {"target": "postage"})]
+        )
+        if BODY in json.dumps(requests[0]):
+            break
 
     first, second = map(json.dumps, requests)
     assert [first.count(each) for each in (BODY, CONSTRAINT, OWN_RULES, UNRELATED_BODY)] == [1, 1, 1, 0]

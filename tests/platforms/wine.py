@@ -48,12 +48,13 @@ def main(arguments):
         reaper = ["sh", "-c", '"$@"; exit', "sh"]
         inner = "import sys, tests.platforms.wine as wine; sys.exit(wine.run_in_wine(*sys.argv[1:]))"
         command = [*isolation(), *reaper, sys.executable, "-c", inner, python, wheel]
-        return subprocess.run([*command, *(arguments or listed_tests())], cwd=CHECKOUT).returncode
+        arguments = arguments or ["--quiet", "--tb=short", "-n", "auto", *listed_tests()]
+        return subprocess.run([*command, *arguments], cwd=CHECKOUT).returncode
 
 
 def listed_tests():
     lines = Path(__file__).with_name("wine_tests.txt").read_text(encoding="utf-8").splitlines()
-    return ["-q", "-n", "auto", *(line for line in lines if line and not line.startswith("#"))]
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def install_wheels(python):
