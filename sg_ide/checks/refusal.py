@@ -8,6 +8,7 @@ from sg_ide.editors.tool_requests import ToolRequest, patched_files, tool_reques
 from sg_ide.memory.guards import BEFORE_TOOL, Guard
 from sg_ide.memory.in_force import guards_in_force
 from sg_ide.repo import path_inside
+from sg_ide.spelling import real_path
 
 MAX_MATCHES_OF_WORD = 200
 MAX_RULE_CHARS = 2_000
@@ -85,7 +86,7 @@ def _names_of(root: str, folder: str, word: str) -> list[str]:
         return []
     word = os.path.expanduser(word.removeprefix("$PWD/").removeprefix("${PWD}/"))
     real = path_inside(root, folder, word, must_exist=False)
-    named = os.path.normpath(os.path.join(os.path.realpath(folder), word))
+    named = os.path.normpath(os.path.join(real_path(folder), word))
     link = named[len(root) + 1 :].replace(os.sep, "/") if named.startswith(root + os.sep) else None
     return list(dict.fromkeys(filter(None, (real, link))))
 

@@ -15,6 +15,7 @@ from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import EDITORS
 from sg_ide.index.freshness import index_for_prompt
 from sg_ide.memory.log_queries import all_entries
+from sg_ide.runtime.hook import answer
 from tests.clients.project import BODY, CONSTRAINT, FILES, PROMPT
 from tests.support.sandbox import SCRIPTS, Repo
 from tests.wiring.support import files_in, machine_at, snapshot, wire_on
@@ -70,6 +71,22 @@ def test_wire_prompt_edit_and_unwire(project, home):
     edited.write_bytes(original["shop/grüße.py"][0])
     project.run("unwire", "--yes", "--purge")
     assert (snapshot(project.path, state=True), files_in(home)) == (original, {})
+
+
+def test_a_forbidden_edit_is_refused_by_this_systems_form_of_its_path(project):
+    project.run("constraint", "add", "Rates are generated", "--glob", "shop/rates/**", "--forbid-edit")
+
+    def reply_to(name):
+        event = {
+            "hook_event_name": "PreToolUse",
+            "session_id": name,
+            "cwd": project.root,
+            "tool_name": "Write",
+        }
+        event["tool_input"] = {"file_path": str(project.path / "shop" / name / "new.py"), "content": ""}
+        return answer(json.dumps(event).encode(), {}, time.monotonic() + 60)
+
+    assert '"deny"' in reply_to("rates") and reply_to("other") == ""
 
 
 def test_an_edit_that_keeps_size_and_modification_time_reaches_the_second_prompt(shop):

@@ -198,7 +198,7 @@ def _constraint_reason(unreadable: list[list[str]], path: str, *, is_folder: boo
     for globs in unreadable:
         # An exception may lie inside the folder.
         is_open = is_folder and any(glob.startswith("!") for glob in globs)
-        if not is_open and PathMatcher([composed(path)]).first_match(map(_composed, globs)):
+        if not is_open and PathMatcher([composed(path)]).first_match(map(composed, globs)):
             reason = f"withheld by a constraint that forbids reading {', '.join(globs)[:200]}"
             return "".join(filter(str.isprintable, reason))
     return None
