@@ -22,6 +22,7 @@ from sg_ide.layers import Layer, known_layers, layers_above, shared_layers
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import LogEntry, checksum
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, read_document, refuse_link
+from sg_ide.spelling import real_path
 
 MAX_RULES = 1_000
 _EVENTS = ("prompt", "edit", "reminder", "restore", "subagent")
@@ -71,7 +72,7 @@ def _restored(entries: Sequence[LogEntry]) -> set[str]:
 
 def _paths_from_folder(root: str, event: Event) -> list[str]:
     """For an agent that works in a subfolder: that, and the prompt's paths as read from there."""
-    folder = os.path.realpath(event.folders[0]) if event.folders else root
+    folder = real_path(event.folders[0]) if event.folders else root
     if not folder.startswith(root + os.sep):
         return []
     inside = os.path.relpath(folder, root).replace(os.sep, "/")

@@ -200,10 +200,11 @@ def _read(path: Path) -> bytes | None:
         if status.st_size > MAX_FILE_BYTES:
             raise MalformedError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
         content = path.read_bytes()
-    except FileNotFoundError:
-        return None
-    except NotADirectoryError as error:
-        blocker = next(parent for parent in path.parents if parent.exists())
+    except (FileNotFoundError, NotADirectoryError) as error:
+        # Windows raises the first for both.
+        blocker = next((parent for parent in path.parents if parent.exists()), None)
+        if blocker is None or blocker.is_dir():
+            return None
         raise MalformedError(
             f"cannot be created, because {blocker.name} is a file and not a folder"
         ) from error

@@ -7,6 +7,7 @@ import pytest
 
 from sg_ide.editors.entries import OwnedFile
 from sg_ide.editors.registry import editor_named
+from tests.support.sandbox import needs_git
 from tests.wiring.support import clone, snapshot
 
 RULE = ".agents/rules/style.md"
@@ -76,6 +77,7 @@ def test_a_file_that_was_edited_by_hand_is_neither_overwritten_nor_deleted(repo,
     assert repo.read(RULE) == edited
 
 
+@needs_git
 def test_a_forged_record_deletes_nothing(repo, cli, given, home):
     cli.wire("zed")
     theirs = {"copy.md": repo.read(RULE), "marked.md": TEXT, "plain.md": "Mine.\n", "../home/a.md": TEXT}

@@ -37,7 +37,9 @@ def _entries(site: Site) -> list[ConfigEntry]:
     def hooks(path: Path, *, private: bool = False) -> Hooks:
         devin_may_read = not (private or path.is_absolute()) or has_devin(site.machine)
         events = EVENTS if devin_may_read else EVENTS | EVENTS_UNKNOWN_TO_DEVIN
-        return Hooks(path, ("hooks",), events, site.handler(), private=private, rejects=("comments",))
+        return Hooks(
+            path, ("hooks",), events, site.handler(private=private), private=private, rejects=("comments",)
+        )
 
     state_file, config_dir = _state_file(site.machine), _config_dir(site.machine)
     if site.scope == "user":

@@ -11,6 +11,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.deny.places import IN_PROJECT, Place, names_in, user_places
 from sg_ide.index.scan import MISSING, followed_stamp, settled_status
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, folders_up_to_checkout
+from sg_ide.spelling import composed
 
 if TYPE_CHECKING:
     from sg_ide.index.patterns import PatternList
@@ -90,7 +91,7 @@ class DenyRules:
             return None
         from sg_ide.index.deny.formats import posix_form
 
-        return self._reason(_composed(f"{posix_form(self._root)}/{path}".rstrip("/")) + "/" * is_folder)
+        return self._reason(composed(f"{posix_form(self._root)}/{path}".rstrip("/")) + "/" * is_folder)
 
     def readable_part(self, path: str, text: str) -> str:
         """Of a document in `.sg/`. The map is made from code, and may be older than a rule."""
@@ -138,7 +139,7 @@ class DenyRules:
 
             # Most editors ignore letter case, and so do the disks of macOS and Windows.
             self._lists = [
-                (path, PatternList([Pattern(_composed(r), *rest) for r, *rest in patterns], re.IGNORECASE))
+                (path, PatternList([Pattern(composed(r), *rest) for r, *rest in patterns], re.IGNORECASE))
                 for path, file in sorted(self._files.items())
                 if (patterns := file["patterns"])
             ]
@@ -209,7 +210,7 @@ def _constraint_reason(unreadable: list[list[str]], path: str, *, is_folder: boo
     for globs in unreadable:
         # An exception may lie inside the folder.
         is_open = is_folder and any(glob.startswith("!") for glob in globs)
-        if not is_open and PathMatcher([_composed(path)]).first_match(map(_composed, globs)):
+        if not is_open and PathMatcher([composed(path)]).first_match(map(composed, globs)):
             reason = f"withheld by a constraint that forbids reading {', '.join(globs)[:200]}"
             return "".join(filter(str.isprintable, reason))
     return None
@@ -218,12 +219,3 @@ def _constraint_reason(unreadable: list[list[str]], path: str, *, is_folder: boo
 def _meaning(files: dict[str, dict[str, Any]]) -> dict[str, object]:
     """An editor rewrites its settings for many reasons that are no change to these rules."""
     return {path: file["patterns"] for path, file in files.items() if file["patterns"]}
-
-
-def _composed(text: str) -> str:
-    """macOS may store an accent apart from its letter."""
-    if text.isascii():
-        return text
-    import unicodedata
-
-    return unicodedata.normalize("NFC", text)
