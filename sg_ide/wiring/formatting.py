@@ -5,6 +5,7 @@ import hashlib
 import re
 import tomllib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from sg_ide.errors import SgError
@@ -44,6 +45,7 @@ def says_the_same(name: str, one: bytes, other: bytes) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def meaning(name: str, content: bytes) -> str:
     """A digest that ignores the layout of Markdown and TOML, and the line ends of any text."""
     text = _text(content)
