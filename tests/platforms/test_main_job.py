@@ -45,19 +45,14 @@ def hook(project, name, **fields):
     return json.loads(finished.stdout)["hookSpecificOutput"]["additionalContext"] if finished.stdout else ""
 
 
-def context_for(project, prompt, wanted):
-    """A busy machine can make the hook give up, so it has a few tries."""
-    replies = (hook(project, "UserPromptSubmit", prompt=prompt, session_id=f"{prompt} {n}") for n in range(5))
-    return next((reply for reply in replies if wanted in reply), "")
-
-
-def test_wire_prompt_edit_and_unwire(project, home):
+def test_wire_prompt_edit_and_unwire(project, home, patient_hook):
     original = snapshot(project.path)
     project.run("wire", "--yes", "--no-probe", *(f"--agent={name}" for name in ALL_EDITORS))
     project.run("constraint", "add", CONSTRAINT)
     project.run("wire", "--check")
 
-    context = context_for(project, PROMPT, BODY)
+    context = hook(project, "UserPromptSubmit", prompt=PROMPT)
+    assert BODY in context
     assert CONSTRAINT in context and "shop/pricing.py:1-3" in context and "\r" not in context
 
     edited = project.path / "shop" / "grüße.py"
@@ -66,7 +61,9 @@ def test_wire_prompt_edit_and_unwire(project, home):
     assert [entry.files for entry in all_entries(project.root) if entry.event == "edit"] == [
         ("shop/grüße.py",)
     ]
-    assert context_for(project, "make greet_visitor polite", "shop/grüße.py:1-2")
+    assert "shop/grüße.py:1-2" in hook(
+        project, "UserPromptSubmit", prompt="make greet_visitor polite", session_id="two"
+    )
 
     edited.write_bytes(original["shop/grüße.py"][0])
     project.run("unwire", "--yes", "--purge")

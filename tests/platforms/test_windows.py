@@ -84,20 +84,14 @@ def test_a_git_exe_in_a_clone_is_not_run(repo, monkeypatch):
     assert all(os.path.isabs(each) and not os.path.samefile(each, "git.exe") for each in started)
 
 
-def test_codex_gets_the_context_and_calls_a_tool(repo):
+def test_codex_gets_the_context_and_calls_a_tool(repo, patient_hook):
     program = next(from_npm(WINDOWS_CODEX).glob("@openai/*/vendor/*/bin/codex.exe"))
     # Codex works only in a checkout.
     repo.write({**FILES, ".git/HEAD": "ref: refs/heads/main\n"}).run("constraint", "add", CONSTRAINT)
     [wired] = repo.json("wire", "--yes", "--agent=codex")["agents"]
     assert wired["hook"]["ok"] and wired["server"]["ok"]
 
-    # On a busy machine, the hook can miss its deadline under Wine.
-    for _ in range(3):
-        requests = converse(
-            "codex", program, repo.path, PROMPT, [("mcp__sg.sg_expand", {"target": "postage"})]
-        )
-        if BODY in json.dumps(requests[0]):
-            break
+    requests = converse("codex", program, repo.path, PROMPT, [("mcp__sg.sg_expand", {"target": "postage"})])
 
     first, second = map(json.dumps, requests)
     assert [first.count(each) for each in (BODY, CONSTRAINT, OWN_RULES, UNRELATED_BODY)] == [1, 1, 1, 0]
