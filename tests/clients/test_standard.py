@@ -8,7 +8,7 @@ from tests.clients.conversation import converse
 from tests.clients.install import install
 from tests.clients.project import PROMPT
 from tests.clients.recipes import CLIENTS
-from tests.clients.test_delivery import edit_call, node  # noqa: F401
+from tests.clients.test_delivery import edit_call
 from tests.wiring.standard import FILES, RULE_TEXT, SKILL, policy
 
 SKILL_LINE, SUBAGENT_LINE, ALWAYS = "Cuts a release of the shop", "Reviews a change", "Wrap at ninety columns"
@@ -18,7 +18,7 @@ READS = {"claude-code": ("Read", "file_path"), "copilot": ("view", "path")}
 
 
 @pytest.fixture
-def team(shop, node):  # noqa: F811
+def team(shop, node):
     others = {".agents/skills/deploy/SKILL.md": COMMAND, ".sg/rules/all.md": f"{ALWAYS}.", SQL: "select 1;\n"}
     return shop.write({**FILES, **others})
 
