@@ -19,10 +19,13 @@ from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.freshness import has_late_changes, index_for_prompt
 from sg_ide.index.problems import index_problems, is_damage, note_index_failure
+from sg_ide.index.source import read_source
 from sg_ide.index.store import Index
 from sg_ide.memory.log import Activity, Mentions
 
 MAX_HITS = 40
+# A read with no range is taken to reach this far.
+WHOLE_READ_LINES = 2_000
 SOURCE_SHARE = 0.55
 # The headings and fences around what is gathered.
 FRAME_BYTES = 200
@@ -53,13 +56,9 @@ class Gathering:
             self._run_with(lambda *paths: index_for_prompt(self._root, deadline, *paths), profile, room)
 
     def _run_with(self, open_index: IndexOpener, profile: Profile, room: int) -> None:
-        recall = self._recall
-        # Parsing the agent's own edits would double the time, to learn what the agent knows already.
-        own_edits = (
-            [] if self._request.points_at_code else list(recall.edited.keys() & recall.open_files.keys())
-        )
         try:
-            stale = self._run_on(open_index([*recall.focus(), *own_edits], own_edits), profile, room)
+            own_edits = self._edits_that_can_wait()
+            stale = self._run_on(open_index([*self._recall.focus(), *own_edits], own_edits), profile, room)
             if has_late_changes(self._root) or stale:
                 # The change may be a rule that withholds what was found.
                 self.pieces, self.passed_over = [], []
@@ -70,6 +69,18 @@ class Gathering:
             if is_damage(error):
                 note_index_failure(self._root, error)
                 refresh_in_background(self._root)
+
+    def _edits_that_can_wait(self) -> list[str]:
+        """Parsing the agent's own edits doubles a prompt's time, mostly to learn what the agent knows."""
+        request, recall = self._request, self._recall
+        if request.kind == "review" or request.asks_for_users:
+            return []
+        words, waiting = request.code_words, []
+        for path in recall.edited.keys() & recall.open_files.keys():
+            is_read = recall.open_files[path].has_lines(1, WHOLE_READ_LINES)
+            text = "" if is_read or not words else read_source(self._root, path) or ""
+            waiting += [path] * (not any(word in text for word in words))
+        return waiting
 
     def _run_on(self, index: Index | None, profile: Profile, room: int) -> set[str]:
         """Returns the files found to differ from the index."""
@@ -111,7 +122,8 @@ class Gathering:
                 (room - sum(piece.size for piece in self.pieces)) * (1 if name == "changes" else SOURCE_SHARE)
             )
             try:
-                found = () if name == "code" else pieces_from(name, task, share)
+                is_idle = name == "code" or (name in ("callers", "tests") and not task.targets)
+                found = () if is_idle else pieces_from(name, task, share)
                 offered = list({p.key: p for p in islice(filter(self._is_news, found), count)}.values())
             except (SgError, OSError) as error:
                 self.problems += [str(error)] * (str(error) not in self.problems)

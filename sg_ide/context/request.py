@@ -13,6 +13,7 @@ MAX_COMMAND_CHARS = 6_000
 MAX_ATTACHED = 20
 MAX_QUESTION_CHARS = 200
 
+_NOT_IN_NAMES = str.maketrans(dict.fromkeys("`'\"()[]{}<>.,:;!?=", " "))
 _OPEN_FILE_TAGS = ("<ide_opened_file>", "<ide_selection>")
 _USED = ("used", "called", "imported", "referenced", "invoked")
 _USERS = (
@@ -39,12 +40,14 @@ class PromptRequest(NamedTuple):
     """What the host says of the file that is open in the editor."""
 
     @property
-    def points_at_code(self) -> bool:
-        """Whether it may hold a name, a place or a message, or is about the changes."""
+    def code_words(self) -> set[str]:
+        """Those that may be a name, or the start or end of a quoted message."""
         words = self.text[:MAX_COMMAND_CHARS].split()
-        has_name = any(word[1:] != word[1:].lower() and not word.isupper() for word in words)
-        has_mark = any(mark in word.rstrip(".:") for word in words for mark in '_`(.:"')
-        return has_name or has_mark or self.kind == "review" or self.asks_for_users
+        marked = (
+            w for w in words if any(mark in w for mark in '_`("') or not (w[1:].islower() or w.isupper())
+        )
+        names = (name for word in marked for name in word.translate(_NOT_IN_NAMES).split())
+        return {name for name in names if len(name) > 3}
 
     @property
     def asks_for_users(self) -> bool:
