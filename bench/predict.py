@@ -13,7 +13,7 @@ from conversations import load_harness, read_records, turns_of
 from forecast_fit import SET_BY_HAND, Example, Table
 
 from sg_ide.context import gather
-from sg_ide.context.predict import Guess, Signs, candidates, weights
+from sg_ide.context.predict import Forecast, Signs, candidates, weights
 from sg_ide.context.predict.signals import turn_signs
 from sg_ide.context.predict.situation import Situation
 
@@ -53,10 +53,10 @@ def collect(turns: Iterator[Any]) -> Iterator[Example]:
     """Our own guesses are no evidence, so the weights in use do not change what is collected."""
     seen: list[tuple[Signs, dict[str, Signs]]] = []
 
-    def note_signs(now: Situation) -> list[Guess]:
+    def note_signs(now: Situation) -> Forecast:
         files = candidates(now)
         seen.append((turn_signs(now, files), files))
-        return []
+        return 0.0, []
 
     with patch.object(gather, "forecast", note_signs):
         for turn in turns:

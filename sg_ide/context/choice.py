@@ -3,33 +3,33 @@
 from collections.abc import Iterator, Sequence
 
 from sg_ide.context.pieces import Piece
-from sg_ide.context.predict import Guess
+from sg_ide.context.predict import Forecast, Guess
 from sg_ide.context.predict.situation import Situation
 from sg_ide.context.sources.code import body_piece, line_piece, stretch_piece
 from sg_ide.index.store import Symbol
 from sg_ide.retrieval.results import Hit
 
-# Code comes only if the agent is expected to open this many files, or one is this likely.
-EXPECTED_FILES, SURE_CHANCE = 1.9, 0.5
+# Code comes only if the turn is this likely to need a new file, or one file is this likely.
+NEED_CHANCE, SURE_CHANCE = 0.67, 0.6
 # Or if one has this chance, and more than all the others together.
 FAIR_CHANCE = 0.25
 # Or, before any file is open, if the best match has this share of all chances.
 CLEAR_SHARE = 0.25
 BODY_CHANCE = 0.15
-POINTER_CHANCE = 0.06
+POINTER_CHANCE, POINTER_CHANCE_BESIDE_CODE = 0.06, 0.1
 MAX_BODIES = 4
 MAX_NAMED_BODIES = 3
 MAX_FILES = 6
 # Without code, the pointers stay a glance.
 GLANCE_BYTES = 290
-# A guess may have these bytes, and more with the cube of its chance.
-BODY_BYTES, BODY_BYTES_IF_CERTAIN = 450, 9_000
-WHOLE_FILE_BYTES = 3_000
+# A guess may have these bytes, and more with the fourth power of its chance.
+BODY_BYTES, BODY_BYTES_IF_CERTAIN = 450, 14_000
+CLEAR_BYTES = 3_000
 STRETCH_BYTES = 520
 MIN_NAMED_BYTES = 300
 # Of the best symbol in the file.
 SYMBOL_SCORE = 0.5
-MAX_SYMBOLS_PER_FILE = 2
+MAX_SYMBOLS_PER_FILE = 3
 # A long prompt's many words leave more than one reading open.
 REPORT_CHARS = 250
 REPORT_FILES = 10
@@ -47,8 +47,9 @@ def named_hits(now: Situation) -> list[Hit]:
     return hits[:MAX_NAMED_BODIES]
 
 
-def bodies(now: Situation, guesses: Sequence[Guess], given: Sequence[Piece], room: int) -> Iterator[Piece]:
+def bodies(now: Situation, foreseen: Forecast, given: Sequence[Piece], room: int) -> Iterator[Piece]:
     """First what is named and unseen, whatever its chance, and then what is likely."""
+    need, guesses = foreseen
     chances = {guess.path: guess for guess in guesses}
     shown = [piece.symbol for piece in given if piece.symbol and piece.code]
     for piece in _named_bodies(now, room):
@@ -63,11 +64,11 @@ def bodies(now: Situation, guesses: Sequence[Guess], given: Sequence[Piece], roo
         bool(likely) and _is_best_match(now, likely[0]) and likely[0].chance >= CLEAR_SHARE * expected
     )
     is_sure = bool(likely) and likely[0].chance >= min(SURE_CHANCE, max(FAIR_CHANCE, expected / 2))
-    if not (stands_out or is_sure or expected >= EXPECTED_FILES):
+    if not (stands_out or is_sure or need >= NEED_CHANCE):
         return
     for guess in likely:
         is_plain = stands_out and guess is likely[0] and not now.results.weak
-        allowance = room if is_plain else BODY_BYTES + int(BODY_BYTES_IF_CERTAIN * guess.chance**3)
+        allowance = max(BODY_BYTES + int(BODY_BYTES_IF_CERTAIN * guess.chance**4), CLEAR_BYTES * is_plain)
         for piece in _guessed_bodies(now, guess, allowance, room, [s for s in shown if s.path == guess.path]):
             room -= piece.size
             yield _unless_sent(now, piece)
@@ -89,7 +90,9 @@ def pointers(now: Situation, guesses: Sequence[Guess], given: Sequence[Piece]) -
         else GLANCE_BYTES - sum(len(p.label) for p in given if p.is_repeat)
     )
     for path, chance, reasons in guesses:
-        is_wanted = chance >= POINTER_CHANCE and len(named) < MAX_FILES
+        is_wanted = (
+            chance >= (POINTER_CHANCE_BESIDE_CODE if has_code else POINTER_CHANCE) and len(named) < MAX_FILES
+        )
         if path in named or not (
             is_wanted or (is_report and path in now.matches and len(named) < REPORT_FILES)
         ):
@@ -167,7 +170,7 @@ def _whole_symbols(now: Situation, path: str, room: int, shown: Sequence[Symbol]
     """The file if it fits, and else its best symbols that do."""
     whole = now.index.whole_file(path)
     taken = [symbol for symbol in shown if symbol.path == path]
-    if whole and not taken and _size(now, whole) <= min(room, WHOLE_FILE_BYTES):
+    if whole and not taken and _size(now, whole) <= room:
         yield whole
         return
     for symbol in _ranked_symbols(now, path) if whole else ():

@@ -100,16 +100,13 @@ class Gathering:
 
                 task.results = search(index, text, MAX_HITS)
             now = Situation(index, self._request, self._recall, self._texts, task.results)
-            self.guesses, self.mentions, self.prompt_mentions = (
-                forecast(now),
-                now.new_mentions,
-                now.prompt_mentions,
-            )
+            need, self.guesses = forecast(now)
+            self.mentions, self.prompt_mentions = now.new_mentions, now.prompt_mentions
             task.targets = [hit.symbol for hit in named_hits(now)[:2]]
             room -= FRAME_BYTES + self._take_sources(task, room - FRAME_BYTES)
             # "Review my changes" is about those, whatever else its words happen to match.
             guesses = [] if task.review and task.review.changes else self.guesses
-            for piece in bodies(now, guesses, self.pieces, room):
+            for piece in bodies(now, (need, guesses), self.pieces, room):
                 if not any(old.key == piece.key for old in self.pieces):
                     self.pieces = [*(old for old in self.pieces if old.key != f"line {piece.key}"), piece]
             self.pieces += list(pointers(now, guesses, self.pieces))

@@ -31,8 +31,11 @@ class Guess(NamedTuple):
     reasons: tuple[str, ...]
 
 
-def forecast(now: Situation) -> list[Guess]:
-    """The likeliest first."""
+Forecast = tuple[float, list[Guess]]
+"""The chance that the turn needs any new file, and the files, the likeliest first."""
+
+
+def forecast(now: Situation) -> Forecast:
     files = candidates(now)
     turn = turn_signs(now, files)
     shared = _weighed(turn, fitted.FILE_WEIGHTS)
@@ -43,7 +46,9 @@ def forecast(now: Situation) -> list[Guess]:
     if now.recall.prompts and not now.recall.is_observed:
         is_needed *= UNOBSERVED
     best = strongest_paths(if_needed, MAX_GUESSES)
-    return [Guess(path, is_needed * chance, _reasons(files[path])) for path, chance in best.items()]
+    return is_needed, [
+        Guess(path, is_needed * chance, _reasons(files[path])) for path, chance in best.items()
+    ]
 
 
 def candidates(now: Situation) -> dict[str, Signs]:

@@ -156,7 +156,6 @@ def turn_signs(now: Situation, files: Mapping[str, Mapping[str, float]]) -> dict
         "base": 1.0,
         "plans": request.kind == "architecture",
         "tests": request.kind == "test",
-        "first": not recall.prompts,
         "prompts": math.log1p(min(len(recall.prompts), 15)),
         "follow_up": request.is_follow_up,
         "chore": is_chore(text) or is_chore(request.command),
@@ -170,7 +169,6 @@ def turn_signs(now: Situation, files: Mapping[str, Mapping[str, float]]) -> dict
         "open_files": math.log1p(len(recall.open_files)) / 3,
         "has_edited": any(file.is_edited for file in recall.open_files.values()),
         "answer_length": math.log1p(len(now.last_answer)) / 8,
-        "answer_asks": "?" in now.last_answer[-200:],
         "answer_names_new_file": max(
             (sureness for path, sureness in offered.items() if path in files), default=0
         ),
