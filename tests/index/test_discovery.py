@@ -8,7 +8,7 @@ from sg_ide.index.refresh import refresh
 from sg_ide.index.roles import role_of
 from sg_ide.index.status import index_status
 from sg_ide.repo import find_root
-from tests.support.sandbox import Repo
+from tests.support.sandbox import Repo, needs_git
 
 CODE = "def work():\n    return 1\n"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links and POSIX file names")
@@ -38,6 +38,7 @@ def test_ignore_files_apply_by_folder_with_or_without_git(repo, tmp_path, with_g
     assert indexed(project) == ["local.py", "pkg/keep.gen.py", "pkg/top.py"]
 
 
+@needs_git
 def test_personal_ignore_rules_and_the_exclude_setting_apply(repo, home):
     Repo(home).write({".config/git/ignore": "mine.py\n"})
     repo.write({".git/info/exclude": "scratch.py\n", ".sg/config.toml": '[index]\nexclude = ["legacy/"]\n'})

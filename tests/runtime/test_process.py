@@ -25,6 +25,8 @@ HOOK = [sys.executable, "-m", "sg_ide", "hook"]
 LIGHT_MODULES = {
     *("sg_ide", "typing", "contextlib", "collections", "functools", "itertools", "math", "heapq", "bisect"),
     *("zlib", "fcntl", "msvcrt", "fnmatch", "encodings", "gc", "warnings", "runpy", "importlib", "errno"),
+    # On Windows, `fnmatch` brings the second, and looks for the first.
+    *("posix", "posixpath"),
 }
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=30),
