@@ -17,6 +17,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command("wire", "wiring", "connect this repository to your coding agents", ("install", "init")),
         Command("doctor", "doctor", "check that each editor's wiring works, and say how to fix it"),
         Command("why", "insight", "show what a prompt would get, or last got, and why"),
+        Command("import", "wiring", "adopt the rules, skills, servers and deny lists that editors have"),
         Command("unwire", "wiring", "take the wiring out again", ("uninstall",)),
     ),
     "Team memory": (
@@ -55,6 +56,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
     "Run by editors and shells": (
         Command("hook", "integration", "answer one editor event from standard input"),
         Command("serve", "integration", "serve the MCP tools over stdio"),
+        Command("launch", "launch", "start a team's server with its variables and folder"),
         Command("completion", "integration", "print a shell completion script"),
     ),
 }

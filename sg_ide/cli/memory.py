@@ -9,6 +9,8 @@ from sg_ide.memory import constraints, decisions, log_queries
 from sg_ide.memory.check_form import Check, check_problem, typed_check
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.guards import CheckKind
+from sg_ide.memory.layered import folder_with
+from sg_ide.repo import nearest_root
 from sg_ide.reports import memory as reports
 
 _DECISION_ACTIONS = ("add", "list", "search")
@@ -75,27 +77,27 @@ def define_log(parser: argparse.ArgumentParser) -> None:
 
 
 def _add(args: argparse.Namespace) -> AnyReport:
-    added = constraints.add_constraint(root_of(args), text_or_stdin(args.text), args.glob, _check_of(args))
+    added = constraints.add_constraint(
+        nearest_root(args.path), text_or_stdin(args.text), args.glob, _check_of(args)
+    )
     return _change_report(args, "Added", *added)
 
 
 def _propose(args: argparse.Namespace) -> AnyReport:
     text, check = text_or_stdin(args.text), _check_of(args)
     return _change_report(
-        args, "Proposed", *constraints.propose_constraint(root_of(args), text, args.glob, check=check)
+        args,
+        "Proposed",
+        *constraints.propose_constraint(nearest_root(args.path), text, args.glob, check=check),
     )
 
 
 def _confirm(args: argparse.Namespace) -> AnyReport:
-    return _change_report(
-        args, "Confirmed", *constraints.confirm_constraint(root_of(args), " ".join(args.which))
-    )
+    return _change_report(args, "Confirmed", *constraints.confirm_constraint(*_named(args)))
 
 
 def _remove(args: argparse.Namespace) -> AnyReport:
-    return _change_report(
-        args, "Removed", constraints.remove_constraint(root_of(args), " ".join(args.which)), True
-    )
+    return _change_report(args, "Removed", constraints.remove_constraint(*_named(args)), True)
 
 
 def _check_of(args: argparse.Namespace) -> Check | None:
@@ -110,11 +112,17 @@ def _check_of(args: argparse.Namespace) -> Check | None:
 
 def _change_report(args: argparse.Namespace, verb: str, rule: Constraint, changed: bool) -> AnyReport:
     needs_wire = False
-    if rule.check and rule.confirmed:
-        from sg_ide.wiring.guard_drift import checks_need_wire
+    if rule.confirmed:
+        from sg_ide.wiring.guard_drift import checks_need_wire, is_in_a_block
 
-        needs_wire = checks_need_wire(Path(root_of(args)))
+        root = Path(root_of(args))
+        needs_wire = (changed and is_in_a_block(root)) or (bool(rule.check) and checks_need_wire(root))
     return reports.constraint_change_report(verb, rule, changed, needs_wire)
+
+
+def _named(args: argparse.Namespace) -> tuple[str, str]:
+    reference = " ".join(args.which)
+    return folder_with(root_of(args), reference), reference
 
 
 def _list(args: argparse.Namespace) -> AnyReport:

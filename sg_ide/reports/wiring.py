@@ -71,6 +71,8 @@ class PlanData(TypedDict):
     changes: list[FileChangeData]
     team_commands: dict[str, str]
     """What the policy has editors run or call, by server."""
+    scripts: NotRequired[dict[str, list[str]]]
+    """The scripts, hooks and permissions that come with a skill or a subagent, by its source."""
     notes: list[PlanNoteData]
     applied: bool
     """False for a dry run or a check."""
@@ -89,6 +91,17 @@ class WireData(PlanData):
 class UnwireData(PlanData):
     purge: bool
     """Whether .sg/ is deleted."""
+
+
+class ImportData(PlanData):
+    adopted: dict[str, str]
+    """For each of the editors' files and servers, its source in the policy."""
+    conflicts: list[str]
+    """What has one name and two meanings, and was not adopted."""
+
+
+def import_data(plan: Plan, *, applied: bool) -> ImportData:
+    return {**plan_data(plan, {}, {}, applied=applied), "adopted": plan.adopted, "conflicts": plan.conflicts}
 
 
 def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, applied: bool) -> PlanData:
@@ -116,6 +129,7 @@ def plan_data(plan: Plan, chosen: ChosenEditors, results: ProbeResults, *, appli
             for change in plan.shown_changes
         ],
         "team_commands": plan.team_commands,
+        "scripts": plan.scripts,
         "notes": [
             {
                 "agent": note.editor.name if note.editor else None,

@@ -9,6 +9,7 @@ from sg_ide.context.hook_settings import MAX_BYTES, HookSettings, read_settings
 from sg_ide.context.injection import Injection, build_injection, constraints_only, restoration
 from sg_ide.context.pieces import Piece
 from sg_ide.context.recall import RECALLED_BYTES, Recall
+from sg_ide.context.team_rules import with_team_rules
 from sg_ide.context.typed_text import typed_text
 from sg_ide.editors.events import Event, Payload
 from sg_ide.errors import SgError
@@ -52,6 +53,7 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
             del entries[earlier - 1]
             earlier -= 1
         injection = _injection(root, event, settings, entries[:earlier], deadline)
+        injection = with_team_rules(root, event, entries[:earlier], injection)
         entry = _entry(event, injection, started)
         # The second registration stays silent, unless the repository has changed since the first.
         if earlier is not None and entries[earlier].reply == entry.reply:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from sg_ide.editors.claude_code.approvals import read_approvals
 from sg_ide.editors.claude_code.checks import GUARDING
+from sg_ide.editors.claude_code.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.launches import Ways
@@ -61,6 +62,7 @@ EDITOR = Editor(
     traces=lambda machine: [_config_dir(machine), _state_file(machine)],
     project_traces=(".claude", "CLAUDE.md"),
     entries=_entries,
+    team=TEAM,
     guarding=GUARDING,
     rules=Rules(
         chains=(("CLAUDE.md", "AGENTS.md"),),
@@ -68,6 +70,7 @@ EDITOR = Editor(
         create=".claude/rules/sg-ide.md",
         unreliable=("AGENTS.md",),
         skips_blank=True,
+        importers=("CLAUDE.md", ".claude/CLAUDE.md"),
     ),
     dialect=DIALECT,
     approval=(
