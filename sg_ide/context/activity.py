@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from sg_ide.editors.events import Host, TranscriptReader
 from sg_ide.memory.log import PATH_KINDS, Activity, LogEntry
+from sg_ide.records import NamedTuple
 from sg_ide.repo import path_inside
 
 MAX_LOGGED = 300

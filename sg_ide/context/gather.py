@@ -57,7 +57,7 @@ class Gathering:
 
     def _run_with(self, open_index: IndexOpener, profile: Profile, room: int) -> None:
         try:
-            own_edits = self._edits_that_can_wait()
+            own_edits = [] if {"changes", "users"} & profile.sources.keys() else self._edits_that_can_wait()
             stale = self._run_on(open_index([*self._recall.focus(), *own_edits], own_edits), profile, room)
             if has_late_changes(self._root) or stale:
                 # The change may be a rule that withholds what was found.
@@ -72,12 +72,9 @@ class Gathering:
 
     def _edits_that_can_wait(self) -> list[str]:
         """Parsing the agent's own edits doubles a prompt's time, mostly to learn what the agent knows."""
-        request, recall = self._request, self._recall
-        if request.kind == "review" or request.asks_for_users:
-            return []
-        words, waiting = request.code_words, []
-        for path in recall.edited.keys() & recall.open_files.keys():
-            is_read = recall.open_files[path].has_lines(1, WHOLE_READ_LINES)
+        words, opened, waiting = self._request.code_words, self._recall.open_files, []
+        for path in self._recall.edited:
+            is_read = path in opened and opened[path].has_lines(1, WHOLE_READ_LINES)
             text = "" if is_read or not words else read_source(self._root, path) or ""
             waiting += [path] * (not any(word in text for word in words))
         return waiting

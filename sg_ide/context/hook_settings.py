@@ -1,11 +1,12 @@
 """The hook's switch, budgets and routes."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from sg_ide.config import CONFIG_PATH, read_config, setting
 from sg_ide.context.profiles import HOOK_SOURCES, Profile
 from sg_ide.errors import SgError
+from sg_ide.records import NamedTuple
 from sg_ide.repo import read_document
 from sg_ide.tokens import BYTES_PER_TOKEN
 

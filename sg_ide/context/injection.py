@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from sg_ide.context.fit import fit
 from sg_ide.context.hook_settings import HookSettings, read_settings
@@ -14,6 +14,7 @@ from sg_ide.context.sources.constraints import TeamConstraints, fit_constraints
 from sg_ide.deadline import finishes_by
 from sg_ide.editors.events import Event
 from sg_ide.memory.log import Activity, LogEntry
+from sg_ide.records import NamedTuple
 
 if TYPE_CHECKING:
     from sg_ide.context.classify import PromptKind
@@ -135,7 +136,9 @@ class _Draft:
         elif paths:
             self._constraints = constraints.wanted(paths)
         self._digest = self._digest_for(request, recall)
-        if request.kind == "chat" and texts and not profile.sources and not is_greeting(request.text):
+        is_reply = request.kind == "chat" and texts and not profile.sources and not is_greeting(request.text)
+        # In the middle of the work, "check the logs" or "see the review comments" asks for no diff.
+        if is_reply or (request.kind == "review" and recall.open_files and not request.asks_for_changes):
             profile = self._settings.profile("general")
         if not profile.sources:
             return

@@ -1,8 +1,9 @@
 """What every context is made of, whether it is an injection or a pack."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from sg_ide.quoting import fence
+from sg_ide.records import NamedTuple
 
 if TYPE_CHECKING:
     from sg_ide.context.remarks import Remarks

@@ -1,6 +1,8 @@
 """What each kind of work gets: a small profile for the hook, and a larger one for a pack."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
+
+from sg_ide.records import NamedTuple
 
 if TYPE_CHECKING:
     from sg_ide.context.classify import PromptKind

@@ -1,12 +1,12 @@
 """What a prompt asks for, once its slash command and its `@` mentions are read as the host will read them."""
 
 import os
-from typing import NamedTuple
 
-from sg_ide.context.classify import Classification, PromptKind, classify
+from sg_ide.context.classify import Classification, PromptKind, classify, observe
 from sg_ide.context.typed_text import typed_text
 from sg_ide.editors.events import Host
 from sg_ide.memory.log import LAST_LINE, Activity
+from sg_ide.records import NamedTuple
 from sg_ide.repo import path_inside
 
 MAX_COMMAND_CHARS = 6_000
@@ -48,6 +48,10 @@ class PromptRequest(NamedTuple):
         )
         names = (name for word in marked for name in word.translate(_NOT_IN_NAMES).split())
         return {name for name in names if len(name) > 3}
+
+    @property
+    def asks_for_changes(self) -> bool:
+        return bool(self.command) or "cue:changes" in observe(self.text).features
 
     @property
     def asks_for_users(self) -> bool:

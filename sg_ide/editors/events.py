@@ -1,9 +1,10 @@
 """A hook's event in one form for all hosts, and what the hook must know of the host that sent it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from sg_ide.memory.log import Activity
+from sg_ide.records import NamedTuple
 
 Payload = dict[str, Any]
 TranscriptReader = Callable[[Sequence[Payload], str, float], Iterable[Activity]]

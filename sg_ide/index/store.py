@@ -8,7 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from sg_ide.index import schema
 from sg_ide.index.deny.rules import DenyRules
@@ -18,6 +18,7 @@ from sg_ide.index.seal import sealed_id
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.terms import whole_term
 from sg_ide.masking import mask_secrets
+from sg_ide.records import NamedTuple
 from sg_ide.repo import local_path
 
 if TYPE_CHECKING:

@@ -1,6 +1,8 @@
 """The check that a constraint may carry."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from sg_ide.records import NamedTuple
 
 CheckKind = Literal["read", "edit", "command", "text", "call", "import"]
 

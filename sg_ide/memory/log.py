@@ -8,9 +8,10 @@ import os
 import time
 import zlib
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from sg_ide.locking import FileLock
+from sg_ide.records import NamedTuple
 from sg_ide.repo import local_path
 
 LOG_FOLDER = "log"

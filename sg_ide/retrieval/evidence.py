@@ -4,12 +4,12 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
 from sg_ide.index.store import Index, Symbol
 from sg_ide.index.terms import is_unspaced, terms_of, whole_term, words_of
+from sg_ide.records import NamedTuple
 from sg_ide.retrieval.lexical import Lexicon, SymbolMatches
 from sg_ide.retrieval.mentions import (
     NamedFile,

@@ -10,11 +10,11 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from sg_ide.index.schema import FILE_POSITION, NAME_MARK, POSITION_BITS
 from sg_ide.index.store import Index
 from sg_ide.index.terms import whole_term, words_of
+from sg_ide.records import NamedTuple
 from sg_ide.retrieval.query import Query
 from sg_ide.retrieval.scores import Scores
 

@@ -3,11 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index, Symbol, stem_of
 from sg_ide.index.terms import whole_term
+from sg_ide.records import NamedTuple
 from sg_ide.retrieval.query import AS_CODE, Name, PathMention, Query
 
 # A name with more definitions than this says nothing without its qualifier.

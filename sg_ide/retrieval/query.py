@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.terms import STOP_WORDS, terms_of
+from sg_ide.records import NamedTuple
 
 # A pasted log is read at both ends, where the request and the error are.
 HEAD_CHARACTERS = 7_000

@@ -3,10 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from sg_ide.index.schema import file_id_of
 from sg_ide.index.store import Symbol
+from sg_ide.records import NamedTuple
 from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.file_signals import FILE_SIGNALS
 from sg_ide.retrieval.scores import Scores

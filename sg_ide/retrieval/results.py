@@ -1,8 +1,7 @@
 """What a search gives. Apart from the search, which a prompt with no subject does not load."""
 
-from typing import NamedTuple
-
 from sg_ide.index.store import Symbol
+from sg_ide.records import NamedTuple
 
 
 class Hit(NamedTuple):

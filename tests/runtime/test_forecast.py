@@ -314,3 +314,11 @@ def test_a_conversation_that_starts_after_a_commit_has_gits_facts_refreshed(clau
     assert started == []
     claude.send(claude.start("clear"))
     assert started == [claude.repo.root]
+
+
+def test_in_the_middle_of_the_work_only_a_request_for_the_changes_gets_them(recorded_claude):
+    repo = recorded_claude.repo.commit()
+    repo.write({"shop/pricing.py": repo.read("shop/pricing.py").replace("> 100", "> 90")})
+    recorded_claude.turn("look around", reads=["shop/cart.py"])
+    assert "Changed:" not in recorded_claude.turn("have a look")
+    assert "Changed:" in recorded_claude.say("review my changes")

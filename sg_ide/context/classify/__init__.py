@@ -1,12 +1,13 @@
 """What kind of work a prompt asks for: prose -> cues -> clause grammar -> features -> weights."""
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from sg_ide.context.classify.conversation import is_follow_up, may_be_chat
 from sg_ide.context.classify.features import Features, find_features
 from sg_ide.context.classify.grammar import read_clause
 from sg_ide.context.classify.prose import read_prose
 from sg_ide.context.classify.vocabulary import is_english, read_data
+from sg_ide.records import NamedTuple
 
 PromptKind = Literal["debug", "test", "review", "explain", "decision", "architecture", "general", "chat"]
 KINDS: tuple[PromptKind, ...] = get_args(PromptKind)

@@ -1,9 +1,8 @@
 """Finds what each clause does: its leading verb or question word, and the terms that this governs."""
 
-from typing import NamedTuple
-
 from sg_ide.context.classify.prose import Clause, is_unspaced
 from sg_ide.context.classify.vocabulary import UNKNOWN, Term, find_terms, lexicon
+from sg_ide.records import NamedTuple
 
 CHANGE_VERBS = frozenset(("write", "edit", "ensure", "show", "run", "resume", "want"))
 RESHAPE_VERBS = frozenset(("design", "migrate", "refactor", "move", "plan"))

@@ -1,6 +1,6 @@
 """Separates what the user wrote from what they pasted, and cuts it into clauses of folded words."""
 
-from typing import NamedTuple
+from sg_ide.records import NamedTuple
 
 # The request is at the start or the end of a long prompt, so only those are read.
 _RAW_EDGE = 2000

@@ -3,9 +3,9 @@
 import os
 from functools import cache
 from itertools import repeat
-from typing import NamedTuple
 
 from sg_ide.context.classify.prose import is_unspaced
+from sg_ide.records import NamedTuple
 
 UNKNOWN = "unknown"
 _FIRST_NON_LATIN = "\u0370"

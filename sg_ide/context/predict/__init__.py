@@ -6,11 +6,11 @@ logistic regression; `bench/predict.py` fits them.
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from sg_ide.context.predict import weights as fitted
 from sg_ide.context.predict.signals import FILE_SIGNS, turn_signs
 from sg_ide.context.predict.situation import Situation, strongest_paths
+from sg_ide.records import NamedTuple
 
 CANDIDATES_PER_SIGN = 20
 # A sign this weak does not count towards their agreement.

@@ -2,7 +2,9 @@
 
 import os
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from sg_ide.records import NamedTuple
 
 QUERY_FOLDER = os.path.join(os.path.dirname(__file__), "queries")
 NAMESAKE_CONSTRUCTOR = "(new)"
