@@ -81,7 +81,8 @@ def pointers(now: Situation, guesses: Sequence[Guess], given: Sequence[Piece]) -
     is_report = (
         len(now.request.text) > REPORT_CHARS
         and not now.recall.prompts
-        and not now.by_path.keys() & named
+        # A trace names files whether or not the fault is in them.
+        and (now.request.kind == "debug" or not now.by_path.keys() & named)
         and not now.results.weak
     )
     room = (
@@ -89,14 +90,14 @@ def pointers(now: Situation, guesses: Sequence[Guess], given: Sequence[Piece]) -
         if has_code or is_report
         else GLANCE_BYTES - sum(len(p.label) for p in given if p.is_repeat)
     )
-    for path, chance, reasons in guesses:
-        is_wanted = (
-            chance >= (POINTER_CHANCE_BESIDE_CODE if has_code else POINTER_CHANCE) and len(named) < MAX_FILES
-        )
-        if path in named or not (
-            is_wanted or (is_report and path in now.matches and len(named) < REPORT_FILES)
-        ):
+    least = POINTER_CHANCE_BESIDE_CODE if has_code else POINTER_CHANCE
+    wanted = [(guess.path, MAX_FILES) for guess in guesses if guess.chance >= least]
+    wanted += [(hit.symbol.path, REPORT_FILES) for hit in now.results.hits if is_report]
+    by_path = {guess.path: guess for guess in guesses}
+    for path, most in wanted:
+        if path in named or len(named) >= most:
             continue
+        _, chance, reasons = by_path.get(path, (path, None, ("it matches the prompt",)))
         if now.index.lines(path) and (symbol := _place_in(now, path)):
             piece = line_piece("pointers", symbol, reasons)
             piece = piece._replace(line=piece.label, chance=chance, version="")
