@@ -32,8 +32,9 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
     if event.name not in _EVENTS or (event.name != "prompt" and not event.host.passes_on(event)):
         return injection
     here = _paths_from_folder(root, event)
-    shown = [piece.path for piece in injection.pieces if piece.section == "code"]
-    paths = [*event.files, *here, *shown, *paths_named(root, event.prompt[:MAX_SCANNED_CHARS])][
+    # The files of the symbols that the prompt names. A file that we merely guess at brings no rule.
+    meant = [path for paths in injection.asked.mentions.values() for path in paths]
+    paths = [*event.files, *here, *meant, *paths_named(root, event.prompt[:MAX_SCANNED_CHARS])][
         :MAX_TASK_PATHS
     ]
     if not here and not any(map(_may_have_rules, known_layers(root, paths))):

@@ -132,3 +132,9 @@ def test_a_new_packages_checks_hold_for_its_paths_alone(shop):
     assert {each["path"][:4] for each in shop.json("check", code=1)["violations"]} == {"api/"}
     found = shop.run("search", "api_k web_k").stdout
     assert "web/keys.py" in found and "api/keys.py" not in found
+
+
+def test_a_named_symbol_brings_its_files_rule_and_a_guessed_file_brings_none(codex, shop):
+    shop.write({".sg/rules/shop.md": "---\npaths: shop/\n---\nRound half up."}).commit()
+    context = Codex(shop.write({"db/new.sql": "select 1;\n"})).say(DISCOUNT_PROMPT)
+    assert "Round half up" in context and RULE_TEXT not in context
