@@ -42,7 +42,7 @@ OUTPUTS = {
     "expand": [code.ExpandData],
     "get": [code.GetData],
     "graph": [
-        graph.CallersData,
+        graph.CallersData | graph.ReferencesData,
         graph.CalleesData,
         graph.SymbolsData,
         graph.ExistsData,

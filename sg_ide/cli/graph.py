@@ -47,6 +47,7 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
 
     callers = add("callers", "list what calls, creates or extends a symbol", *_SYMBOL)
     callees = add("callees", "list what a symbol calls, creates or extends", *_SYMBOL)
+    references = add("references", "list every line that uses a symbol or a field", *_SYMBOL)
     add("defs", "list every definition of a name", *_SYMBOL)
     add("symbols-in-file", "list a file's symbols", "FILE", "a path from the root, or its end")
     add("exists", "exit 0 if a symbol or file is indexed, and 1 if not", "TARGET", "a symbol or a file")
@@ -54,7 +55,7 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
     export = add("export", "print the whole graph")
     export.add_argument("--format", choices=("json", "graphml"), help="default: by --out's ending, or json")
     export.add_argument("--out", metavar="FILE", help="write to this file")
-    for query in (callers, callees, export):
+    for query in (callers, callees, references, export):
         query.add_argument("--strict", action="store_true", help=_STRICT_HELP)
 
 
@@ -86,6 +87,7 @@ def _export(index: Index, args: argparse.Namespace) -> int | AnyReport:
 _QUERIES: dict[str, Callable[[Index, argparse.Namespace], int | AnyReport]] = {
     "callers": lambda index, args: graph.callers_report(index, args.target, args.strict),
     "callees": lambda index, args: graph.callees_report(index, args.target, args.strict),
+    "references": lambda index, args: graph.references_report(index, args.target, args.strict),
     "defs": lambda index, args: graph.definitions_report(index, args.target),
     "symbols-in-file": lambda index, args: graph.file_symbols_report(index, args.target),
     "exists": _exists,

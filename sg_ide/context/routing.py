@@ -25,7 +25,6 @@ from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.reach import BlastRadius, blast_radius
 from sg_ide.retrieval.results import Hit
 from sg_ide.retrieval.search import Searcher, search
-from sg_ide.retrieval.unresolved import unresolved_sentence
 
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
@@ -54,7 +53,7 @@ def build_pack(
     # A larger budget buys more pieces, as well as more of each one's code.
     scale = min(3, 1 + budget // (2 * DEFAULT_BUDGET))
     hits = _choose_targets(task, task.profile.targets * scale)
-    radius, unresolved = blast_radius(index, task.targets)
+    radius, usage = blast_radius(index, task.targets)
     reasons = (
         f"{kind}: {', '.join(evidence)}",
         *(f"{h.symbol.target}: {'; '.join(h.reasons)}" for h in hits),
@@ -72,9 +71,7 @@ def build_pack(
     for source, count in task.profile.sources.items():
         found = pieces_from(source, task, 0) if hits or source in ("changes", "decisions", "docs") else ()
         lists[source] = list(islice(_unlisted(found, listed, remarks_on), count and count * scale))
-    lists["blast"] = (
-        [Piece("blast", f"{_blast_line(radius)} {unresolved_sentence(unresolved)}".rstrip())] if hits else []
-    )
+    lists["blast"] = [Piece("blast", f"{_blast_line(radius)} {usage.doubt}".rstrip())] if hits else []
     return fitted(index, empty, lists)
 
 
@@ -126,9 +123,14 @@ def _unlisted(pieces: Iterable[Piece], listed: set[object], remarks_on: Remarker
 
 
 def _blast_line(radius: BlastRadius) -> str:
+    others = f" Other references in {counted(radius.references, 'symbol')}."
     guesses = f" {radius.guessed_callers:,} more may call it, going by name."
     return (
-        f"{counted(radius.direct_callers, 'direct caller')} in {counted(radius.direct_files, 'file')}. "
-        f"Within two calls: {counted(radius.callers, 'caller')} in {counted(radius.files, 'file')}, "
-        f"and {counted(radius.tests, 'test')} in {counted(radius.test_files, 'file')}."
-    ) + guesses * bool(radius.guessed_callers)
+        (
+            f"{counted(radius.direct_callers, 'direct caller')} in {counted(radius.direct_files, 'file')}. "
+            f"Within two calls: {counted(radius.callers, 'caller')} in {counted(radius.files, 'file')}, "
+            f"and {counted(radius.tests, 'test')} in {counted(radius.test_files, 'file')}."
+        )
+        + guesses * bool(radius.guessed_callers)
+        + others * bool(radius.references)
+    )

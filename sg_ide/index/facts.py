@@ -6,9 +6,10 @@ NO_OWNER = -1
 
 SymbolKind = Literal[
     "function", "method", "test", "class", "interface", "struct", "enum", "trait", "type", "module",
-    "constant", "section", "block",
+    "constant", "section", "block", "field",
 ]  # fmt: skip
-"""A `section` is under a heading, and a `block` is a window of lines outside every definition."""
+"""A `section` is under a heading, and a `block` is a window of lines outside every definition.
+The index holds no `field`: one is found when a query names it."""
 Relation = Literal["call", "new", "inherit"]
 
 CALLABLE_KINDS = frozenset[SymbolKind]({"function", "method", "test"})

@@ -6,21 +6,31 @@ from typing import NotRequired, TypedDict, cast
 from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
 from sg_ide.context.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
 from sg_ide.errors import SgError
+from sg_ide.index.linking.tables import CALL, INHERIT, NEW
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, heading
 from sg_ide.quoting import fence
 from sg_ide.reports import Report
 from sg_ide.reports.note import RemarksData
-from sg_ide.reports.symbols import LinkData, PlaceData, link_data, place_data, symbol_line
+from sg_ide.reports.symbols import (
+    LinkData,
+    PlaceData,
+    ReferenceData,
+    link_data,
+    place_data,
+    reference_data,
+    reference_line,
+    symbol_line,
+)
 from sg_ide.reports.symbols import SymbolData as SymbolData
 from sg_ide.reports.symbols import symbol_data as symbol_data
 from sg_ide.retrieval.excerpt import excerpt
-from sg_ide.retrieval.graph import callees, callers, central_symbols, likely_tests
+from sg_ide.retrieval.graph import USE, callees, central_symbols, likely_tests
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.overview import read_overview
 from sg_ide.retrieval.search import Searcher
 from sg_ide.retrieval.targets import Target, candidate_lines, preferred, resolve_target
-from sg_ide.retrieval.unresolved import unresolved_calls, unresolved_sentence
+from sg_ide.retrieval.usage import find_usage, target_or_field
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
 MAX_BODIES = 3
@@ -49,7 +59,9 @@ class SearchData(TypedDict):
 class DetailData(SymbolData, RemarksData, total=False):
     callers: list[LinkData]
     callees: list[LinkData]
+    references: list[ReferenceData]
     unresolved: list[PlaceData]
+    unsearched_files: list[str]
     doc: str
     tests: list[SymbolData]
     members: list[SymbolData]
@@ -133,7 +145,7 @@ def _packed(items: list[str], budget: int | None) -> str:
 
 def get_report(index: Index, target_text: str, summaries: Summaries) -> Report[GetData]:
     """A symbol's signature, callers, callees and tests, or a file's outline."""
-    target, remarks_on = resolve_target(index, target_text), remarks_from(Notebook(index), summaries)
+    target, remarks_on = target_or_field(index, target_text), remarks_from(Notebook(index), summaries)
     if target.path:
         return _outline(index, target.path, target.lines, remarks_on)
     symbols = preferred(target.symbols)
@@ -145,8 +157,10 @@ def get_report(index: Index, target_text: str, summaries: Summaries) -> Report[G
 
 
 def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report[DetailData]:
-    links = {"callers": callers(index, symbol), "callees": callees(index, symbol)}
-    all_tests, unresolved = likely_tests(index, symbol, None), unresolved_calls(index, [symbol])
+    usage = find_usage(index, [symbol])
+    others = [use for use in usage.uses if use.relation == USE]
+    links = {"callers": usage.links(CALL, NEW, INHERIT), "callees": callees(index, symbol)}
+    all_tests = likely_tests(index, symbol, None)
     tests = all_tests[:MAX_TESTS]
     members = [member for member in index.symbols_in(symbol.path) if member.parent_id == symbol.id]
     lines = [
@@ -158,13 +172,16 @@ def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report[DetailDa
     for title, found in links.items():
         rows = [f"{symbol_line(link.symbol)}  ({link.stage})" for link in found]
         lines += _section(title.capitalize(), rows)
+    lines += _section("Other references", list(map(reference_line, others)))
     lines += _section("Likely tests", list(map(symbol_line, all_tests)), MAX_TESTS)
-    lines += [unresolved_sentence(unresolved)] if unresolved else []
+    lines += [usage.doubt] if usage.doubt else []
     data: DetailData = {
         **symbol_data(symbol),
         "callers": list(map(link_data, links["callers"])),
         "callees": list(map(link_data, links["callees"])),
-        "unresolved": list(map(place_data, unresolved)),
+        "references": list(map(reference_data, others)),
+        "unresolved": list(map(place_data, usage.unresolved)),
+        "unsearched_files": usage.unsearched,
         **remarks.data,
         "doc": symbol.doc,
         "tests": list(map(symbol_data, tests)),

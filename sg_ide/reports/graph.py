@@ -4,30 +4,42 @@ from collections.abc import Iterable
 from typing import TypedDict, cast
 
 from sg_ide.errors import SgError
-from sg_ide.index.linking.tables import AMBIGUOUS, CALL, INHERIT, NEW, STAGES, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, CALL, IMPORT, INHERIT, NEW, STAGES, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
 from sg_ide.reports.symbols import (
     LinkData,
     PlaceData,
+    ReferenceData,
     SymbolData,
     link_data,
     place_data,
+    reference_data,
+    reference_line,
     symbol_data,
     symbol_line,
 )
-from sg_ide.retrieval.graph import Link, callees, callers, possible_callers
+from sg_ide.retrieval.graph import GUESSES, OVERRIDE, Link, callees
 from sg_ide.retrieval.inventory import ambiguous_calls, count_edges_by, count_rows
 from sg_ide.retrieval.targets import find_file, one_symbol, resolve_target
-from sg_ide.retrieval.unresolved import unresolved_calls, unresolved_sentence
+from sg_ide.retrieval.usage import find_usage, symbol_or_field
 
 
 class CallersData(TypedDict):
     target: str
     callers: list[LinkData]
     ambiguous: list[LinkData]
+    other_references: int
     unresolved: list[PlaceData]
+    unsearched_files: list[str]
+
+
+class ReferencesData(TypedDict):
+    target: str
+    references: list[ReferenceData]
+    unresolved: list[PlaceData]
+    unsearched_files: list[str]
 
 
 class AmbiguousCallData(TypedDict):
@@ -76,18 +88,52 @@ class WrittenData(TypedDict):
 
 
 def callers_report(index: Index, text: str, strict: bool) -> Report[CallersData]:
-    symbol = one_symbol(index, text)
-    links = _listed((link for each in _overloads(index, symbol) for link in callers(index, each)), strict)
+    symbols = symbol_or_field(index, text)
+    target, usage = symbols[0].target, find_usage(index, symbols)
+    calls = usage.links(CALL, NEW, INHERIT)
+    links = [link for link in calls if link.stage != OVERRIDE and not (strict and link.stage == UNIQUE)]
+    possible = [link for link in calls if link.stage == OVERRIDE] + usage._replace(
+        uses=usage.unresolved
+    ).links(CALL, NEW)
     known = {link.symbol.id for link in links}
-    possible = [] if strict else [x for x in possible_callers(index, symbol) if x.symbol.id not in known]
-    places = unresolved_calls(index, [symbol])
-    headline = f"{symbol.target} has {counted(len(links), 'caller')}. {unresolved_sentence(places)}"
-    lines = [headline.rstrip(), *map(_caller_line, links)]
+    possible = [] if strict else [link for link in possible if link.symbol.id not in known]
+    others = sum(use.relation != IMPORT and not (use.user and use.user.id in known) for use in usage.uses)
+    aside = f" and {counted(others, 'other reference')}, which `graph references` lists" if others else ""
+    lines = [
+        f"{target} has {counted(len(links), 'caller')}{aside}. {usage.doubt}".rstrip(),
+        *map(_caller_line, links),
+    ]
     if possible:
-        lines += [f"Calls of {symbol.name} that could also mean a namesake:", *map(_caller_line, possible)]
-    sure, unsure = list(map(link_data, links)), list(map(link_data, possible))
+        lines += [
+            f"Calls of {symbols[0].name} that could also mean a namesake:",
+            *map(_caller_line, possible),
+        ]
     data = CallersData(
-        target=symbol.target, callers=sure, ambiguous=unsure, unresolved=list(map(place_data, places))
+        target=target,
+        callers=list(map(link_data, links)),
+        ambiguous=list(map(link_data, possible)),
+        other_references=others,
+        unresolved=list(map(place_data, usage.unresolved)),
+        unsearched_files=usage.unsearched,
+    )
+    return Report(data, "\n".join(lines))
+
+
+def references_report(index: Index, text: str, strict: bool) -> Report[ReferencesData]:
+    symbols = symbol_or_field(index, text)
+    target, usage = symbols[0].target, find_usage(index, symbols)
+    uses = [use for use in usage.uses if not (strict and use.grade in GUESSES)]
+    left_out = f" Guesses left out: {len(usage.uses) - len(uses):,}." * (len(uses) < len(usage.uses))
+    files = counted(len({use.path for use in uses}), "file")
+    lines = [f"{target} has {counted(len(uses), 'reference')} in {files}.{left_out} {usage.doubt}".rstrip()]
+    lines += [f"  {reference_line(use)}" for use in uses]
+    if usage.unresolved and not strict:
+        lines += ["Not resolved:", *(f"  {reference_line(use)}" for use in usage.unresolved)]
+    data = ReferencesData(
+        target=target,
+        references=list(map(reference_data, uses)),
+        unresolved=list(map(place_data, usage.unresolved)),
+        unsearched_files=usage.unsearched,
     )
     return Report(data, "\n".join(lines))
 

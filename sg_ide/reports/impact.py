@@ -7,26 +7,26 @@ from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict, cast
 from sg_ide.index.facts import Relation, SymbolKind
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
-from sg_ide.index.store import Index
+from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, heading, part_of
 from sg_ide.reports import Report
 from sg_ide.reports.symbols import PlaceData, SymbolData, place_data, symbol_data
 from sg_ide.retrieval.covering import Reason
+from sg_ide.retrieval.graph import GUESSES
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT, changed_target, find_impact
-from sg_ide.retrieval.reach import GUESSES, Reached
-from sg_ide.retrieval.unresolved import unresolved_sentence
+from sg_ide.retrieval.reach import Reached
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import SymbolChange
 
 ChangeStatus = Literal["added", "changed", "removed"]
-Tie = Literal[Relation, "name"]
+Tie = Literal[Relation, "use", "name"]
 Grade = Literal[Stage, "override", "ambiguous", "name"]
 ListName = Literal["changes", "callers", "tests", "test_files", "importers"]
 
-_VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "name": "is named after"}
+_VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "use": "uses", "name": "is named after"}
 _GUESS_NOTE = "? marks a guess, or what is reached through one. Strict mode leaves these out."
-_NOTHING_FOUND = "No callers found. Calls made through variables, strings or a framework may not be seen."
+_NOTHING_FOUND = "No callers or other references found. A name that is put together at run time is not seen."
 
 
 class ChangedFileData(TypedDict):
@@ -83,6 +83,7 @@ class ImpactData(TypedDict):
     test_file_reasons: list[CoveringData]
     importers: list[str]
     unresolved: list[PlaceData]
+    unsearched_files: list[str]
     totals: TotalsData
 
 
@@ -96,33 +97,34 @@ def impact_report(
     limit: int = DEFAULT_LIMIT,
 ) -> Report[ImpactData]:
     """`limit` caps each list but not the totals."""
-    start, callers, tests, test_files, unresolved = find_impact(index, target, revision, depth, strict)
+    start, callers, tests, test_files, usage = find_impact(index, target, revision, depth, strict)
     data: ImpactData = {
         "target": start.target,
         "depth": depth,
         "strict": strict,
         "changes": list(map(_change_data, start.changes[:limit])),
-        "callers": _rows(index, callers[:limit]),
-        "tests": _rows(index, tests[:limit]),
+        "callers": _rows(index, start.symbols, callers[:limit]),
+        "tests": _rows(index, start.symbols, tests[:limit]),
         "test_files": list(test_files)[:limit],
         "test_file_reasons": [
             {"path": path, "reasons": why} for path, why in list(test_files.items())[:limit]
         ],
-        "unresolved": list(map(place_data, unresolved[:limit])),
+        "unresolved": list(map(place_data, usage.unresolved[:limit])),
         "importers": list(start.importers[:limit]),
+        "unsearched_files": usage.unsearched,
         "totals": {
             "changes": len(start.changes),
             "callers": len(callers),
             "tests": len(tests),
             "test_files": len(test_files),
             "importers": len(start.importers),
-            "unresolved": len(unresolved),
+            "unresolved": len(usage.unresolved),
         },
     }
     if diff := start.diff:
         data["base"], data["commit"], data["unread_files"] = diff.base, diff.commit, diff.unread
         data["files"] = [{"status": cast(ChangeStatus, f.status), "path": f.path} for f in diff.files]
-    return Report(data, _text(data, unresolved_sentence(unresolved)))
+    return Report(data, _text(data, usage.doubt))
 
 
 def _change_data(change: "SymbolChange") -> ChangeData:
@@ -137,9 +139,9 @@ def _change_data(change: "SymbolChange") -> ChangeData:
     }
 
 
-def _rows(index: Index, reached: list[Reached]) -> list[ReachedData]:
+def _rows(index: Index, starts: list[Symbol], reached: list[Reached]) -> list[ReachedData]:
     ids = {end for each in reached for end in each.step[:2] if isinstance(end, int)}
-    symbols = {symbol.id: symbol for symbol in index.symbols(ids)}
+    symbols = {symbol.id: symbol for symbol in (*starts, *index.symbols(ids))}
     return [
         {
             **symbol_data(symbols[step.caller]),
@@ -205,7 +207,8 @@ def _section(data: ImpactData, name: ListName, title: str, lines: list[str]) -> 
 
 def _row(row: ReachedData) -> str:
     via = row["via"].partition("::")[2] or row["via"]
-    verb = "may call" if row["grade"] in GUESSES and row["relation"] == "call" else _VERBS[row["relation"]]
+    is_unsure = row["grade"] in GUESSES and row["relation"] in ("call", "use")
+    verb = f"may {row['relation']}" if is_unsure else _VERBS[row["relation"]]
     removed = "removed " if row["via_removed"] else ""
     grade = f"{row['grade']}{'?' if row['guess'] else ''}"
     return f"{row['path']}:{row['line']}  {row['symbol']}  {verb} {removed}{via}  [{grade}]"

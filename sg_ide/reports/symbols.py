@@ -6,8 +6,8 @@ from sg_ide.index.facts import Relation, SymbolKind
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Symbol
-from sg_ide.retrieval.graph import Link
-from sg_ide.retrieval.unresolved import Place
+from sg_ide.retrieval.graph import GUESSES, Link
+from sg_ide.retrieval.usage import Use
 
 
 class SymbolData(TypedDict):
@@ -23,7 +23,7 @@ class SymbolData(TypedDict):
 
 class LinkData(SymbolData):
     relation: Relation
-    stage: Literal[Stage, "ambiguous"]
+    stage: Literal[Stage, "override", "ambiguous"]
     line: int
 
 
@@ -33,8 +33,29 @@ class PlaceData(TypedDict):
     name: str
 
 
-def place_data(place: Place) -> PlaceData:
-    return {"path": place.path, "line": place.line, "name": place.name}
+class ReferenceData(TypedDict):
+    path: str
+    line: int
+    symbol: str | None
+    relation: Literal[Relation, "import", "use"]
+    stage: Literal[Stage, "override", "ambiguous"]
+    guess: bool
+
+
+def place_data(use: Use) -> PlaceData:
+    return {"path": use.path, "line": use.line, "name": use.target.name}
+
+
+def reference_data(use: Use) -> ReferenceData:
+    where = {"path": use.path, "line": use.line, "symbol": use.user and use.user.qualified}
+    return cast(
+        ReferenceData, {**where, "relation": use.relation, "stage": use.grade, "guess": use.grade in GUESSES}
+    )
+
+
+def reference_line(use: Use) -> str:
+    user = f"  {use.user.qualified}" if use.user else ""
+    return f"{use.path}:{use.line}{user}  [{use.relation}, {use.grade}{'?' * (use.grade in GUESSES)}]"
 
 
 def symbol_data(symbol: Symbol) -> SymbolData:

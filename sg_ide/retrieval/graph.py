@@ -1,19 +1,27 @@
 """One step along the graph: callers, callees, tests and central symbols. Cheap enough for the hook."""
 
+import json
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from sg_ide.index import schema
-from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
 from sg_ide.index.store import Index, Symbol, stem_of
-from sg_ide.index.terms import whole_term, words_of
+from sg_ide.index.terms import terms_of, whole_term, words_of
 
 ALL = -1
 MAX_TEST_CANDIDATES = 400
 MAX_TEST_FILES = 6
 MAX_USING_FILES = 200
 MIN_NAME_IN_TEST = 3
+
+USE = "use"
+"""The relation of a reference that is no call: a value, a type, a field or a constant."""
+OVERRIDE, NAME = "override", "name"
+GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
+"""From the most to the least certain."""
+GUESSES = frozenset(GRADES[GRADES.index(UNIQUE) :])
 
 IS_TEST = "(s.kind = 'test' OR f.role = 'test')"
 _TEST_STEMS = ("test_{}", "{}_test", "{}_tests", "{}_spec", "{}")
@@ -66,6 +74,24 @@ def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Lin
         ORDER BY {IS_TEST}, f.path, a.line, s.id LIMIT ?""",
         (symbol.name, symbol.id, symbol.role, *languages, limit),
     )
+
+
+def rows_with_name(index: Index, name: str, limit: int = ALL) -> list[int] | None:
+    """The ids of the symbols, and files' own rows, that may hold the name. None for one that is no term."""
+    terms = terms_of(name)
+    query = " UNION ALL ".join(f"SELECT rowid FROM {shelf}_text(?1)" for shelf in schema.SHELVES)
+    return (
+        [row for (row,) in index.db.execute(f"{query} LIMIT ?2", (f'"{terms[0]}"', limit))] if terms else None
+    )
+
+
+def files_with_name(index: Index, name: str) -> list[str]:
+    """At least those that hold it, source first."""
+    rows = rows_with_name(index, name)
+    wanted = None if rows is None else json.dumps(list(set(map(schema.file_id_of, rows))))
+    among = "?1 IS NULL" if wanted is None else "id IN (SELECT value FROM json_each(?1))"
+    query = f"SELECT path FROM files WHERE {among} ORDER BY role != 'source', path"
+    return [path for (path,) in index.db.execute(query, (wanted,))]
 
 
 def lines_using(index: Index, symbol: Symbol) -> list[tuple[str, int, str]]:

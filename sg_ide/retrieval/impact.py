@@ -8,10 +8,11 @@ from sg_ide.errors import SgError
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.covering import Reason, covering_files, importers
-from sg_ide.retrieval.graph import IS_TEST, namesake_tests
-from sg_ide.retrieval.reach import MAX_DEPTH, NAME, Reached, Step, reach
-from sg_ide.retrieval.targets import one_symbol, resolve_target
-from sg_ide.retrieval.unresolved import Place, unresolved_calls
+from sg_ide.retrieval.graph import IS_TEST, NAME, namesake_tests
+from sg_ide.retrieval.reach import MAX_DEPTH, Reached, Step, reach
+from sg_ide.retrieval.references import ReferenceSearch
+from sg_ide.retrieval.targets import one_symbol
+from sg_ide.retrieval.usage import FULL_BUDGET, Usage, find_usage, target_or_field
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import Diff, SymbolChange
@@ -42,7 +43,7 @@ class Impact(NamedTuple):
     tests: list[Reached]
     test_files: dict[str, list[Reason]]
     """The likeliest first."""
-    unresolved: list[Place]
+    usage: Usage
 
 
 def find_impact(index: Index, target: str | None, revision: str | None, depth: int, strict: bool) -> Impact:
@@ -53,12 +54,16 @@ def find_impact(index: Index, target: str | None, revision: str | None, depth: i
         raise SgError(f"The depth must be from 1 to {MAX_DEPTH}.")
     start = _diff_start(index, revision) if target is None else _target_start(index, target)
     more = [*start.former_callers, *(() if strict else _tests_by_name(index, start.symbols))]
-    reached = reach(index, start.symbols, depth, strict=strict, more=more)
-    return _split(index, start, reached, strict)
+    search = ReferenceSearch(index, FULL_BUDGET)
+    usage = find_usage(index, start.symbols, search)
+    reached = reach(index, start.symbols, usage, search, depth, strict=strict, more=more)
+    return _split(index, start, reached, usage._replace(unsearched=sorted(search.unsearched)), strict)
 
 
 def _target_start(index: Index, text: str) -> ImpactStart:
-    target = resolve_target(index, text)
+    target = target_or_field(index, text)
+    if target.symbols and target.symbols[0].kind == "field":
+        return ImpactStart(target.symbols[0].target, target.symbols)
     if target.path is None:
         chosen = one_symbol(index, text)
         members = f"{chosen.qualified}." if chosen.kind in TYPE_KINDS else None
@@ -106,7 +111,7 @@ def _tests_by_name(index: Index, symbols: list[Symbol]) -> Iterable[Step]:
         yield from (Step(test, symbol.id, NAME, NAME, line) for test, line in namesake_tests(index, symbol))
 
 
-def _split(index: Index, start: ImpactStart, reached: list[Reached], strict: bool) -> Impact:
+def _split(index: Index, start: ImpactStart, reached: list[Reached], usage: Usage, strict: bool) -> Impact:
     rows = index.db.execute(
         f"SELECT s.id, f.path, {IS_TEST} FROM json_each(?) j "
         "CROSS JOIN symbols s ON s.id = j.value CROSS JOIN files f ON f.id = s.file_id",
@@ -122,7 +127,7 @@ def _split(index: Index, start: ImpactStart, reached: list[Reached], strict: boo
     tests = [each for each in ordered if facts[each.step.caller][1]]
     test_files = _test_files(index, start, [(facts[each.step.caller][0], each) for each in tests], strict)
     callers = [each for each in ordered if not facts[each.step.caller][1]]
-    return Impact(start, callers, tests, test_files, unresolved_calls(index, start.symbols))
+    return Impact(start, callers, tests, test_files, usage)
 
 
 def _test_files(

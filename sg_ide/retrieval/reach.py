@@ -1,24 +1,21 @@
 """Everything that leads to a set of symbols, by following edges backwards."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
-from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
 from sg_ide.index.parsing.languages import LANGUAGES
-from sg_ide.index.schema import POSITION_BITS
+from sg_ide.index.schema import FILE_POSITION, POSITION_BITS
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.graph import IS_TEST, possible_callers
-from sg_ide.retrieval.unresolved import Place, unresolved_calls
-
-OVERRIDE, NAME = "override", "name"
-GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
-"""From the most to the least certain."""
-GUESSES = frozenset(GRADES[GRADES.index(UNIQUE) :])
+from sg_ide.retrieval.graph import GRADES, GUESSES, IS_TEST, NAME, OVERRIDE, USE, rows_with_name
+from sg_ide.retrieval.references import ReferenceSearch
+from sg_ide.retrieval.usage import QUICK_BUDGET, LineOwners, Usage, find_usage
 
 MAX_DEPTH = 20
 MAX_SYMBOLS_GUESSED_FOR = 200
+MAX_MENTIONS_FOLLOWED = 40
 
 
 class Step(NamedTuple):
@@ -53,15 +50,18 @@ class BlastRadius(NamedTuple):
     tests: int
     test_files: int
     guessed_callers: int
+    references: int
+    """The symbols that use them directly in some other way than the graph's calls."""
     unresolved: int
 
 
-def blast_radius(index: Index, targets: list[Symbol]) -> tuple[BlastRadius, list[Place]]:
-    """With the uses of their names that could not be resolved."""
+def blast_radius(index: Index, targets: list[Symbol]) -> tuple[BlastRadius, Usage]:
     starts = list(targets)
     for holder in (target for target in targets if target.kind in TYPE_KINDS):
         starts += [s for s in index.symbols_in(holder.path) if s.qualified.startswith(f"{holder.qualified}.")]
-    reached = {each.step.caller: each.depth for each in reach(index, starts, 2, strict=True)}
+    first = _steps_to(index, [symbol.id for symbol in starts])
+    found = _spread(lambda ids: _steps_to(index, ids), starts, first, 2, strict=True)
+    reached = {caller: each.depth for caller, each in found.items()}
     rows = index.db.execute(
         f"SELECT s.id, f.id, {IS_TEST} FROM json_each(?) j "
         "CROSS JOIN symbols s ON s.id = j.value CROSS JOIN files f ON f.id = s.file_id",
@@ -70,32 +70,62 @@ def blast_radius(index: Index, targets: list[Symbol]) -> tuple[BlastRadius, list
     callers = [file for _, file, is_test in rows if not is_test]
     direct = [file for caller, file, is_test in rows if not is_test and reached[caller] == 1]
     tests = [file for _, file, is_test in rows if is_test]
-    guessed = {step.caller for step in _steps_to(index, [s.id for s in starts]) if step.grade == UNIQUE}
+    guessed = {step.caller for step in first if step.grade == UNIQUE}
     sizes = [size for files in (direct, callers, tests) for size in (len(files), len(set(files)))]
-    places = unresolved_calls(index, targets)
-    return BlastRadius._make([*sizes, len(guessed - reached.keys()), len(places)]), places
+    usage = find_usage(index, targets, ReferenceSearch(index, QUICK_BUDGET))
+    others = {use.user.id for use in usage.uses if use.user} - {step.caller for step in first}
+    return BlastRadius._make(
+        [*sizes, len(guessed - reached.keys()), len(others), len(usage.unresolved)]
+    ), usage
 
 
 def reach(
-    index: Index, starts: list[Symbol], depth: int, *, strict: bool = False, more: Iterable[Step] = ()
+    index: Index,
+    starts: list[Symbol],
+    usage: Usage,
+    search: ReferenceSearch,
+    depth: int,
+    *,
+    strict: bool,
+    more: Iterable[Step],
 ) -> list[Reached]:
-    """Callers up to `depth` edges away. `more` are direct callers that the graph does not have.
+    """Users up to `depth` steps away. `usage` is that of the starts, and `more` are direct users that it lacks.
 
     What is reached without a guess is listed that way, so `strict` only ever removes rows.
     """
-    first = [*_steps_to(index, [symbol.id for symbol in starts]), *more]
-    certain = _spread(index, starts, first, depth, strict=True)
+    owners, passed = LineOwners(index), dict[int, list[Step]]()
+
+    def further(ids: list[int]) -> list[Step]:
+        calls = _steps_to(index, ids)
+        callers = {(step.caller, step.via) for step in calls}
+        for symbol in index.symbols([each for each in ids if each not in passed][:MAX_SYMBOLS_GUESSED_FOR]):
+            passed[symbol.id] = list(_other_uses(index, symbol, callers, search, owners))
+        return calls + [step for each in ids for step in passed.get(each, ())]
+
+    direct = [
+        Step(user.id, target.id, relation, grade, line)
+        for _, line, relation, grade, user, target in usage.uses + usage.unresolved
+        # An override's namesakes are left out, as they call `super`.
+        if user and not (grade == OVERRIDE and user.name == target.name)
+    ]
+    first = [*direct, *more]
+    certain = _spread(further, starts, first, depth, strict=True)
     if strict:
         return list(certain.values())
-    first += [step for symbol in starts[:MAX_SYMBOLS_GUESSED_FOR] for step in _guessed_steps(index, symbol)]
-    guessed = _spread(index, starts, first, depth, strict=False)
+    first += [step for symbol in starts[:MAX_SYMBOLS_GUESSED_FOR] for step in _steps_to_bases(index, symbol)]
+    guessed = _spread(further, starts, first, depth, strict=False)
     broken = {caller: each for caller, each in guessed.items() if each.step.is_broken}
     broken |= {caller: each for caller, each in certain.items() if each.step.is_broken}
     return list((guessed | certain | broken).values())
 
 
 def _spread(
-    index: Index, starts: list[Symbol], steps: list[Step], depth: int, *, strict: bool
+    further: Callable[[list[int]], list[Step]],
+    starts: list[Symbol],
+    steps: list[Step],
+    depth: int,
+    *,
+    strict: bool,
 ) -> dict[int, Reached]:
     found: dict[int, Reached] = {}
     # A changed test still covers what it calls, and changed code can still use what was removed.
@@ -109,12 +139,12 @@ def _spread(
                 # Most calls by name alone mean something else, and their own callers would bury the rest.
                 if step.grade not in (AMBIGUOUS, NAME):
                     frontier.append(step.caller)
-        steps = _steps_to(index, frontier) if level < depth else []
+        steps = further(frontier) if level < depth else []
     return found
 
 
-def _importance(step: Step) -> tuple[bool, int, int, str]:
-    return not step.is_broken, GRADES.index(step.grade), step.line, step.kind
+def _importance(step: Step) -> tuple[bool, int, bool, int, str]:
+    return not step.is_broken, GRADES.index(step.grade), step.kind == USE, step.line, step.kind
 
 
 def _steps_to(index: Index, ids: list[int]) -> list[Step]:
@@ -124,11 +154,27 @@ def _steps_to(index: Index, ids: list[int]) -> list[Step]:
     return list(map(Step._make, rows))
 
 
-def _guessed_steps(index: Index, symbol: Symbol) -> Iterator[Step]:
-    if symbol.kind in ("block", "section", "constant", "test"):
+def _other_uses(
+    index: Index,
+    symbol: Symbol,
+    callers: set[tuple[int, int | str]],
+    search: ReferenceSearch,
+    owners: LineOwners,
+) -> Iterator[Step]:
+    """Beyond the first step, only a rare name is searched for, and only where no call explains it."""
+    rows = None if symbol.role == "test" else rows_with_name(index, symbol.name, MAX_MENTIONS_FOLLOWED + 1)
+    if rows is None or len(rows) > MAX_MENTIONS_FOLLOWED:
         return
-    for link in possible_callers(index, symbol):
-        yield Step(link.symbol.id, symbol.id, link.kind, AMBIGUOUS, link.line)
+    unexplained = [
+        row for row in rows if row != symbol.id and (row, symbol.id) not in callers and ~row & FILE_POSITION
+    ]
+    paths = list(dict.fromkeys(each.path for each in index.symbols(unexplained)))
+    for path, line, relation, grade in search.find(symbol, paths) if paths else ():
+        if grade not in ("", AMBIGUOUS, OVERRIDE) and relation != IMPORT and (user := owners.at(path, line)):
+            yield Step(user.id, symbol.id, relation, grade, line)
+
+
+def _steps_to_bases(index: Index, symbol: Symbol) -> Iterator[Step]:
     # A call to a base type's method may run this one. Its namesakes are left out, as they call `super`.
     rows = index.db.execute(
         """SELECT e.source, e.kind, e.line FROM json_each(?) j CROSS JOIN edges e ON e.target = j.value

@@ -44,7 +44,7 @@ def sg_search(root: str, query: str, limit: int = 8, budget: Tokens = 1_500) -> 
 
 @tool(read_only=True)
 def sg_get(root: str, target: TargetArgument) -> str:
-    """A symbol's signature, doc, callers, callees and tests, or a file's outline."""
+    """A symbol's signature, doc, callers, references, callees and tests, or a file's outline."""
     return Engine(root).get(target).text
 
 
@@ -103,7 +103,7 @@ def sg_impact(
     diff: Annotated[str, "git revision"] = "",
     strict: Annotated[bool, "drop guesses"] = False,
 ) -> str:
-    """The callers and tests that a change can affect. No target or diff: the uncommitted work."""
+    """The callers, references and tests that a change can affect. No target or diff: the uncommitted work."""
     return Engine(root).impact(target or None, diff=diff or None, strict=strict).text
 
 

@@ -7,9 +7,10 @@ from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking.tables import CALL, INHERIT, NEW
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.store import Index
+from sg_ide.retrieval.graph import GRADES, GUESSES
 from sg_ide.retrieval.impact import DEFAULT_DEPTH
 from sg_ide.retrieval.inventory import all_edges, all_files, ambiguous_calls
-from sg_ide.retrieval.reach import GRADES, GUESSES, MAX_SYMBOLS_GUESSED_FOR, overridden_methods
+from sg_ide.retrieval.reach import MAX_SYMBOLS_GUESSED_FOR, overridden_methods
 from sg_ide.viewer.recent_prompts import recent_prompts
 
 RELATIONS = (CALL, NEW, INHERIT)

@@ -27,7 +27,7 @@ class Resolver:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.names = NameLookup(catalog)
-        self._inheritance = Inheritance(catalog, self.names)
+        self.inheritance = Inheritance(catalog, self.names)
         self._candidates = catalog.remembered(self._split_candidates)
         self.target_ids = catalog.remembered(self._target_ids)
 
@@ -82,7 +82,7 @@ class Resolver:
             return None
         if len(rest) > 1 or meaning.kind not in TYPE_KINDS:
             return self._guess_method(file, rest[-1])
-        if member := self._inheritance.inherited(meaning, rest[0]):
+        if member := self.inheritance.inherited(meaning, rest[0]):
             return Resolution(member, stage)
         is_variant = meaning.kind == "enum" and rest[0][0].isupper()
         return Resolution(meaning, stage) if is_variant else None
@@ -91,7 +91,7 @@ class Resolver:
         receiver, name = parts[0], parts[-1]
         if len(parts) > 2:
             return self._guess_method(file, name)
-        holders = self._enclosing_types(file, scope)
+        holders = self.enclosing_types(file, scope)
         if receiver == "self":
             for prefix in outward(scope, "."):
                 member = self.catalog.entity(file, f"{prefix}.{name}")
@@ -101,23 +101,23 @@ class Resolver:
                     break
         if not holders:
             return self._guess_method(file, name) if receiver == "self" else None
-        find = self._inheritance.member if receiver == "self" else self._inheritance.inherited
+        find = self.inheritance.member if receiver == "self" else self.inheritance.inherited
         if member := find(holders[0], name):
             return Resolution(member, QUALIFIER)
         return self._guess_from_mixin(file, holders[0], name) if receiver == "self" else None
 
     def _implicitly_on_own_type(self, file: Outline, scope: str, name: str) -> Resolution | None:
-        holders = self._enclosing_types(file, scope)
+        holders = self.enclosing_types(file, scope)
         # In these an outer module lends its constants to the inner ones, but not its functions.
         is_inner_only = file.language in ("ruby", "elixir")
         for holder in holders[:1] if is_inner_only else holders:
-            if member := self._inheritance.member(holder, name):
+            if member := self.inheritance.member(holder, name):
                 return Resolution(member, QUALIFIER)
         if found := self.names.beyond_file(file, "" if is_inner_only else scope, [name]):
             return self._conclude(file, found, [name])
         return self._guess_from_mixin(file, holders[0], name) if holders else None
 
-    def _enclosing_types(self, file: Outline, scope: str) -> list[Entity]:
+    def enclosing_types(self, file: Outline, scope: str) -> list[Entity]:
         """Innermost first. A method can be written away from its type, which is then found by name."""
         holders: list[Entity] = []
         for prefix in outward(scope, "."):
@@ -140,14 +140,14 @@ class Resolver:
         if kind == INHERIT or target.kind not in TYPE_KINDS:
             return [(target, kind)]
         name = self.catalog.outline_of(target).row.constructor
-        constructor = self._inheritance.member(target, name) if name else None
+        constructor = self.inheritance.member(target, name) if name else None
         is_known = constructor is not UNDECIDED
         return [(target, NEW), (constructor, CALL)] if constructor and is_known else [(target, NEW)]
 
     def _guess_from_mixin(self, file: Outline, holder: Entity, name: str) -> Resolution | None:
         """A type can call what its subtypes have, unless a base outside the repository may explain it."""
         has_mixins = file.row.guesses_globals or file.language == "php"
-        may_guess = has_mixins and self._inheritance.ancestry(holder).is_complete
+        may_guess = has_mixins and self.inheritance.ancestry(holder).is_complete
         is_standard = file.row.is_standard_global(name)
         return self._guess_method(file, name) if may_guess and not is_standard else None
 

@@ -25,6 +25,8 @@ class LanguageRow(NamedTuple):
     """The language's other words for `self` and `super`."""
     inner_functions: bool = False
     """Whether what is defined inside a function is a symbol of its own."""
+    assignment_declares: bool = False
+    """Whether assigning to a name makes it a variable of the whole function."""
     noise: bytes = b""
     """A pattern for text that misleads the grammar. It is blanked before the parse."""
     missing_semicolon: bytes = b""
@@ -136,6 +138,7 @@ _ROWS = (
     _JAVASCRIPT._replace(name="tsx", extensions="tsx", missing_semicolon=_BEFORE_GENERIC_CALL),
     _JAVASCRIPT._replace(name="vue", extensions="vue", cut_by="scripts"),
     _JAVASCRIPT._replace(name="svelte", extensions="svelte", cut_by="scripts"),
+    _JAVASCRIPT._replace(name="astro", extensions="astro", cut_by="scripts"),
     _JAVA,
     _JAVA._replace(name="kotlin", extensions="kt kts"),
     _C,
@@ -144,6 +147,7 @@ _ROWS = (
     LanguageRow(
         "python", "py pyi pyw", receivers={"cls": "self", "self.__class__": "self"}, modules="python",
         folder_file="__init__", manifests="pyproject.toml setup.py setup.cfg", constructor="__init__",
+        assignment_declares=True,
         standard_methods="""
             accept acquire add_argument add_argument_group add_mutually_exclusive_group add_parser
             add_subparsers addCleanup addHandler appendleft astimezone bind cancel capitalize casefold center
@@ -223,6 +227,7 @@ _ROWS = (
         file_names="rakefile gemfile guardfile capfile podfile fastfile vagrantfile",
         receivers={"new": "self", "self.class": "self"}, namespace="program", modules="path",
         source_roots="lib test spec", manifests="Gemfile *.gemspec", constructor="initialize",
+        assignment_declares=True,
         implicit_self=True, open_types=True,
         standard_methods="""
             all? any? begin between? blank? chars chomp class collect compact detect dig downcase drop dup
@@ -277,7 +282,7 @@ _ROWS = (
         extensions="""
             sh bash zsh fish ps1 psm1 bat cmd awk sql scala sc dart pyx pxd pxi groovy clj cljs cljc erl
             hrl hs ml mli fs fsx vb r jl pl pm m mm zig nim cr elm sol coffee tcl el vim lisp rkt f f90 f95
-            asm s v sv vhd y l glsl hlsl wgsl proto thrift graphql gql prisma html htm astro jinja jinja2 j2
+            asm s v sv vhd y l glsl hlsl wgsl proto thrift graphql gql prisma html htm jinja jinja2 j2
             erb haml slim ejs hbs mustache pug twig liquid njk eex heex jsp cshtml razor tmpl tpl gohtml css
             scss sass less styl""",
     ),

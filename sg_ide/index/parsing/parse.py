@@ -4,6 +4,7 @@ import re
 from operator import itemgetter
 
 from sg_ide.index.facts import Import, ParsedFile
+from sg_ide.index.parsing.components import component_code
 from sg_ide.index.parsing.definitions import Definitions
 from sg_ide.index.parsing.headers import Header, Headers
 from sg_ide.index.parsing.import_captures import read_imports
@@ -18,7 +19,6 @@ _CPP_IN_HEADER = (
     r"(?m)^[ \t]*(?:namespace\b|template ?<|class \w|(?:public|private|protected):|using \w|#include <\w+>)"
     r"|\bstd::"
 )
-_SCRIPT_OPENING = r"""(?im)^[ \t]*<script\b((?:"[^"]{0,500}"|'[^']{0,500}'|[^<>"']){0,1000}+)(?<!/)>"""
 
 OrderedSite = tuple[tuple[int, int], CaptureSite, Header | None]
 """When a site takes effect, the site, and its header if it is a definition."""
@@ -29,29 +29,17 @@ def parse_file(path: str, text: str) -> ParsedFile:
     row, text = row_of(path), text.removeprefix("\ufeff")
     if row.cut_by in ("headings", "lines"):
         return ParsedFile(markdown_sections(text) if row.cut_by == "headings" else [], [], [])
-    language = row.name
-    if row.cut_by == "scripts":
-        language, text = _script_blocks(text)
+    return _extract(*code_of(path, text))
+
+
+def code_of(path: str, text: str) -> tuple[LanguageRow, bytes]:
+    """The language whose grammar reads the file, and what it reads."""
+    language = row_of(path).name
+    if row_of(path).cut_by == "scripts":
+        language, text = component_code(language, text)
     elif path.lower().endswith(".h") and re.search(_CPP_IN_HEADER, text):
         language = "cpp"
-    return _extract(LANGUAGES[language], text.encode(errors="replace"))
-
-
-def _script_blocks(component: str) -> tuple[str, str]:
-    """The language of a component's scripts, and the scripts alone, each still on its own lines."""
-    opening_tag, closing_tag = re.compile(_SCRIPT_OPENING), re.compile(r"(?i)</script\s*>|\Z")
-    language, pieces, position = "javascript", [], 0
-    while (opening := opening_tag.search(component, position)) and (
-        closing := closing_tag.search(component, opening.end())
-    ):
-        pieces += [
-            "\n" * component.count("\n", position, opening.end()),
-            component[opening.end() : closing.start()],
-        ]
-        position = closing.start()
-        if typed := re.search(r"""\blang=["']?(tsx|ts|typescript)\b""", opening[1]):
-            language = "tsx" if typed[1] == "tsx" else "typescript"
-    return language, "".join(pieces)
+    return LANGUAGES[language], text.encode(errors="replace")
 
 
 def _extract(language: LanguageRow, source: bytes) -> ParsedFile:

@@ -31,8 +31,11 @@ _MAX_REPARSE_PARSES = 1000
 _CHUNK = 1024
 
 
-def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
-    """Every match of the grammar's query. Where two cover the same name, the earlier is more reliable."""
+def parse_tree(language: LanguageRow, source: bytes) -> Node:
+    return _parsed(language, source)[1]
+
+
+def _parsed(language: LanguageRow, source: bytes) -> tuple["_Search", Node]:
     if _unclosed_brackets(source) > MAX_UNCLOSED:
         raise SgError(f"nested too deeply (over {MAX_UNCLOSED} unclosed brackets)")
     if language.noise:
@@ -43,6 +46,14 @@ def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
         source, count = re.subn(language.missing_semicolon, lambda gap: gap[0][:-1] + b";", source)
         if count:
             root = search.parse_instead(source)
+    return search, root
+
+
+def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
+    """Every match of the grammar's query. Where two cover the same name, the earlier is more reliable."""
+    load_query(language.name)  # Compiling it is no part of a file's time.
+    search, root = _parsed(language, source)
+    source = search.source
     matches = search.matches(root)
     if not root.has_error or len(source) > _MAX_REPARSE_BYTES:
         return matches
@@ -60,8 +71,8 @@ def find_matches(language: LanguageRow, source: bytes) -> list[Match]:
 class _Search:
     def __init__(self, language: LanguageRow, source: bytes) -> None:
         self._parser = Parser(load_language(language.name))
-        self._query = load_query(language.name)
-        self._source = source
+        self._language = language.name
+        self.source = source
         self._cpu_deadline = time.thread_time() + MAX_CPU_SECONDS
         self._wall_deadline = time.monotonic() + MAX_CPU_SECONDS
 
@@ -75,11 +86,11 @@ class _Search:
             raise _too_slow() from None
 
     def parse_instead(self, source: bytes) -> Node:
-        self._source = source
+        self.source = source
         return self.parse([])
 
     def matches(self, root: Node, embedding: int = 0) -> list[Match]:
-        cursor = QueryCursor(self._query, match_limit=_MAX_OPEN_MATCHES)
+        cursor = QueryCursor(load_query(self._language), match_limit=_MAX_OPEN_MATCHES)
         cursor.set_max_start_depth(MAX_DEPTH)
         found = cursor.matches(root, progress_callback=self._out_of_time)
         if self._out_of_time():
@@ -110,7 +121,7 @@ class _Search:
             yield part
 
     def _read(self, offset: int, _point: object) -> bytes:
-        return self._source[offset : offset + _CHUNK]
+        return self.source[offset : offset + _CHUNK]
 
     def _out_of_time(self, *_progress: object) -> bool:
         # CPU time decides, so that a busy machine skips nothing. The wall clock is cheaper to ask first.

@@ -1,0 +1,161 @@
+"""Who uses some symbols, and what is in doubt: the stored calls, joined with a search for references."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sg_ide.errors import SgError
+from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
+from sg_ide.index.store import Index, Symbol
+from sg_ide.plurals import counted, part_of
+from sg_ide.retrieval.graph import GRADES, OVERRIDE, USE, Link, callers, files_with_name, possible_callers
+from sg_ide.retrieval.references import Found, ReferenceSearch
+from sg_ide.retrieval.targets import Target, one_symbol, resolve_target
+
+FULL_BUDGET = 25_000_000
+QUICK_BUDGET = 600_000
+MAX_PLACES_NAMED = 4
+
+
+class Use(NamedTuple):
+    path: str
+    line: int
+    relation: str
+    """`call`, `new`, `inherit`, `import` or `use`."""
+    grade: str
+    user: Symbol | None
+    """None for a line in no symbol, such as an import."""
+    target: Symbol
+
+
+class Usage(NamedTuple):
+    uses: list[Use]
+    """Source before tests, certain before guessed, then by path. One for each line and target."""
+    unresolved: list[Use]
+    unsearched: list[str]
+    """Files with one of the names, for which only the stored calls are known."""
+
+    def links(self, *relations: str) -> list[Link]:
+        """For each user and relation, its most certain use."""
+        first: dict[tuple[int, str], Link] = {}
+        for _, line, relation, grade, user, _ in self.uses:
+            if user and relation in relations:
+                first.setdefault((user.id, relation), Link(user, relation, grade, line))
+        return list(first.values())
+
+    @property
+    def doubt(self) -> str:
+        """In the words that every answer has for it. Empty if there is none."""
+        places, sentences = self.unresolved, []
+        if places:
+            names = {use.target.name for use in places}
+            subject = (
+                f"the name {places[0].target.name}" if len(names) == 1 else f"{len(names):,} of these names"
+            )
+            where = _some([f"{use.path}:{use.line}" for use in places])
+            sentences.append(f"{counted(len(places), 'use')} of {subject} could not be resolved: {where}.")
+        if self.unsearched:
+            files = counted(len(self.unsearched), "file")
+            sentences.append(f"Only calls were looked for in {files}: {_some(self.unsearched)}.")
+        return " ".join(sentences)
+
+
+def find_usage(index: Index, symbols: Iterable[Symbol], search: ReferenceSearch | None = None) -> Usage:
+    search = search or ReferenceSearch(index, FULL_BUDGET)
+    overloads: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        if symbol.kind not in ("block", "section", "test"):
+            overloads.setdefault(symbol.target, []).append(symbol)
+    # The rarest names go first, so that a common one does not use up the budget.
+    ordered = sorted(overloads.values(), key=lambda same: len(files_with_name(index, same[0].name)))
+    owners = LineOwners(index)
+    uses = sorted((use for same in ordered for use in _uses(index, same, search, owners)), key=_order)
+    unresolved = {(use.path, use.line, use.target.name): use for use in uses if use.grade == AMBIGUOUS}
+    return Usage(
+        [use for use in uses if use.grade != AMBIGUOUS], list(unresolved.values()), sorted(search.unsearched)
+    )
+
+
+def target_or_field(index: Index, text: str) -> Target:
+    """As `resolve_target`, but `Cart.total` may also be a field, which the index does not list."""
+    try:
+        return resolve_target(index, text)
+    except SgError as refusal:
+        holder, _, name = text.strip().strip("`").rpartition(".")
+        try:
+            field = (
+                ReferenceSearch(index, 0).field(one_symbol(index, holder), name)
+                if name.isidentifier()
+                else None
+            )
+        except SgError as error:
+            raise (error if "ambiguous" in str(error) else refusal) from None
+        if field is None:
+            raise
+        return Target([field])
+
+
+def symbol_or_field(index: Index, text: str) -> list[Symbol]:
+    """One symbol with its overloads, or a field."""
+    found = target_or_field(index, text).symbols
+    if found and found[0].kind == "field":
+        return found
+    symbol = one_symbol(index, text)
+    return [each for each in index.symbols_in(symbol.path) if each.target == symbol.target]
+
+
+class LineOwners:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._symbols: dict[str, list[Symbol]] = {}
+
+    def at(self, path: str, line: int) -> Symbol | None:
+        if path not in self._symbols:
+            self._symbols[path] = self._index.symbols_in(path)[::-1]
+        return next((s for s in self._symbols[path] if s.start_line <= line <= s.end_line), None)
+
+
+def _uses(index: Index, overloads: list[Symbol], search: ReferenceSearch, owners: LineOwners) -> list[Use]:
+    target = overloads[0]
+    found: dict[tuple[str, int], Found] = {}
+    for each in sorted(search.find(target), key=lambda each: (_rank(each.grade), each.relation == USE)):
+        found.setdefault(each[:2], each)
+    uses = {
+        place: Use(*each, None if each.relation == IMPORT else owners.at(*place), target)
+        for place, each in found.items()
+        if each.grade
+    }
+    stored = [link for each in overloads for link in callers(index, each)]
+    for user, relation, stage, line in stored + possible_callers(index, target):
+        place = user.path, line
+        known = found.get(place)
+        # The search knows more types, so its verdict stands against a guess, and the graph's where it has none.
+        is_better = known is None or (
+            known.grade in (AMBIGUOUS, UNIQUE, OVERRIDE, "") and stage not in (AMBIGUOUS, UNIQUE)
+        )
+        if is_better or (known and known.grade == AMBIGUOUS and stage == UNIQUE):
+            if stage != AMBIGUOUS or place not in uses:
+                uses[place] = Use(*place, relation, stage, user, target)
+        elif place in uses and stage != AMBIGUOUS and (relation == INHERIT or uses[place].relation == USE):
+            uses[place] = uses[place]._replace(relation=relation, user=user)
+    return list(uses.values())
+
+
+def _rank(grade: str) -> int:
+    return GRADES.index(grade) if grade else len(GRADES)
+
+
+def _order(use: Use) -> tuple[object, ...]:
+    role = use.user.role if use.user else ""
+    return (
+        use.relation == IMPORT,
+        role == "test",
+        role != "source",
+        use.grade in (UNIQUE, OVERRIDE),
+        use.path,
+        use.line,
+    )
+
+
+def _some(places: Sequence[str]) -> str:
+    cut = f" ({part_of(MAX_PLACES_NAMED, len(places))})" if len(places) > MAX_PLACES_NAMED else ""
+    return ", ".join(places[:MAX_PLACES_NAMED]) + cut
