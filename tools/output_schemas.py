@@ -42,7 +42,8 @@ OUTPUTS = {
     "expand": [code.ExpandData],
     "get": [code.GetData],
     "graph": [
-        graph.CallersData | graph.ReferencesData,
+        graph.CallersData,
+        graph.ReferencesData,
         graph.CalleesData,
         graph.SymbolsData,
         graph.ExistsData,

@@ -1,6 +1,7 @@
 """What a file's imports bind, through any chain of re-exports."""
 
 from enum import Enum
+from functools import partial
 from typing import Final
 
 from sg_ide.index.linking.catalog import Catalog, Entity, Module, Namespace
@@ -28,6 +29,7 @@ class ImportLookup:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._located = catalog.remembered(self._locate)
+        self._may_be_own = catalog.remembered(partial(javascript.may_be_own, catalog))
         self._walked = catalog.remembered(self._walk)
         self._visited: dict[tuple[str, str], Meaning | None] = {}
         self._depth = 0
@@ -55,6 +57,14 @@ class ImportLookup:
         for module, _ in self._catalog.bindings(file, "*"):
             if (found := self._member(self.imported(file, module, ""), name)) not in (None, OUTSIDE):
                 return found
+        return None
+
+    def unfollowed(self, file: Outline, name: str) -> tuple[str, str] | None:
+        """The module and member of an import that leads nowhere, though it does not seem to be a library's."""
+        folder = f"{folder_of(file.path)}/"
+        for module, member in self._catalog.bindings(file, name) if file.row.modules == "js" else ():
+            if self.imported(file, module, member) is OUTSIDE and self._may_be_own(folder, module):
+                return module, member
         return None
 
     def imported(self, file: Outline, module: str, name: str) -> Meaning:

@@ -65,6 +65,8 @@ class Resolver:
         return not (_is_type_or_library(file, first) if qualifier else row.is_standard_global(name))
 
     def _conclude(self, file: Outline, found: Found | None, parts: Sequence[str]) -> Resolution | None:
+        if found and found.meaning is OUTSIDE:
+            found = self._guess_import(file, parts) or found
         found = found or self._guess_top_level(file, parts)
         if found is None:
             is_variable = len(parts) > 1 and not _is_type_or_library(file, parts[0])
@@ -174,6 +176,17 @@ class Resolver:
             return None
         target = self._guess(file, keys.TOP_LEVEL, name)
         return target and self.names.follow(file, target, parts[1:], UNIQUE)
+
+    def _guess_import(self, file: Outline, parts: Sequence[str]) -> Found | None:
+        source = self.names.imports.unfollowed(file, parts[0])
+        if source is None:
+            return None
+        module, member = source
+        name, *rest = parts[1:] if not member and parts[1:] else parts if member in ("", "default") else (member, *parts[1:])
+        candidates = self._candidates(file.row.family, keys.TOP_LEVEL, name, "")[0]
+        stem = module.rpartition("/")[2].lstrip("$~#@").partition(".")[0]
+        target = only([each for each in candidates if f"/{stem}." in f"/{each.path}"] or candidates)
+        return target and self.names.follow(file, target, rest, UNIQUE)
 
     def _guess(self, file: Outline, category: str, name: str) -> Entity | None:
         family, folder = file.row.family, folder_of(file.path)

@@ -37,8 +37,8 @@ class Names:
 
     def definition(self, entity: Entity) -> Declared | None:
         tree = None if entity is UNDECIDED else self.tree(entity.path)
-        symbol = tree and tree.symbol_of(entity)
-        name = tree and symbol and tree.name_of(symbol)
+        symbol = tree.symbol_of(entity) if tree else None
+        name = tree.name_of(symbol) if tree and symbol else None
         return Declared(tree, name) if tree and name else None
 
     def meaning(self, tree: SourceTree, name: Node) -> Named:
@@ -64,6 +64,8 @@ class Names:
                 found = self.resolver.names.find(tree.outline, "", [spelled])
         if found and isinstance(found.meaning, Namespace):
             found = self.resolver.names.follow(tree.outline, found.meaning, [], IMPORT)
+        if found and found.meaning is OUTSIDE and self.resolver.names.imports.unfollowed(tree.outline, spelled):
+            return None
         if found is None and tree.row.family == "js":
             declared = [node for node, scope in tree.declarations(spelled, tree.root) if scope is None]
             if declared:
@@ -163,7 +165,7 @@ class Names:
 
     def _field_of_entity(self, holder: Entity, name: str) -> Named:
         tree = self.tree(holder.path)
-        symbol = tree and tree.symbol_of(holder)
+        symbol = tree.symbol_of(holder) if tree else None
         if tree is None or symbol is None or not tree.offsets(name, *tree.span_of(symbol)):
             return None
         declared = tree.name_of(symbol)
