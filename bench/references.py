@@ -51,10 +51,14 @@ def main() -> None:
             truth[path, name].append((line, tuple(use)))
         if args.language != "python":
             declared = {tuple(row[:3]) for row in rows if len(row) > 1 and row[3] and row[0] in checked}
-            fields = _sample([field for field in sorted(declared) if _holder(index, *field)], args.sample // 2)
+            fields = _sample(
+                [field for field in sorted(declared) if _holder(index, *field)], args.sample // 2
+            )
         for title, targets in (("symbols", symbols), ("fields", [_field(index, *each) for each in fields])):
             scores = [_score(index, t, truth, checked, args.misses) for t in targets if t.path in checked]
-            precision, recall, listed = ([x for x in column if x is not None] for column in zip(*scores, strict=True))
+            precision, recall, listed = (
+                [x for x in column if x is not None] for column in zip(*scores, strict=True)
+            )
             figures = " | ".join(f"{statistics.mean(column):.3f}" for column in (precision, recall, listed))
             print(f"| {args.tree.name} | {len(recall)} {title} | {figures} |")
 
@@ -77,7 +81,9 @@ def _python_fields(index: Index, symbols: list[Symbol]) -> list[tuple[str, int, 
             for statement in holder.body if isinstance(holder, ast.ClassDef) else ():
                 for node in ast.walk(statement):
                     is_own = isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self"
-                    is_plain = isinstance(node, ast.Name) and isinstance(statement, ast.Assign | ast.AnnAssign)
+                    is_plain = isinstance(node, ast.Name) and isinstance(
+                        statement, ast.Assign | ast.AnnAssign
+                    )
                     if (is_own or is_plain) and isinstance(node.ctx, ast.Store):
                         fields.setdefault((path, holder.name, node.attr if is_own else node.id), node.lineno)
     return [(path, line, name) for (path, _, name), line in fields.items() if not name.startswith("__")]
@@ -113,14 +119,18 @@ def _field(index: Index, path: str, line: int, name: str) -> Symbol:
 
 def _score(index: Index, target: Symbol, truth: dict, checked: set[str], show: bool) -> tuple:
     """Precision, recall, and recall with the unresolved places counted in. None where there is no share."""
-    true = {use for line, use in truth[target.path, target.name] if target.start_line <= line <= target.end_line}
+    true = {
+        use for line, use in truth[target.path, target.name] if target.start_line <= line <= target.end_line
+    }
     declaring = {(target.path, line) for line, _ in truth[target.path, target.name]}
     try:
         usage = find_usage(index, symbol_or_field(index, target.target))
     except SgError:
         usage = None
     # Neither side counts imports and declarations, nor a call that reaches a method only through its base.
-    uses = [use for use in usage.uses if use.relation != "import" and use.grade != "override"] if usage else []
+    uses = (
+        [use for use in usage.uses if use.relation != "import" and use.grade != "override"] if usage else []
+    )
     declaring = declaring if target.language == "python" else set()
     found = {use[:2] for use in uses if use.path in checked} - declaring
     true = {use for use in true if use[0] in checked} - declaring
@@ -128,7 +138,9 @@ def _score(index: Index, target: Symbol, truth: dict, checked: set[str], show: b
     for sign, lines in (("+", found - true), ("-", true - found)) if show else ():
         for path, line in sorted(lines)[:2]:
             code = re.sub(r"\s+", " ", index.lines(path)[line - 1])[:110]
-            print(f"{sign}{len(lines)}/{len(true)}{'?' * ((path, line) in shown - found)} {target.qualified} {path}:{line}{code}")
+            print(
+                f"{sign}{len(lines)}/{len(true)}{'?' * ((path, line) in shown - found)} {target.qualified} {path}:{line}{code}"
+            )
     shares = ((found & true, found), (found & true, true), (shown & true, true))
     return tuple(len(part) / len(whole) if whole else None for part, whole in shares)
 

@@ -17,7 +17,13 @@ class Server:
         self.process = subprocess.Popen(["pyright-langserver", "--stdio"], **pipes)
         self._asked = 0
         folder = {"uri": Path.cwd().as_uri(), "name": "project"}
-        self.ask("initialize", rootUri=folder["uri"], workspaceFolders=[folder], capabilities={}, processId=os.getpid())
+        self.ask(
+            "initialize",
+            rootUri=folder["uri"],
+            workspaceFolders=[folder],
+            capabilities={},
+            processId=os.getpid(),
+        )
         self._send(method="initialized", params={})
         self._send(method="workspace/didChangeConfiguration", params={"settings": {}})
 

@@ -1,18 +1,19 @@
 """Where frameworks refer to code by name alone: templates, settings, dotted paths in strings, fixtures."""
 
 import re
+import sys
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from sg_ide.index.meaning.shapes import last_name, receiver_of, text_of
+from sg_ide.index.meaning.source_tree import SourceTree
 from sg_ide.index.parsing.languages import language_of
 from sg_ide.index.store import Index, Symbol
+from sg_ide.index.terms import terms_of
 
-MIN_TELLING_NAME = 6
-
-_TEMPLATE_ENDINGS = frozenset(
-    """html htm jinja jinja2 j2 njk twig liquid hbs mustache erb ejs eex heex jsp tmpl tpl gohtml txt xml""".split()  # noqa: SIM905
+_TEMPLATE = re.compile(
+    r"(?i)\.(?:html?|jinja2?|j2|njk|twig|liquid|hbs|mustache|erb|ejs|h?eex|jsp|tm?pl|gohtml|txt|xml)$"
 )
 _TEMPLATE_CODE = re.compile(
     r"(?s)\{\{[^{}]{1,2000}+\}\}|\{%(?:[^%]|%(?!\})){1,2000}+%\}|<%(?!#)(?:[^%]|%(?!>)){1,2000}+%>"
@@ -30,10 +31,22 @@ def is_dotted_path(symbol: Symbol, text: str) -> bool:
     )
 
 
-def is_setting(symbol: Symbol, name: Node) -> bool:
-    """`settings.TAX_RATE`, for a constant in a file of settings, which a framework copies onto an object."""
+def is_telling(name: str) -> bool:
+    """Whether it has several words, so that a library is unlikely to have it too."""
+    return len(terms_of(name)) > 1
+
+
+def is_named_from_outside(symbol: Symbol, tree: SourceTree, name: Node) -> bool:
+    """For a name that seems to be a library's: whether a framework or a search path may lead back here."""
     receiver = receiver_of(name)
-    holder = receiver and last_name(receiver)
+    if receiver is None:
+        sources = tree.outline.bindings.get(text_of(name), ()) if symbol.language == "python" else ()
+        imported = (
+            f"{module}.{member}" for module, member in sources if module not in sys.stdlib_module_names
+        )
+        return any(is_dotted_path(symbol, each) for each in imported)
+    # `settings.TAX_RATE` is a constant in a file of settings, which was copied onto an object.
+    holder = last_name(receiver)
     is_in_settings = symbol.kind == "constant" and symbol.name.isupper() and _SETTINGS.search(symbol.path)
     return bool(is_in_settings and holder and _SETTINGS.search(text_of(holder)))
 
@@ -51,7 +64,7 @@ def is_fixture_request(index: Index, symbol: Symbol, path: str, name: Node) -> b
 def lines_outside_code(index: Index, symbol: Symbol, path: str) -> Iterator[tuple[int, bool]]:
     """The lines of a template or a configuration file that name it, each with whether it has its path."""
     is_template, is_config = (
-        path.rpartition(".")[2].lower() in _TEMPLATE_ENDINGS,
+        _TEMPLATE.search(path),
         language_of(path) == "config",
     )
     if symbol.role == "test" or not (is_template or is_config):

@@ -89,7 +89,7 @@ def reach(
     strict: bool,
     more: Iterable[Step],
 ) -> list[Reached]:
-    """Users up to `depth` steps away. `usage` is that of the starts, and `more` are direct users that it lacks.
+    """Users up to `depth` steps away. `usage` is the starts', and `more` are direct users that it lacks.
 
     What is reached without a guess is listed that way, so `strict` only ever removes rows.
     """

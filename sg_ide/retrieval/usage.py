@@ -84,7 +84,7 @@ def target_or_field(index: Index, text: str) -> Target:
         try:
             field = (
                 ReferenceSearch(index, 0).field(one_symbol(index, holder), name)
-                if name.isidentifier()
+                if name.lstrip("#$").isidentifier()
                 else None
             )
         except SgError as error:
@@ -128,7 +128,7 @@ def _uses(index: Index, overloads: list[Symbol], search: ReferenceSearch, owners
     for user, relation, stage, line in stored + possible_callers(index, target):
         place = user.path, line
         known = found.get(place)
-        # The search knows more types, so its verdict stands against a guess, and the graph's where it has none.
+        # A certain call stands. Against a stored guess the search wins, as it knows more types.
         is_better = known is None or (
             known.grade in (AMBIGUOUS, UNIQUE, OVERRIDE, "") and stage not in (AMBIGUOUS, UNIQUE)
         )

@@ -74,7 +74,7 @@ class ImportLookup:
         if family == "rust":
             return self._rust_path(file, dotted(as_dotted(module), name.strip("*")).split("."))
         folder = f"{folder_of(file.path)}/"
-        place = self._located(file.language, folder, module)
+        place = self._located(file.language, folder, module) if module else Module(family, file.path)
         if name in ("", "*"):
             return place or OUTSIDE
         if place is None and family == "python":

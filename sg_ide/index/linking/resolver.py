@@ -182,7 +182,13 @@ class Resolver:
         if source is None:
             return None
         module, member = source
-        name, *rest = parts[1:] if not member and parts[1:] else parts if member in ("", "default") else (member, *parts[1:])
+        name, *rest = (
+            parts[1:]
+            if not member and parts[1:]
+            else parts
+            if member in ("", "default")
+            else (member, *parts[1:])
+        )
         candidates = self._candidates(file.row.family, keys.TOP_LEVEL, name, "")[0]
         stem = module.rpartition("/")[2].lstrip("$~#@").partition(".")[0]
         target = only([each for each in candidates if f"/{stem}." in f"/{each.path}"] or candidates)

@@ -106,7 +106,9 @@ class Inference:
         typed = (
             (holder.parent or holder) if kind == "variable_declarator" and tree.row.family != "js" else holder
         )
-        if declared := self._instance(tree, child(typed, "type")):
+        annotation = child(typed, "type")
+        if annotation and text_of(annotation) != "var":
+            declared = self._instance(tree, annotation)
             return Collection(declared) if kind.startswith("variadic") else declared
         is_parameter = "parameter" in kind or kind == "arrow_function"
         return (
@@ -117,6 +119,8 @@ class Inference:
 
     def result(self, callee: Value) -> Value:
         """What calling it gives."""
+        if isinstance(callee, Several):
+            return one_of(*map(self.result, callee.values))
         if isinstance(callee, Entity) and callee.kind in TYPE_KINDS:
             inner = self.underlying(callee)
             return (
@@ -143,11 +147,12 @@ class Inference:
             return None
         kind = holder.type
         if node.type.startswith("jsx_") and node.type.endswith("element"):
-            return self._parameter(self.value(tree, child(node, "name")), 0)
+            tag = child(node, "name")
+            return FOREIGN if tag and text_of(tag).islower() else self._parameter(self.value(tree, tag), 0)
         if node.type == "argument_list":
             callee = self.value(tree, child(holder, "function"))
-            return callee if isinstance(callee, Entity) and callee.kind in TYPE_KINDS else FOREIGN
-        if kind == "class_pattern" or node.type == "case_pattern":
+            return callee if isinstance(callee, Entity) and callee.kind in TYPE_KINDS else callee and FOREIGN
+        if kind == "class_pattern":
             return self.value(tree, parts(holder)[0])
         if kind == "literal_element":
             whole = (
@@ -163,10 +168,9 @@ class Inference:
         if kind in ("pair", "jsx_attribute"):
             return self.of_named(self._names.key_meaning(tree, parts(holder)[0]))
         if kind == "arguments" and holder.parent:
-            callee = child(holder.parent, "function", "constructor")
-            if items := self._collection_called(tree, callee):
-                return items.element
-            return self._parameter(self.value(tree, callee), parts(holder).index(node))
+            return self._argument(
+                tree, child(holder.parent, "function", "constructor"), parts(holder).index(node)
+            )
         if kind in ("return_statement", "arrow_function"):
             function = next((each for each in ancestors(node) if is_a("function", each.type)), None)
             declared = function and self._instance(tree, child(function, "return_type"))
@@ -338,7 +342,6 @@ class Inference:
             return next(filter(None, map(self._function, callee.values)), None)
         if isinstance(callee, Entity) and callee.kind == "type":
             callee = self.underlying(callee)
-            return callee if isinstance(callee, Literal) else None
         if isinstance(callee, Entity) and callee.kind == "class":
             constructor = self._names.resolver.catalog.outline_of(callee).row.constructor
             callee = self._names.resolver.inheritance.member(callee, constructor)
@@ -351,6 +354,10 @@ class Inference:
                 return Literal(node, declared.tree)
             callee = self.value(declared.tree, child(node, "value", "right"))
         return callee if isinstance(callee, Literal) and is_a("function", callee.node.type) else None
+
+    def _argument(self, tree: SourceTree, callee: Node | None, position: int) -> Value:
+        items = self._collection_called(tree, callee)
+        return items.element if items else self._parameter(self.value(tree, callee), position)
 
     def _parameter(self, callee: Value, position: int) -> Value:
         function = self._function(callee)

@@ -23,7 +23,7 @@ class Names:
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self.resolver = resolver
         self.types = Inference(self)
-        self._index = index
+        self.index = index
         self._trees: dict[str, SourceTree | None] = {}
         self._members: dict[tuple[Value, str], Named] = {}
 
@@ -31,8 +31,8 @@ class Names:
         """None for a file with no grammar, or one that has changed since it was indexed."""
         if path not in self._trees:
             outline = self.resolver.catalog.outline(path)
-            lines = self._index.lines(path) if outline and outline.row.family else None
-            self._trees[path] = SourceTree(self._index, outline, lines) if outline and lines else None
+            lines = self.index.lines(path) if outline and outline.row.family else None
+            self._trees[path] = SourceTree(self.index, outline, lines) if outline and lines else None
         return self._trees[path]
 
     def definition(self, entity: Entity) -> Declared | None:
@@ -56,7 +56,9 @@ class Names:
             own = self.member(tree, self.own_type(tree, place), spelled)
             if isinstance(own, Entity | Declared):
                 return own
-        found = self.resolver.names.find(tree.outline, tree.scope_at(place), [spelled])
+        found = self.resolver.names.find(
+            tree.outline, "" if tree.row.family == "go" else tree.scope_at(place), [spelled]
+        )
         if found and isinstance(found.meaning, Entity) and found.meaning.path == tree.path:
             # A class or an object does not lend its members' names to the code inside it.
             holder = tree.outline.members.get(found.meaning.name.rpartition(".")[0])
@@ -64,13 +66,23 @@ class Names:
                 found = self.resolver.names.find(tree.outline, "", [spelled])
         if found and isinstance(found.meaning, Namespace):
             found = self.resolver.names.follow(tree.outline, found.meaning, [], IMPORT)
-        if found and found.meaning is OUTSIDE and self.resolver.names.imports.unfollowed(tree.outline, spelled):
+        if (
+            found
+            and found.meaning is OUTSIDE
+            and self.resolver.names.imports.unfollowed(tree.outline, spelled)
+        ):
             return None
         if found is None and tree.row.family == "js":
             declared = [node for node, scope in tree.declarations(spelled, tree.root) if scope is None]
             if declared:
                 return Declared(tree, declared[0])
         return found.meaning if found else OUTSIDE if tree.row.is_standard_global(spelled) else None
+
+    def as_value(self, tree: SourceTree, named: Named) -> Named:
+        """`require("./total")` is the function that the module is."""
+        if isinstance(named, Module) and tree.row.exports_value:
+            return self.resolver.names.imports.exported(named, "default")
+        return named
 
     def key_meaning(self, tree: SourceTree, name: Node) -> Named:
         """The field that is set or taken by `Cart(total=1)`, `Cart{Total: 1}` or `const { total } = cart`."""

@@ -18,15 +18,16 @@ _ACCESSORS = frozenset((".", "?.", "optional_chain", "::", "->", "?->", "&.", "\
 _PATTERNS = {
     "name": r"identifier|^(?:name|constant|alias|this|self|super)$",
     "import": r"^(?:import_\w+|use_declaration|using_directive|namespace_use_declaration|export_clause)$",
-    "path": r"identifier$|name$|_list$|^(?:aliased_import|use_as_clause|namespace_use_clause|export_specifier)$",
-    "declares": r"declara|definition|signature|parameter|_item$|_spec$|_elem$|_specifier$|^(?:enum_\w+|type_alias"
-    r"|named_expression|catch_clause|\w*function\w*|(?:singleton_)?method|class|module|internal_module)$",
-    "holds names": r"parameters$|^(?:(?!case|class|.*assignment|pair)\w+_pattern|pattern_list|as_pattern_target"
-    r"|parameter|(?:class|function|variable|object)_declaration)$",
+    "path": r"identifier$|name$|_list$|^(?:aliased_import|use_as_clause|namespace_use_clause"
+    r"|export_specifier)$",
+    "declares": r"declara|definition|signature|parameter|_item$|_spec$|_elem$|_specifier$|^(?:enum_\w+"
+    r"|type_alias|named_expression|catch_clause|\w*function\w*|(?:singleton_)?method|class|\w*module)$",
+    "holds names": r"parameters$|^(?:(?!case|class|.*assignment|pair|keyword|union)\w+_pattern|pattern_list|infer_type"
+    r"|as_pattern_target|parameter|(?:class|function|variable|object)_declaration)$",
     "function": r"^(?!\w*(?:call|invocation|declarator|reference|modifier))\w*(?:func|method|lambda|closure_e"
-    r"|constructor_d|_signature|comprehension|generator_expression)",
+    r"|constructor_d|comprehension|generator_expression)|^(?:call|construct|index)_signature",
     "block": r"block$|^(?:compound_statement|statements|for_\w*statement|if_statement|\w*switch_statement"
-    r"|catch_clause|\w+_case)$",
+    r"|catch_clause|conditional_type|\w+_case)$",
     "type body": r"^(?:(?:class|interface|enum|enum_class|protocol)_body|class_definition|class|object_type"
     r"|object|interface_type|(?:field_)?declaration_list|enum_variant_list)$",
     "arguments": r"^(?:arguments|argument_list|value_arguments|call_suffix|generator_expression)$",
@@ -134,7 +135,7 @@ def _is_declared(name: Node, parent: Node, assignment_declares: bool) -> bool:
     if kind == "pair_pattern" or (kind == "typed_parameter" and parent.start_byte == name.start_byte):
         return True
     if is_a("holds names", kind) and kind != "as_pattern":
-        return name != parent.child_by_field_name("type")
+        return name != parent.child_by_field_name("type") and not parent.child_by_field_name("name")
     side = parent if kind == "expression_list" else name
     holder = side.parent
     if holder is None or side != child(holder, "left", "alias"):

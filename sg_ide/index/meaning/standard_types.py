@@ -22,7 +22,8 @@ TYPED = _words("""
     type_assertion_expression type_conversion_expression""")
 INDEXED = _words("generic_type index_expression subscript subscript_expression")
 COLLECTIONS = _words("""
-    array array_type channel_type implicit_length_array_type list list_comprehension map_type set slice_type""")
+    array array_type channel_type implicit_length_array_type list list_comprehension map_type set
+    slice_type""")
 TUPLES = _words("expression_list parameter_list tuple tuple_type")
 CHOICES = _words("""
     binary_expression binary_operator boolean_operator conditional_expression intersection_type

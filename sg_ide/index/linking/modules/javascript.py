@@ -10,12 +10,33 @@ from sg_ide.index.linking.modules import tsconfig
 from sg_ide.index.linking.paths import folder_of, joined, outward
 from sg_ide.index.linking.project_files import Manifest
 
-_EXTENSIONS = (".ts", ".js", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte", ".astro", ".d.ts")
+_EXTENSIONS = (
+    ".ts",
+    ".js",
+    ".tsx",
+    ".jsx",
+    ".mjs",
+    ".cjs",
+    ".mts",
+    ".cts",
+    ".vue",
+    ".svelte",
+    ".astro",
+    ".d.ts",
+)
 _COMPILED_EXTENSIONS = (".js", ".jsx", ".mjs", ".cjs")
-_BUILT_FILE = re.compile(r"(?:dist|build|lib|out)/(?:(?:esm?|cjs|commonjs|types|src)/)*(.+?)(?:\.d)?(?:\.[cm]?[jt]s)?")
+_BUILT_FILE = re.compile(
+    r"(?:dist|build|lib|out)/(?:(?:esm?|cjs|commonjs|types|src)/)*(.+?)(?:\.d)?(?:\.[cm]?[jt]s)?"
+)
 _NODE_FOLDERS = ("assert", "dns", "fs", "path", "readline", "stream", "timers", "util")
 # Bundlers and frameworks set these up in files that are programs, not data.
-_CUSTOMARY_ALIASES = {"@": ("src", ""), "~": ("src", "app", ""), "$lib": ("src/lib",), "~~": ("",), "@@": ("",)}
+_CUSTOMARY_ALIASES = {
+    "@": ("src", ""),
+    "~": ("src", "app", ""),
+    "$lib": ("src/lib",),
+    "~~": ("",),
+    "@@": ("",),
+}
 
 
 def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
@@ -29,9 +50,13 @@ def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
 def may_be_own(catalog: Catalog, importer: str, module: str) -> bool:
     """Whether an import that leads to no file still looks like one of the repository's, and not a library."""
     package, subpath = _split(module)
-    if module.startswith(("./", "../", "@/", "~", "#")) or catalog.declared("js", keys.PUBLISHED, package, ""):
+    if module.startswith(("./", "../", "@/", "~", "#")) or catalog.declared(
+        "js", keys.PUBLISHED, package, ""
+    ):
         return True
-    manifests = [each for folder in outward(folder_of(importer), "/") if (each := _package_in(catalog, folder))]
+    manifests = [
+        each for folder in outward(folder_of(importer), "/") if (each := _package_in(catalog, folder))
+    ]
     if ":" in module or package in _NODE_FOLDERS or any(package in each.libraries for each in manifests):
         return False
     return module.startswith("$") or bool(manifests and (subpath or module.startswith("@")))

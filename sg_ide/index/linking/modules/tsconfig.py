@@ -35,7 +35,9 @@ def settings_for(catalog: Catalog, folder: str) -> Iterator[Settings]:
 
 def package_folder(catalog: Catalog, name: str, importer: str) -> str | None:
     """Where the workspace has the package of that name."""
-    published = [each.path for each in catalog.declared("js", keys.PUBLISHED, name, "") if each.role != "test"]
+    published = [
+        each.path for each in catalog.declared("js", keys.PUBLISHED, name, "") if each.role != "test"
+    ]
     return folder_of(nearest(published, importer, str)[0]) if published else None
 
 
@@ -45,13 +47,19 @@ def _settings(catalog: Catalog, path: str) -> Settings:
 
     def placed(folder: str, value: str) -> str:
         is_own = value.startswith(_OWN_FOLDER)
-        return joined(folder_of(path), "." + value.removeprefix(_OWN_FOLDER)) if is_own else joined(folder, value)
+        return (
+            joined(folder_of(path), "." + value.removeprefix(_OWN_FOLDER))
+            if is_own
+            else joined(folder, value)
+        )
 
     base = next((placed(folder, config.base_url) for folder, config in chain if config.base_url), None)
     roots = next(([placed(f, root) for root in c.root_folders] for f, c in chain if c.root_folders), [])
     home, aliases = next(((folder, config.aliases) for folder, config in chain if config.aliases), ("", {}))
     start = home if base is None else base
-    return Settings({key: [placed(start, to) for to in targets] for key, targets in aliases.items()}, base, roots)
+    return Settings(
+        {key: [placed(start, to) for to in targets] for key, targets in aliases.items()}, base, roots
+    )
 
 
 def _chain(catalog: Catalog, path: str | None, seen: set[str]) -> Iterator[tuple[str, Manifest]]:

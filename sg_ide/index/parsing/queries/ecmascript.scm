@@ -14,6 +14,12 @@
   [(namespace_export (identifier) @import.alias) @import
    (export_clause (export_specifier name: (_) @import.name alias: (_)? @import.alias) @import)]
   source: (_) @import.module)
+; `export { a as b }` imports from the file itself.
+(export_statement
+  (export_clause (export_specifier name: (_) @import.name alias: (identifier) @import.alias) @import)
+  !source
+  (#not-eq? @import.alias "default")
+  (#set! import.module ""))
 (export_statement "*" source: (_) @import.module (#set! import.name "*")) @import
 (variable_declarator
   name: [(identifier) @import.alias @import
