@@ -90,7 +90,7 @@ def _python_fields(index: Index, symbols: list[Symbol]) -> list[tuple[str, int, 
 
 
 def _compiler_rows(args: argparse.Namespace, names: list[str]) -> list[list]:
-    """A row is a file that was checked, or a definition's path, line, name and kind with a use's path and line."""
+    """A row is a checked file, or a definition (path, line, name, is a field) with a use (path, line)."""
     if args.keep and args.keep.exists():
         text = args.keep.read_text()
     else:
@@ -138,9 +138,8 @@ def _score(index: Index, target: Symbol, truth: dict, checked: set[str], show: b
     for sign, lines in (("+", found - true), ("-", true - found)) if show else ():
         for path, line in sorted(lines)[:2]:
             code = re.sub(r"\s+", " ", index.lines(path)[line - 1])[:110]
-            print(
-                f"{sign}{len(lines)}/{len(true)}{'?' * ((path, line) in shown - found)} {target.qualified} {path}:{line}{code}"
-            )
+            doubt = "?" * ((path, line) in shown - found)
+            print(f"{sign}{len(lines)}/{len(true)}{doubt} {target.qualified} {path}:{line} {code}")
     shares = ((found & true, found), (found & true, true), (shown & true, true))
     return tuple(len(part) / len(whole) if whole else None for part, whole in shares)
 

@@ -60,7 +60,7 @@ class ImportLookup:
         return None
 
     def unfollowed(self, file: Outline, name: str) -> tuple[str, str] | None:
-        """The module and member of an import that leads nowhere, though it does not seem to be a library's."""
+        """The module and member of an import that leads nowhere, and does not seem to be a library's."""
         folder = f"{folder_of(file.path)}/"
         for module, member in self._catalog.bindings(file, name) if file.row.modules == "js" else ():
             if self.imported(file, module, member) is OUTSIDE and self._may_be_own(folder, module):
