@@ -5,6 +5,7 @@ do not import the caller's main module, and lose only one file when a grammar cr
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import subprocess
@@ -103,6 +104,8 @@ def analyze_in_parallel(root: str, paths: list[str]) -> Iterator[Outcome]:
 
 
 def _serve_batches() -> None:
+    # A file's matches are many small objects in no cycle, which are not worth scanning.
+    gc.set_threshold(100_000)
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
             root, paths = pickle.load(sys.stdin.buffer)

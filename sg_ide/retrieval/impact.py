@@ -9,7 +9,7 @@ from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.covering import Reason, covering_files, importers
 from sg_ide.retrieval.graph import IS_TEST, NAME, namesake_tests
-from sg_ide.retrieval.reach import MAX_DEPTH, Reached, Step, reach
+from sg_ide.retrieval.reach import MAX_DEPTH, Reached, Step, reach, uses_of_removed
 from sg_ide.retrieval.references import ReferenceSearch
 from sg_ide.retrieval.targets import one_symbol
 from sg_ide.retrieval.usage import FULL_BUDGET, Usage, find_usage, target_or_field
@@ -93,13 +93,14 @@ def _diff_start(index: Index, revision: str | None) -> ImpactStart:
     found = changes.diff(index, revision)
     changed = [change for file in found.files for change in file.symbols]
     former = former_uses(index.db, {f.path: f.before for f in found.files if f.status != changes.ADDED})
-    still_used = {edge.target for edge in former.edges}
+    broken = [*map(Step._make, former.edges), *uses_of_removed(index, former)]
+    still_used = {step.via for step in broken}
     # A file's importers matter where its top level changed, which includes what it re-exports.
     paths = [f.path for f in found.files if all(c.symbol and c.symbol.kind == "block" for c in f.symbols)]
     importing = list(dict.fromkeys([*sorted(former.importers), *importers(index, paths)]))
     symbols = [change.symbol for change in changed if change.symbol]
     changed.sort(key=lambda change: changed_target(change) not in still_used)
-    return ImpactStart(None, symbols, importing, list(map(Step._make, former.edges)), found, changed)
+    return ImpactStart(None, symbols, importing, broken, found, changed)
 
 
 def changed_target(change: "SymbolChange") -> str:

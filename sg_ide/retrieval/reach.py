@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
+from sg_ide.index.linking.catalog import Entity
 from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import FILE_POSITION, POSITION_BITS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.graph import GRADES, GUESSES, IS_TEST, NAME, OVERRIDE, USE, rows_with_name
 from sg_ide.retrieval.references import ReferenceSearch
-from sg_ide.retrieval.usage import QUICK_BUDGET, LineOwners, Usage, find_usage
+from sg_ide.retrieval.usage import FULL_BUDGET, QUICK_BUDGET, LineOwners, Usage, find_usage
+
+if TYPE_CHECKING:
+    from sg_ide.index.linking.former import FormerUses
 
 MAX_DEPTH = 20
 MAX_SYMBOLS_GUESSED_FOR = 200
@@ -172,6 +176,18 @@ def _other_uses(
     for path, line, relation, grade in search.find(symbol, paths) if paths else ():
         if grade not in ("", AMBIGUOUS, OVERRIDE) and relation != IMPORT and (user := owners.at(path, line)):
             yield Step(user.id, symbol.id, relation, grade, line)
+
+
+def uses_of_removed(index: Index, former: "FormerUses") -> Iterator[Step]:
+    """The sure references to symbols that are gone."""
+    search, owners = ReferenceSearch(index, FULL_BUDGET, former.catalog), LineOwners(index)
+    for (home, name), target in former.lost.items():
+        file = former.catalog.outline_of(Entity(home, name))
+        kind = file.members[name].kind
+        gone = Symbol(-1, home, name.rpartition(".")[2], name, kind, 0, 0, "", "", "", None, file.role, file.language)
+        for path, line, relation, grade in search.find(gone, named=Entity(home, name, kind)):
+            if grade and grade not in GUESSES and relation != IMPORT and (user := owners.at(path, line)):
+                yield Step(user.id, target, relation, grade, line)
 
 
 def _steps_to_bases(index: Index, symbol: Symbol) -> Iterator[Step]:

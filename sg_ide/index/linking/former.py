@@ -27,6 +27,9 @@ class FormerEdge(NamedTuple):
 class FormerUses(NamedTuple):
     edges: list[FormerEdge]
     importers: list[str]
+    catalog: Catalog
+    """With the lost symbols put back."""
+    lost: dict[tuple[str, str], str]
 
 
 class BrokenUse(NamedTuple):
@@ -88,7 +91,7 @@ def former_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
     """The references and imports in today's code that would lead to something which `old_files` have lost."""
     catalog, lost = _restored(db, old_files)
     resolver = Resolver(catalog)
-    uses = FormerUses([], [])
+    uses = FormerUses([], [], catalog, lost)
     for file_id in sorted(files_that_asked(db, keys.tokens_of(catalog.changed_keys))):
         path, groups = stored_groups(db, file_id)
         file = catalog.start_file(path)

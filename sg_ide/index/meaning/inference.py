@@ -62,7 +62,8 @@ class Inference:
 
     def of_named(self, named: Named) -> Value:
         if isinstance(named, Declared):
-            return self.bound_value(*named)
+            is_embedded = named.name.type == "type_identifier" and named.tree.row.family == "go"
+            return self._instance(*named) if is_embedded else self.bound_value(*named)
         if isinstance(named, Entity) and named.kind in ("constant", "method"):
             declared = self._names.definition(named)
             if declared and named.kind == "constant":

@@ -205,7 +205,9 @@ class Names:
                 else around
             )
             bodies = sum(is_a("type body", outer.type) for outer in around)
-            if position == "member":
+            if bodies == 1 and _is_embedded(node, around):
+                yield node
+            elif position == "member":
                 receiver, statement = receiver_of(node), parent.parent or parent
                 statement = (
                     statement.parent if statement.type == "pattern_list" and statement.parent else statement
@@ -224,8 +226,7 @@ class Names:
                 yield node
             elif not any(is_a("function", outer.type) for outer in around):
                 is_entry = holder.type == "object" and (position == "key" or node.type in SHORTHANDS)
-                is_embedded = parent.type == "field_declaration" and not parent.child_by_field_name("name")
-                if position == "declaration" or is_entry or is_embedded:
+                if position == "declaration" or is_entry:
                     yield node
         yield from assigned
 
@@ -240,6 +241,12 @@ class Names:
         declarator = next((each for each in ancestors(declared) if not each.type.endswith("pattern")), None)
         value = declarator and declarator.child_by_field_name("value")
         return bool(value and _LOADER.match(text_of(value)))
+
+
+def _is_embedded(name: Node, around: list[Node]) -> bool:
+    """A Go field with no name has that of its type."""
+    field = next((each for each in around[:3] if each.type == "field_declaration"), None)
+    return field is not None and name.type == "type_identifier" and not child(field, "name", "declarator")
 
 
 def _is_parameter_property(parameter: Node) -> bool:
