@@ -69,7 +69,7 @@ class ReferenceSearch:
                 and wanted.is_visible(tree)
                 and self._can_afford(tree, offsets := tree.offsets(name))
             ):
-                with contextlib.suppress(SgError):
+                with contextlib.suppress(SgError, RecursionError):
                     self.unsearched.add(path)
                     found += self._in_file(tree, name, offsets, wanted)
                     self.unsearched.remove(path)

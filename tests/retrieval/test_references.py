@@ -1,5 +1,6 @@
 """In the sources below a line ends in `+` if it is a reference, `~` if a guess, and `?` if unresolved."""
 
+import random
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from sg_ide.index.current import current_index
 from sg_ide.reports.graph import references_report
 from sg_ide.retrieval.references import ReferenceSearch
 from sg_ide.retrieval.usage import find_usage, symbol_or_field
+from tests.index.parsing.outline import FIXTURES
 
 MARK = re.compile(r"(?m)  ([+~?])$")
 
@@ -274,7 +276,7 @@ def test_a_diff_finds_what_still_passes_a_removed_function(repo):
 def test_a_call_through_a_go_interface_may_reach_the_method(repo):
     source = "package a\ntype Saver interface{\n Save()\n}\ntype Disk struct{}\nfunc (d Disk) Save() {}\n"
     repo.write({"a.go": source + "func keep(s Saver) { s.Save() }\n"})
-    assert "keep  calls Disk.Save  [override?]" in repo.run("impact", "Disk.Save").stdout
+    assert "keep  may call Disk.Save  [override?]" in repo.run("impact", "Disk.Save").stdout
 
 
 def test_files_past_the_budget_are_named_and_keep_their_calls(repo):
@@ -283,3 +285,19 @@ def test_files_past_the_budget_are_named_and_keep_their_calls(repo):
         usage = find_usage(index, symbol_or_field(index, "vat"), ReferenceSearch(index, 2_000))
     assert [use[:3] for use in usage.uses] == [("b.py", 3, "call")]
     assert usage.doubt == "Only calls were looked for in 1 file: b.py."
+
+
+def test_every_name_in_every_language_gets_an_answer_even_in_a_damaged_file(repo):
+    chance = random.Random(0)
+    for fixture in FIXTURES:
+        text = fixture.read_text(encoding="utf-8")
+        damaged = re.sub(r"\w+|[^\w\s]", lambda token: token[0] * (chance.random() > 0.08), text)
+        repo.write({f"whole/{fixture.name}": text, f"damaged/{fixture.name}": damaged})
+    with current_index(repo.root) as index:
+        names, known = ReferenceSearch(index, 0).names, 0
+        for tree in filter(None, map(names.tree, index.paths())):
+            for name in sorted(set(re.findall(r"\w+", tree.source.decode()))):
+                for node in tree.names(name):
+                    names.key_meaning(tree, node)
+                    known += names.types.value(tree, node) is not None
+    assert known > 500
