@@ -184,7 +184,9 @@ def uses_of_removed(index: Index, former: "FormerUses") -> Iterator[Step]:
     for (home, name), target in former.lost.items():
         file = former.catalog.outline_of(Entity(home, name))
         kind = file.members[name].kind
-        gone = Symbol(-1, home, name.rpartition(".")[2], name, kind, 0, 0, "", "", "", None, file.role, file.language)
+        gone = Symbol(
+            -1, home, name.rpartition(".")[2], name, kind, 0, 0, "", "", "", None, file.role, file.language
+        )
         for path, line, relation, grade in search.find(gone, named=Entity(home, name, kind)):
             if grade and grade not in GUESSES and relation != IMPORT and (user := owners.at(path, line)):
                 yield Step(user.id, target, relation, grade, line)

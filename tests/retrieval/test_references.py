@@ -84,7 +84,8 @@ def f(x):
         "TAX_RATE",
         {
             "shop/settings.py": "TAX_RATE = 1\n",
-            "tax.py": "from django.conf import settings\nimport rates\na = settings.TAX_RATE  ~\nb = rates.TAX_RATE\n",
+            "tax.py": "from django.conf import settings\nimport rates\n"
+            "a = settings.TAX_RATE  ~\nb = rates.TAX_RATE\n",
         },
     ),
     "a dotted path": (
@@ -177,13 +178,18 @@ func f(bill cart.Bill) {
     ),
     "a Go type with a method of its name": (
         "a.go::Style",
-        {"a.go": "package a\ntype Style int\ntype View struct {\n s Style  +\n}\nfunc (v View) Style() {}\nfunc f() Style {}  +\n"},
+        {
+            "a.go": "package a\ntype Style int\ntype View struct {\n s Style  +\n}\n"
+            "func (v View) Style() {}\nfunc f() Style {}  +\n"
+        },
     ),
     "a Java constant": (
         "Tax.RATE",
         {
-            "a/Tax.java": "package a;\nclass Tax {\n  static int RATE = 1;\n  int f() { return RATE; }  +\n}\n",
-            "a/Use.java": "package a;\nclass Use {\n  int g() { return Tax.RATE; }  +\n  int h(int RATE) { return RATE; }\n}\n",
+            "a/Tax.java": "package a;\nclass Tax {\n  static int RATE = 1;\n"
+            "  int f() { return RATE; }  +\n}\n",
+            "a/Use.java": "package a;\nclass Use {\n  int g() { return Tax.RATE; }  +\n"
+            "  int h(int RATE) { return RATE; }\n}\n",
         },
     ),
     "a Rust function": (
@@ -217,7 +223,8 @@ import { vat } from "./tax"  +
      on:click={() => { vat() }}>vat</p>  +
 {/each}
 """,
-            "C.astro": '---\nimport { vat } from "./tax"  +\n---\n<ul>{all.map((x) => <li>{vat(x)}</li>)}</ul>  +\n',
+            "C.astro": '---\nimport { vat } from "./tax"  +\n---\n'
+            '<ul>{all.map((x) => <li>{vat(x)}</li>)}</ul>  +\n',
         },
     ),
 }
@@ -270,7 +277,9 @@ def test_a_field_is_a_target_of_get_and_impact(repo):
 def test_a_diff_finds_what_still_passes_a_removed_function(repo):
     repo.write(GUARDED).commit().write({"auth.py": "def database(): ...\n"})
     rows = repo.json("impact", "--diff")["callers"]
-    assert [(row["symbol"], row["via"], row["via_removed"]) for row in rows] == [("invoices", "auth.py::user", True)]
+    assert [(row["symbol"], row["via"], row["via_removed"]) for row in rows] == [
+        ("invoices", "auth.py::user", True)
+    ]
 
 
 def test_a_call_through_a_go_interface_may_reach_the_method(repo):

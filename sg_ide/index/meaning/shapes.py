@@ -22,11 +22,10 @@ _PATTERNS = {
     r"|export_specifier)$",
     "declares": r"declara|definition|signature|parameter|_item$|_spec$|_elem$|_specifier$|^(?:enum_\w+"
     r"|type_alias|named_expression|catch_clause|\w*function\w*|(?:singleton_)?method|class|\w*module)$",
-    "holds names": r"parameters$|^(?:(?!case|class|.*assignment|pair|keyword|union)\w+_pattern|pattern_list|infer_type"
-    r"|as_pattern_target|parameter|(?:class|function|variable|object)_declaration)$",
-    "function": r"^(?!\w*(?:call|invocation|declarator|reference|modifier))\w*(?:func|method|lambda|closure_e"
-    r"|constructor_d|comprehension|generator_expression)"
-    r"|^(?:call|construct|index)_signature",
+    "holds names": r"parameters$|^(?:(?!case|class|.*assignment|pair|keyword|union)\w+_pattern|infer_type"
+    r"|pattern_list|as_pattern_target|parameter|(?:class|function|variable|object)_declaration)$",
+    "function": r"^(?!\w*(?:call|invocation|declarator|reference|modifier))\w*(?:func|method|lambda"
+    r"|closure_e|constructor_d|comprehension|generator_expression)|^(?:call|construct|index)_signature",
     "block": r"block$|^(?:compound_statement|statements|for_\w*statement|if_statement|\w*switch_statement"
     r"|catch_clause|conditional_type|\w+_case)$",
     "type body": r"^(?:(?:class|interface|enum|enum_class|protocol)_body|class_definition|class|object_type"

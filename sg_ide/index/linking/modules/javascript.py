@@ -67,8 +67,8 @@ def _bases(catalog: Catalog, importer: str, module: str) -> Iterator[str]:
     if module.partition("/")[0] in (".", ".."):
         yield (base := joined(folder, module))
         for settings in tsconfig.settings_for(catalog, folder):
-            for home in (each for each in settings.root_folders if base.startswith(f"{each}/")):
-                yield from (joined(other, base[len(home) + 1 :]) for other in settings.root_folders)
+            for root in (each for each in settings.root_folders if base.startswith(f"{each}/")):
+                yield from (joined(other, base[len(root) + 1 :]) for other in settings.root_folders)
         return
     for settings in tsconfig.settings_for(catalog, folder):
         yield from _matching(settings.aliases, module)
