@@ -48,12 +48,12 @@ def start_detached(command: list[str], log: int | None = None) -> None:
     """`log` is the descriptor of a file for its output."""
     import subprocess
 
-    detached = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL if log is None else log,
         stderr=subprocess.STDOUT,
         start_new_session=True,
-        creationflags=detached,
+        # A hidden console of its own. With none at all, Windows would open a window for its children.
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

@@ -56,6 +56,8 @@ trust_level = "trusted"
 def codex(url, prompt):
     write_in_home(".codex/config.toml", codex_config(url, find_root(".")))
     arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", prompt]
+    # The program that runs the default model's scripts crashes under Wine.
+    arguments += ["--model", "mock"] if sys.platform == "win32" else []
     return [arguments], {"KEY": KEY}
 
 
@@ -169,3 +171,5 @@ CLIENTS = {
         driver=(sys.executable, str(Path(__file__).with_name("zed_session.py"))),
     ),
 }
+# 0.172 and 0.177 stop at start under Wine 8, which gives the wrong error for unlocking a file twice.
+WINDOWS_CODEX = "@openai/codex@0.160.1-win32-x64"

@@ -5,6 +5,7 @@ from mcp import Client
 from sg_ide.server.app import build_server
 from sg_ide.server.roots import find_served_roots
 from tests.clients.project import FILES
+from tests.support.sandbox import HAS_GIT
 
 
 class Connection:
@@ -43,7 +44,9 @@ def connect():
 @pytest.fixture
 def project(repo):
     caller = "from shop.pricing import apply_discount\ndef checkout(cart):\n    apply_discount(cart, 5)\n"
-    return repo.write({**FILES, "shop/cart.py": caller}).commit()
+    repo.write({**FILES, "shop/cart.py": caller})
+    # Without git, the folder still tells the server that this is a project.
+    return repo.commit() if HAS_GIT else repo.write({".git/HEAD": "ref: refs/heads/main\n"})
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from sg_ide.editors.command_lines import WINDOWS_HOOK
 from tests.wiring.support import HOOK, snapshot
 
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell and terminal")
@@ -97,7 +98,7 @@ def test_entries_have_the_shape_that_the_clients_accept(repo, cli):
     for events in (claude["hooks"], devin):
         assert events["UserPromptSubmit"] == [{"hooks": [handler]}]
     trusted = 'PATH="$PATH:$HOME/.local/bin" sg-ide hook 2>/dev/null || true'
-    for_codex = {**handler, "command": trusted, "commandWindows": HOOK}
+    for_codex = {**handler, "command": trusted, "commandWindows": WINDOWS_HOOK}
     assert codex["hooks"]["UserPromptSubmit"] == [{"hooks": [for_codex]}]
     local = json.loads(repo.read(".claude/settings.local.json"))
     assert local == {"hooks": {**claude["hooks"], "SubagentStart": [{"hooks": [handler]}]}}

@@ -259,10 +259,11 @@ def test_syntax_that_the_editor_rejects_is_kept_and_pointed_out(repo, cli, edito
 
 
 def test_the_users_own_cline_script_stays_and_ours_moves(repo, cli, home):
-    repo.write({".clinerules/hooks/UserPromptSubmit": "#!/bin/sh\necho mine\n"})
+    script = ".clinerules/hooks/UserPromptSubmit" + ".ps1" * (os.name == "nt")
+    repo.write({script: "#!/bin/sh\necho mine\n"})
     original = snapshot(repo.path)
     cli.wire("cline")
-    assert repo.read(".clinerules/hooks/UserPromptSubmit") == "#!/bin/sh\necho mine\n"
+    assert repo.read(script) == "#!/bin/sh\necho mine\n"
     assert list((home / "Documents/Cline/Hooks").glob("UserPromptSubmit*"))
     cli.unwire()
     assert (snapshot(repo.path), files_in(home)) == (original, {})
