@@ -51,9 +51,12 @@ class ReferenceSearch:
             return []
         found: list[Found] = []
         family, spellings = LANGUAGES[symbol.language].family, [symbol.name]
-        queue = [(symbol.name, path) for path in paths or files_with_name(self._index, symbol.name)]
+        is_nameless = symbol.qualified == "default" and family == "js"
+        homes = [] if is_nameless else paths or files_with_name(self._index, symbol.name)
+        queue = [(symbol.name, path) for path in homes]
         if paths is None and self._is_default_export(wanted):
-            queue += [("default", path) for path in importers(self._index, [symbol.path])]
+            # Each importer gives it a name of its own.
+            queue += [("", path) for path in importers(self._index, [symbol.path])]
         for name, path in queue:
             tree = self.names.tree(path)
             if tree is None or tree.row.family != family:
@@ -65,7 +68,7 @@ class ReferenceSearch:
                     spellings.append(alias)
                     queue += [(alias, each) for each in paths or files_with_name(self._index, alias)]
             if (
-                name != "default"
+                name
                 and wanted.is_visible(tree)
                 and self._can_afford(tree, offsets := tree.offsets(name))
             ):

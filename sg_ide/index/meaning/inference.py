@@ -8,6 +8,7 @@ from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
 from sg_ide.index.linking.catalog import Entity
 from sg_ide.index.linking.import_lookup import OUTSIDE
 from sg_ide.index.meaning import standard_types as standard
+from sg_ide.index.meaning.shapes import first_part, last_part, parts_before
 from sg_ide.index.meaning.shapes import (
     LISTS,
     LOOPS,
@@ -94,11 +95,11 @@ class Inference:
         if kind == "assignment_pattern":
             return self.bound_value(tree, holder)
         if kind in LISTS:
-            return self._item(tree, holder, parts(holder).index(name))
+            return self._item(tree, holder, parts_before(name, holder))
         if kind in LOOPS:
             return self._element(tree, child(holder, "right"))
         if kind == "as_pattern_target":
-            entered = self.value(tree, parts(holder.parent)[0])
+            entered = self.value(tree, first_part(holder.parent))
             return entered.element if isinstance(entered, Collection) else entered
         if name == child(holder, "name") and (is_a("function", kind) or kind.startswith("class")):
             return Literal(holder, tree)
@@ -154,7 +155,7 @@ class Inference:
             callee = self.value(tree, child(holder, "function"))
             return callee if isinstance(callee, Entity) and callee.kind in TYPE_KINDS else callee and FOREIGN
         if kind == "class_pattern":
-            return self.value(tree, parts(holder)[0])
+            return self.value(tree, first_part(holder))
         if kind == "literal_element":
             whole = (
                 holder.parent.parent
@@ -167,10 +168,10 @@ class Inference:
         if kind == "array":
             return element_of(self.underlying(self.expected(tree, holder)))
         if kind in ("pair", "jsx_attribute"):
-            return self.of_named(self._names.key_meaning(tree, parts(holder)[0]))
+            return self.of_named(self._names.key_meaning(tree, first_part(holder) or holder))
         if kind == "arguments" and holder.parent:
             return self._argument(
-                tree, child(holder.parent, "function", "constructor"), parts(holder).index(node)
+                tree, child(holder.parent, "function", "constructor"), parts_before(node, holder)
             )
         if kind in ("return_statement", "arrow_function"):
             function = next((each for each in ancestors(node) if is_a("function", each.type)), None)
@@ -179,7 +180,7 @@ class Inference:
         if kind == "assignment_expression":
             return self.value(tree, child(holder, "left"))
         is_cast = kind in ("as_expression", "satisfies_expression")
-        return self._instance(tree, parts(holder)[-1] if is_cast else child(holder, "type"))
+        return self._instance(tree, last_part(holder) if is_cast else child(holder, "type"))
 
     def _value(self, tree: SourceTree, node: Node) -> Value:
         kind, inner = node.type, parts(node)
@@ -188,12 +189,12 @@ class Inference:
         if kind == "variable_name":
             return self._names.own_type(tree, node) if text_of(node) == "$this" else None
         if kind in standard.WRAPPERS:
-            return self.value(tree, inner[0]) if inner else None
+            return self.value(tree, first_part(node))
         if kind in standard.CALLS:
             return self._call(tree, node)
         if kind in standard.TYPED:
-            return self._instance(tree, child(node, "constructor", "type") or inner[-1]) or (
-                self.value(tree, inner[0]) if kind == "as_expression" else None
+            return self._instance(tree, child(node, "constructor", "type") or last_part(node)) or (
+                self.value(tree, first_part(node)) if kind == "as_expression" else None
             )
         if kind in standard.INDEXED:
             return self._indexed(tree, node)
@@ -250,7 +251,7 @@ class Inference:
         return FOREIGN if value is OUTSIDE else value
 
     def _call(self, tree: SourceTree, call: Node) -> Value:
-        function = child(call, "function", "name") or parts(call)[0]
+        function = child(call, "function", "name") or first_part(call) or call
         name, arguments = last_name(function), parts(child(call, "arguments"))
         spelled = text_of(name) if name else ""
         if items := self._collection_called(tree, function):
@@ -292,7 +293,7 @@ class Inference:
 
     def _indexed(self, tree: SourceTree, node: Node) -> Value:
         """`rows[0]`, `list[Row]` or `Promise<Row>`."""
-        head, *given = parts(node)
+        head, *given = parts(node) or [node]
         if given and given[0].type in ("type_arguments", "type_parameter"):
             given = parts(given[0])
         base, name = self.value(tree, head), last_name(head)
@@ -330,7 +331,7 @@ class Inference:
             is_last = position == names.named_child_count - 1
             return self._element(tree, child(holder, "right")) if is_last else None
         right = child(holder, "right", "value")
-        given = parts(right) if right and right.type in LISTS else [right]
+        given = parts(right) if right and right.type in LISTS and parts(right) else [right]
         if len(given) > 1:
             return self.value(tree, given[position]) if position < len(given) else None
         value = self.value(tree, given[0])
@@ -375,8 +376,7 @@ class Inference:
             "method_definition",
         ):
             return None
-        parameters = parts(child(function, "parameters"))
-        position = sum(each.end_byte <= name.start_byte for each in parameters)
+        position = parts_before(name, child(function, "parameters"))
         call = function.parent and function.parent.type == "arguments" and function.parent.parent
         callee = child(call, "function") if call else None
         if callee and (items := self._collection_called(tree, callee)):

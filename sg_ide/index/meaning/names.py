@@ -11,6 +11,7 @@ from sg_ide.index.linking.import_lookup import OUTSIDE
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.linking.tables import IMPORT
 from sg_ide.index.meaning.inference import Inference
+from sg_ide.index.meaning.shapes import first_part, last_part, parts_before
 from sg_ide.index.meaning.shapes import SHORTHANDS, ancestors, child, is_a, parts, receiver_of, text_of
 from sg_ide.index.meaning.source_tree import SourceTree
 from sg_ide.index.meaning.values import FOREIGN, Collection, Declared, Literal, Named, Several, Value, one_of
@@ -231,7 +232,7 @@ class Names:
         yield from assigned
 
     def _spread(self, holder: Literal) -> Value:
-        spread = [parts(each)[0] for each in parts(holder.node) if each.type == "spread_element"]
+        spread = [first_part(each) for each in parts(holder.node) if each.type == "spread_element"]
         return one_of(*(self.types.value(holder.tree, each) for each in spread))
 
     def is_loaded(self, tree: SourceTree, declared: Node) -> bool:

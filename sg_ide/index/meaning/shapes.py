@@ -52,6 +52,18 @@ def parts(node: Node | None) -> list[Node]:
     return [each for each in node.named_children if not each.is_extra] if node else []
 
 
+def first_part(node: Node | None) -> Node | None:
+    return next(iter(parts(node)), None)
+
+
+def last_part(node: Node | None) -> Node | None:
+    return next(reversed(parts(node)), None)
+
+
+def parts_before(node: Node, holder: Node | None) -> int:
+    return sum(each.end_byte <= node.start_byte for each in parts(holder))
+
+
 def ancestors(node: Node) -> Iterator[Node]:
     outer = node.parent
     while outer is not None:

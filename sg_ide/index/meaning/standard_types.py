@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from sg_ide.index.meaning.shapes import first_part, last_part, parts_before
 from sg_ide.index.meaning.shapes import ancestors, child, holds, parts, text_of
 
 
@@ -69,12 +70,12 @@ def narrowed_type(declared: Node, use: Node) -> Node | None:
         if test is not None and not any(
             holds(each, use) for each in outer.children_by_field_name("alternative")
         ):
-            while test.type in ("parenthesized_expression", "boolean_operator") and parts(test):
-                test = parts(test)[0]
+            while test.type in ("parenthesized_expression", "boolean_operator") and (inner := first_part(test)):
+                test = inner
             if test.end_byte < use.start_byte and text_of(test).startswith(f"isinstance({name},"):
-                return parts(child(test, "arguments"))[-1]
+                return last_part(child(test, "arguments"))
             if test.end_byte < use.start_byte and text_of(test).startswith(f"{name} instanceof "):
-                return parts(test)[-1]
+                return last_part(test)
         if holds(outer, declared):
             return None
     return None
