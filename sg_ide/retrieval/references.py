@@ -67,11 +67,7 @@ class ReferenceSearch:
                 if alias not in spellings:
                     spellings.append(alias)
                     queue += [(alias, each) for each in paths or files_with_name(self._index, alias)]
-            if (
-                name
-                and wanted.is_visible(tree)
-                and self._can_afford(tree, offsets := tree.offsets(name))
-            ):
+            if name and wanted.is_visible(tree) and self._can_afford(tree, offsets := tree.offsets(name)):
                 with contextlib.suppress(SgError, RecursionError):
                     self.unsearched.add(path)
                     found += self._in_file(tree, name, offsets, wanted)

@@ -224,7 +224,7 @@ import { vat } from "./tax"  +
 {/each}
 """,
             "C.astro": '---\nimport { vat } from "./tax"  +\n---\n'
-            '<ul>{all.map((x) => <li>{vat(x)}</li>)}</ul>  +\n',
+            "<ul>{all.map((x) => <li>{vat(x)}</li>)}</ul>  +\n",
         },
     ),
 }

@@ -8,15 +8,17 @@ from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS
 from sg_ide.index.linking.catalog import Entity
 from sg_ide.index.linking.import_lookup import OUTSIDE
 from sg_ide.index.meaning import standard_types as standard
-from sg_ide.index.meaning.shapes import first_part, last_part, parts_before
 from sg_ide.index.meaning.shapes import (
     LISTS,
     LOOPS,
     ancestors,
     child,
+    first_part,
     is_a,
     last_name,
+    last_part,
     parts,
+    parts_before,
     receiver_of,
     text_of,
 )

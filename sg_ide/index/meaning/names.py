@@ -11,8 +11,16 @@ from sg_ide.index.linking.import_lookup import OUTSIDE
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.linking.tables import IMPORT
 from sg_ide.index.meaning.inference import Inference
-from sg_ide.index.meaning.shapes import first_part, last_part, parts_before
-from sg_ide.index.meaning.shapes import SHORTHANDS, ancestors, child, is_a, parts, receiver_of, text_of
+from sg_ide.index.meaning.shapes import (
+    SHORTHANDS,
+    ancestors,
+    child,
+    first_part,
+    is_a,
+    parts,
+    receiver_of,
+    text_of,
+)
 from sg_ide.index.meaning.source_tree import SourceTree
 from sg_ide.index.meaning.values import FOREIGN, Collection, Declared, Literal, Named, Several, Value, one_of
 from sg_ide.index.store import Index

@@ -4,8 +4,15 @@ import re
 
 from tree_sitter import Node
 
-from sg_ide.index.meaning.shapes import first_part, last_part, parts_before
-from sg_ide.index.meaning.shapes import ancestors, child, holds, parts, text_of
+from sg_ide.index.meaning.shapes import (
+    ancestors,
+    child,
+    first_part,
+    holds,
+    last_part,
+    parts,
+    text_of,
+)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -70,7 +77,9 @@ def narrowed_type(declared: Node, use: Node) -> Node | None:
         if test is not None and not any(
             holds(each, use) for each in outer.children_by_field_name("alternative")
         ):
-            while test.type in ("parenthesized_expression", "boolean_operator") and (inner := first_part(test)):
+            while test.type in ("parenthesized_expression", "boolean_operator") and (
+                inner := first_part(test)
+            ):
                 test = inner
             if test.end_byte < use.start_byte and text_of(test).startswith(f"isinstance({name},"):
                 return last_part(child(test, "arguments"))
