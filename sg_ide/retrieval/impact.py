@@ -10,9 +10,8 @@ from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.covering import Reason, covering_files, importers
 from sg_ide.retrieval.graph import IS_TEST, NAME, namesake_tests
 from sg_ide.retrieval.reach import MAX_DEPTH, Reached, Step, reach, uses_of_removed
-from sg_ide.retrieval.references import ReferenceSearch
 from sg_ide.retrieval.targets import one_symbol
-from sg_ide.retrieval.usage import FULL_BUDGET, Usage, find_usage, target_or_field
+from sg_ide.retrieval.usage import Usage, find_usage, start_search, target_or_field
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import Diff, SymbolChange
@@ -54,7 +53,7 @@ def find_impact(index: Index, target: str | None, revision: str | None, depth: i
         raise SgError(f"The depth must be from 1 to {MAX_DEPTH}.")
     start = _diff_start(index, revision) if target is None else _target_start(index, target)
     more = [*start.former_callers, *(() if strict else _tests_by_name(index, start.symbols))]
-    search = ReferenceSearch(index, FULL_BUDGET)
+    search = start_search(index)
     usage = find_usage(index, start.symbols, search)
     reached = reach(index, start.symbols, usage, search, depth, strict=strict, more=more)
     return _split(index, start, reached, usage._replace(unsearched=sorted(search.unsearched)), strict)
@@ -86,7 +85,7 @@ def _target_start(index: Index, text: str) -> ImpactStart:
 
 
 def _diff_start(index: Index, revision: str | None) -> ImpactStart:
-    # These load git, the parser and the linker, which a target does not need.
+    # These load git and the comparison, which a target does not need.
     from sg_ide.index.linking.former import former_uses
     from sg_ide.retrieval import changes
 

@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
-from sg_ide.index.linking.catalog import Entity
 from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import FILE_POSITION, POSITION_BITS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.graph import GRADES, GUESSES, IS_TEST, NAME, OVERRIDE, USE, rows_with_name
-from sg_ide.retrieval.references import ReferenceSearch
-from sg_ide.retrieval.usage import FULL_BUDGET, QUICK_BUDGET, LineOwners, Usage, find_usage
+from sg_ide.retrieval.usage import FULL_BUDGET, QUICK_BUDGET, LineOwners, Usage, find_usage, start_search
 
 if TYPE_CHECKING:
     from sg_ide.index.linking.former import FormerUses
+    from sg_ide.retrieval.references import ReferenceSearch
 
 MAX_DEPTH = 20
 MAX_SYMBOLS_GUESSED_FOR = 200
@@ -76,7 +75,7 @@ def blast_radius(index: Index, targets: list[Symbol]) -> tuple[BlastRadius, Usag
     tests = [file for _, file, is_test in rows if is_test]
     guessed = {step.caller for step in first if step.grade == UNIQUE}
     sizes = [size for files in (direct, callers, tests) for size in (len(files), len(set(files)))]
-    usage = find_usage(index, targets, ReferenceSearch(index, QUICK_BUDGET))
+    usage = find_usage(index, targets, start_search(index, QUICK_BUDGET))
     others = {use.user.id for use in usage.uses if use.user} - {step.caller for step in first}
     return BlastRadius._make(
         [*sizes, len(guessed - reached.keys()), len(others), len(usage.unresolved)]
@@ -87,7 +86,7 @@ def reach(
     index: Index,
     starts: list[Symbol],
     usage: Usage,
-    search: ReferenceSearch,
+    search: "ReferenceSearch",
     depth: int,
     *,
     strict: bool,
@@ -162,7 +161,7 @@ def _other_uses(
     index: Index,
     symbol: Symbol,
     callers: set[tuple[int, int | str]],
-    search: ReferenceSearch,
+    search: "ReferenceSearch",
     owners: LineOwners,
 ) -> Iterator[Step]:
     """Beyond the first step, only a rare name is searched for, and only where no call explains it."""
@@ -180,7 +179,9 @@ def _other_uses(
 
 def uses_of_removed(index: Index, former: "FormerUses") -> Iterator[Step]:
     """The sure references to symbols that are gone."""
-    search, owners = ReferenceSearch(index, FULL_BUDGET, former.catalog), LineOwners(index)
+    from sg_ide.index.linking.catalog import Entity
+
+    search, owners = start_search(index, FULL_BUDGET, former.catalog), LineOwners(index)
     for (home, name), target in former.lost.items():
         file = former.catalog.outline_of(Entity(home, name))
         kind = file.members[name].kind

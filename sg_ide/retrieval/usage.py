@@ -1,15 +1,18 @@
 """Who uses some symbols, and what is in doubt: the stored calls, joined with a search for references."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
 from sg_ide.retrieval.graph import GRADES, OVERRIDE, USE, Link, callers, files_with_name, possible_callers
-from sg_ide.retrieval.references import Found, ReferenceSearch
 from sg_ide.retrieval.targets import Target, one_symbol, resolve_target
+
+if TYPE_CHECKING:
+    from sg_ide.index.linking.catalog import Catalog
+    from sg_ide.retrieval.references import Found, ReferenceSearch
 
 FULL_BUDGET = 25_000_000
 QUICK_BUDGET = 600_000
@@ -59,8 +62,17 @@ class Usage(NamedTuple):
         return " ".join(sentences)
 
 
-def find_usage(index: Index, symbols: Iterable[Symbol], search: ReferenceSearch | None = None) -> Usage:
-    search = search or ReferenceSearch(index, FULL_BUDGET)
+def start_search(
+    index: Index, budget: int = FULL_BUDGET, catalog: "Catalog | None" = None
+) -> "ReferenceSearch":
+    # It loads the parser and the linker, which `search` and `expand` do without.
+    from sg_ide.retrieval.references import ReferenceSearch
+
+    return ReferenceSearch(index, budget, catalog)
+
+
+def find_usage(index: Index, symbols: Iterable[Symbol], search: "ReferenceSearch | None" = None) -> Usage:
+    search = search or start_search(index)
     overloads: dict[str, list[Symbol]] = {}
     for symbol in symbols:
         if symbol.kind not in ("block", "section", "test"):
@@ -83,7 +95,7 @@ def target_or_field(index: Index, text: str) -> Target:
         holder, _, name = text.strip().strip("`").rpartition(".")
         try:
             field = (
-                ReferenceSearch(index, 0).field(one_symbol(index, holder), name)
+                start_search(index).field(one_symbol(index, holder), name)
                 if name.lstrip("#$").isidentifier()
                 else None
             )
@@ -114,7 +126,7 @@ class LineOwners:
         return next((s for s in self._symbols[path] if s.start_line <= line <= s.end_line), None)
 
 
-def _uses(index: Index, overloads: list[Symbol], search: ReferenceSearch, owners: LineOwners) -> list[Use]:
+def _uses(index: Index, overloads: list[Symbol], search: "ReferenceSearch", owners: LineOwners) -> list[Use]:
     target = overloads[0]
     found: dict[tuple[str, int], Found] = {}
     for each in sorted(search.find(target), key=lambda each: (_rank(each.grade), each.relation == USE)):
