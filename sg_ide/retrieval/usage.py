@@ -8,7 +8,7 @@ from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
 from sg_ide.retrieval.graph import GRADES, OVERRIDE, USE, Link, callers, files_with_name, possible_callers
-from sg_ide.retrieval.targets import Target, one_symbol, resolve_target
+from sg_ide.retrieval.targets import Target, candidate_lines, one_symbol, preferred, resolve_target
 
 if TYPE_CHECKING:
     from sg_ide.index.linking.catalog import Catalog
@@ -89,21 +89,30 @@ def find_usage(index: Index, symbols: Iterable[Symbol], search: "ReferenceSearch
 
 def target_or_field(index: Index, text: str) -> Target:
     """As `resolve_target`, but `Cart.total` may also be a field, which the index does not list."""
+    holder, _, name = text.strip().strip("`").rpartition(".")
     try:
-        return resolve_target(index, text)
-    except SgError as refusal:
-        holder, _, name = text.strip().strip("`").rpartition(".")
-        try:
-            field = (
-                start_search(index).field(one_symbol(index, holder), name)
-                if name.lstrip("#$").isidentifier()
-                else None
-            )
-        except SgError as error:
-            raise (error if "ambiguous" in str(error) else refusal) from None
-        if field is None:
-            raise
-        return Target([field])
+        target = resolve_target(index, text)
+    except SgError:
+        if field := _field(index, holder, name):
+            return Target([field])
+        raise
+    # `Server.server` is the field, though in another letter case it is the type `Server` in `server.go`.
+    is_exact = target.path or any(symbol.name == name for symbol in target.symbols)
+    return Target([field]) if not is_exact and (field := _field(index, holder, name)) else target
+
+
+def _field(index: Index, holder: str, name: str) -> Symbol | None:
+    try:
+        holders = preferred(resolve_target(index, holder).symbols) if name.lstrip("#$").isidentifier() else []
+    except SgError:
+        return None
+    search = start_search(index) if holders else None
+    fields = {field.target: field for each in holders if search and (field := search.field(each, name))}
+    if len(fields) > 1:
+        raise SgError(
+            f"{holder}.{name} is ambiguous.", f"Choose one:\n{candidate_lines(list(fields.values()))}"
+        )
+    return next(iter(fields.values()), None)
 
 
 def symbol_or_field(index: Index, text: str) -> list[Symbol]:

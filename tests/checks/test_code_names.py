@@ -91,6 +91,7 @@ CASES = [
     ("import: @/db", "src/ui/a.ts", "import '../db/raw' !|import '../dbx'"),
     ("call: alert", "a.vue", "<template>alert(1)</template>|<script>|alert(1) !|</script>"),
     ("import: axios", "a.svelte", "<script>|import a from 'axios' !|</script>"),
+    ("call: eval", "a.astro", "---|eval(a) !|---|<p>eval(a)</p>|<p>{eval(a)}</p> !"),
     (
         "call: fmt.Println",
         "a.go",

@@ -176,6 +176,10 @@ func f(bill cart.Bill) {
 """,
         },
     ),
+    "a field with its type's name": (
+        "Server.server",
+        {"server.go": "package a\ntype Server struct {\n server int\n}\nvar s = Server{server: 1}  +\n"},
+    ),
     "a Go type with a method of its name": (
         "a.go::Style",
         {
