@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sg_ide.editors.cline.documents import documents_folder
+from sg_ide.editors.cline.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, OwnedFile, RulesBlock, Servers
 from sg_ide.editors.guarding import Guarding
@@ -34,7 +35,9 @@ def _servers(site: Site) -> Iterator[Servers]:
     data = machine.folder("CLINE_DATA_DIR", _home(machine) / "data")
     current, legacy = machine.folder("CLINE_MCP_SETTINGS_PATH", data / name), _extension(machine) / name
     for path in (current, legacy) if legacy.is_file() else (current,):
-        yield Servers(path, ("mcpServers",), site.server(absolute=True), rejects=("comments",))
+        yield Servers(
+            path, ("mcpServers",), site.server(absolute=True), takes_team_at_home=True, rejects=("comments",)
+        )
 
 
 def _scripts(site: Site, event: str) -> Iterator[OwnedFile]:
@@ -70,6 +73,7 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), _usual_documents(machine), _extension(machine)],
     project_traces=(".clinerules", ".cline"),
     entries=_entries,
+    team=TEAM,
     guarding=Guarding(
         can_refuse=True,
         tells_after_edit=True,

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from sg_ide.editors.claude_code import files as claude_code
+from sg_ide.editors.copilot.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, RulesBlock, Servers
 from sg_ide.editors.guarding import Guarding
@@ -40,10 +41,12 @@ EDITOR = Editor(
     traces=lambda machine: [_home(machine), machine.vscode_user / "globalStorage" / "github.copilot-chat"],
     project_traces=(".github/copilot-instructions.md", ".github/instructions"),
     entries=_entries,
+    team=TEAM,
     guarding=Guarding(can_refuse=True, tells_after_edit=True, before_tool="PreToolUse", at_end="Stop"),
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
         create=".github/instructions/sg-ide.instructions.md",
+        borrowed=(claude_code.EDITOR.rules.create,),
         front_matter='---\napplyTo: "**"\n---\n',
     ),
     dialect=claude_code.DIALECT,

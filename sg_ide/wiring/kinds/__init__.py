@@ -2,9 +2,9 @@
 
 from typing import Any, Protocol
 
-from sg_ide.editors.entries import ConfigEntry, DenyList, Hooks, OwnedFile, RulesBlock, Servers
+from sg_ide.editors.entries import ConfigEntry, DenyList, HomeServer, Hooks, OwnedFile, RulesBlock, Servers
 from sg_ide.wiring.drafts import Draft
-from sg_ide.wiring.kinds import deny_list, hooks, owned_file, rules_block, servers
+from sg_ide.wiring.kinds import deny_list, home_server, hooks, owned_file, rules_block, servers
 from sg_ide.wiring.plan import PlanNote
 
 
@@ -16,6 +16,7 @@ class EntryKind(Protocol):
 
 KINDS: dict[type[ConfigEntry], EntryKind] = {
     Servers: servers,
+    HomeServer: home_server,
     Hooks: hooks,
     RulesBlock: rules_block,
     OwnedFile: owned_file,
