@@ -8,10 +8,10 @@ from sg_ide.errors import SgError
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval.covering import Reason, covering_files, importers
-from sg_ide.retrieval.graph import IS_TEST, namesake_tests
-from sg_ide.retrieval.reach import MAX_DEPTH, NAME, Reached, Step, reach
-from sg_ide.retrieval.targets import one_symbol, resolve_target
-from sg_ide.retrieval.unresolved import Place, unresolved_calls
+from sg_ide.retrieval.graph import IS_TEST, NAME, namesake_tests
+from sg_ide.retrieval.reach import MAX_DEPTH, Reached, Step, reach, uses_of_removed
+from sg_ide.retrieval.targets import one_symbol
+from sg_ide.retrieval.usage import Usage, find_usage, start_search, target_or_field
 
 if TYPE_CHECKING:
     from sg_ide.retrieval.changes import Diff, SymbolChange
@@ -42,7 +42,7 @@ class Impact(NamedTuple):
     tests: list[Reached]
     test_files: dict[str, list[Reason]]
     """The likeliest first."""
-    unresolved: list[Place]
+    usage: Usage
 
 
 def find_impact(index: Index, target: str | None, revision: str | None, depth: int, strict: bool) -> Impact:
@@ -53,12 +53,16 @@ def find_impact(index: Index, target: str | None, revision: str | None, depth: i
         raise SgError(f"The depth must be from 1 to {MAX_DEPTH}.")
     start = _diff_start(index, revision) if target is None else _target_start(index, target)
     more = [*start.former_callers, *(() if strict else _tests_by_name(index, start.symbols))]
-    reached = reach(index, start.symbols, depth, strict=strict, more=more)
-    return _split(index, start, reached, strict)
+    search = start_search(index)
+    usage = find_usage(index, start.symbols, search)
+    reached = reach(index, start.symbols, usage, search, depth, strict=strict, more=more)
+    return _split(index, start, reached, usage._replace(unsearched=sorted(search.unsearched)), strict)
 
 
 def _target_start(index: Index, text: str) -> ImpactStart:
-    target = resolve_target(index, text)
+    target = target_or_field(index, text)
+    if target.symbols and target.symbols[0].kind == "field":
+        return ImpactStart(target.symbols[0].target, target.symbols)
     if target.path is None:
         chosen = one_symbol(index, text)
         members = f"{chosen.qualified}." if chosen.kind in TYPE_KINDS else None
@@ -81,20 +85,21 @@ def _target_start(index: Index, text: str) -> ImpactStart:
 
 
 def _diff_start(index: Index, revision: str | None) -> ImpactStart:
-    # These load git, the parser and the linker, which a target does not need.
+    # These load git and the comparison, which a target does not need.
     from sg_ide.index.linking.former import former_uses
     from sg_ide.retrieval import changes
 
     found = changes.diff(index, revision)
     changed = [change for file in found.files for change in file.symbols]
     former = former_uses(index.db, {f.path: f.before for f in found.files if f.status != changes.ADDED})
-    still_used = {edge.target for edge in former.edges}
+    broken = [*map(Step._make, former.edges), *uses_of_removed(index, former)]
+    still_used = {step.via for step in broken}
     # A file's importers matter where its top level changed, which includes what it re-exports.
     paths = [f.path for f in found.files if all(c.symbol and c.symbol.kind == "block" for c in f.symbols)]
     importing = list(dict.fromkeys([*sorted(former.importers), *importers(index, paths)]))
     symbols = [change.symbol for change in changed if change.symbol]
     changed.sort(key=lambda change: changed_target(change) not in still_used)
-    return ImpactStart(None, symbols, importing, list(map(Step._make, former.edges)), found, changed)
+    return ImpactStart(None, symbols, importing, broken, found, changed)
 
 
 def changed_target(change: "SymbolChange") -> str:
@@ -106,7 +111,7 @@ def _tests_by_name(index: Index, symbols: list[Symbol]) -> Iterable[Step]:
         yield from (Step(test, symbol.id, NAME, NAME, line) for test, line in namesake_tests(index, symbol))
 
 
-def _split(index: Index, start: ImpactStart, reached: list[Reached], strict: bool) -> Impact:
+def _split(index: Index, start: ImpactStart, reached: list[Reached], usage: Usage, strict: bool) -> Impact:
     rows = index.db.execute(
         f"SELECT s.id, f.path, {IS_TEST} FROM json_each(?) j "
         "CROSS JOIN symbols s ON s.id = j.value CROSS JOIN files f ON f.id = s.file_id",
@@ -122,7 +127,7 @@ def _split(index: Index, start: ImpactStart, reached: list[Reached], strict: boo
     tests = [each for each in ordered if facts[each.step.caller][1]]
     test_files = _test_files(index, start, [(facts[each.step.caller][0], each) for each in tests], strict)
     callers = [each for each in ordered if not facts[each.step.caller][1]]
-    return Impact(start, callers, tests, test_files, unresolved_calls(index, start.symbols))
+    return Impact(start, callers, tests, test_files, usage)
 
 
 def _test_files(
