@@ -14,7 +14,18 @@ HostName = Literal[
     "antigravity",
 ]  # fmt: skip
 EventName = Literal[
-    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder", "tool", "stop"
+    "prompt",
+    "edit",
+    "start",
+    "resume",
+    "clear",
+    "subagent",
+    "compact",
+    "restore",
+    "reminder",
+    "delegation",
+    "tool",
+    "stop",
 ]
 """`restore` is the start after a compaction, and `reminder` a later model call for the same prompt. `tool`
 comes before a tool runs, and `stop` at the end of a turn."""
@@ -90,6 +101,8 @@ class Host(NamedTuple):
     """Whether a reply's `systemMessage` is shown to the user, and kept from the model."""
     attached_bytes: int = 0
     """It sends the model a file up to this size for an `@` mention."""
+    delegating_tools: tuple[str, ...] = ()
+    """Those that start a subagent, where a reply can add to the `prompt` of their input."""
     command_marks: str = "/"
     command_files: tuple[str, ...] = ()
     """Where a project keeps the text of a command that the hook gets unexpanded."""

@@ -84,7 +84,8 @@ class Guarding:
         if self.at_end and (needs.reports_removed_symbols or kinds & {*ON_CODE, "edit"}):
             events.setdefault(self.at_end)
         if self.before_tool and needs.tools:
-            events[self.before_tool] = "|".join(filter(None, map(self.matchers.get, needs.tools))) or None
+            matchers = [*map(self.matchers.get, needs.tools), events.get(self.before_tool)]
+            events[self.before_tool] = "|".join(filter(None, matchers)) or None
         return replace(entry, events=events)
 
 

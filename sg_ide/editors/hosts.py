@@ -48,6 +48,8 @@ def read_event(raw: bytes, environ: Mapping[str, str]) -> Event | None:
     payload |= {key: value for key, value in host.translate(payload).items() if value}
     native_name = text_at(payload, "hook_event_name")
     name = "prompt" if is_probe else {**_EVENTS, **host.events}.get(native_name.lower())
+    if name == "tool" and payload.get("tool_name") in host.delegating_tools:
+        name, payload["prompt"] = "delegation", text_at(payload.get("tool_input"), "prompt")
     done: tuple[Activity, ...] = ()
     if name in ("edit", "reminder") or "earlier_tool_calls" in payload:
         from sg_ide.editors.tool_calls import activity_of_calls

@@ -22,6 +22,10 @@ def respond_with_checks(
 ) -> Payload | None:
     """Each event imports only its own part: an allowed tool call must cost little more than a start-up."""
     attempt = partial(_attempt, root, event, environ, started)
+    if event.name == "delegation":
+        from sg_ide.runtime.delegation import with_code_for_task
+
+        return with_code_for_task(root, event, environ, started)
     if event.name == "tool":
         return event.host.refusal(reason) if (reason := attempt("tool", _refusal)) else None
     notice = attempt("edit", _notice) if event.name == "edit" else ""

@@ -40,13 +40,16 @@ def test_events_come_and_go_with_the_rules(repo):
         return claude.get("matcher"), cursor.get("matcher")
 
     wire(with_rules(repo, CALL), "claude-code", "cursor")
-    assert matchers() == (None, None)
+    assert matchers() == ("Agent|Task", None)
     wire(with_rules(repo, COMMAND))
-    assert matchers() == ("Bash|PowerShell", "Shell")
+    assert matchers() == ("Bash|PowerShell|Agent|Task", "Shell")
     wire(with_rules(repo, EDIT))
-    assert matchers() == ("Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell", "Write|Delete|Shell")
+    assert matchers() == (
+        "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|Agent|Task",
+        "Write|Delete|Shell",
+    )
     wire(with_rules(repo, "Advice."))
-    assert matchers() == (None, None) and "permissions" not in settings(repo, ".claude/settings.json")
+    assert matchers() == ("Agent|Task", None) and "permissions" not in settings(repo, ".claude/settings.json")
     assert not (repo.path / ".cursor/cli.json").exists()
 
 

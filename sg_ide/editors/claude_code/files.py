@@ -11,7 +11,12 @@ from sg_ide.editors.site import Site
 from sg_ide.editors.team_servers import JsonDialect
 from sg_ide.editors.windsurf.files import has_devin
 
-EVENTS = {"UserPromptSubmit": None, "SessionStart": None, "PostToolUse": "Edit|Write|MultiEdit|NotebookEdit"}
+EVENTS = {
+    "UserPromptSubmit": None,
+    "SessionStart": None,
+    "PostToolUse": "Edit|Write|MultiEdit|NotebookEdit",
+    "PreToolUse": "Agent|Task",
+}
 # Devin loads Claude Code's settings, and is said to reject a whole file for one event that it does not know.
 EVENTS_UNKNOWN_TO_DEVIN = {"SubagentStart": None}
 DIALECT = JsonDialect("${%s}", stdio={"type": "stdio"}, http={"type": "http"})

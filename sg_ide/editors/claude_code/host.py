@@ -16,6 +16,7 @@ HOSTS = [
         names_subagents=True,
         transcript_module="sg_ide.editors.claude_code.transcript",
         shows_message=True,
+        delegating_tools=("Agent", "Task"),
         # It was seen to attach 60 KB, and not 145 KB.
         attached_bytes=100_000,
         command_files=(".claude/commands/{}.md", ".claude/skills/{}/SKILL.md"),
