@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from sg_ide.checks.file_edits import FileEdit
 
+CONTEXT_WIDTHS = (12, 6, 3)
 RENAME_SHARE = 0.5
 MAX_RENAME_CANDIDATES = 200
 
@@ -59,6 +61,10 @@ class _Unpaired:
                 return
 
     def pair_within(self) -> None:
+        lines = self.old_lines, self.new_lines
+        # Of equal lines, the old one is that whose surroundings are the same. A diff can mistake that.
+        for width in CONTEXT_WIDTHS:
+            self._pair(partial(_in_context, lines, width))
         if not (self.old and self.new):
             return
         # Unchanged lines share a place, and so do all the lines of one hunk.
@@ -68,7 +74,6 @@ class _Unpaired:
         ).get_opcodes():
             for side, length in zip(places, (end - start, new_end - new_start), strict=True):
                 side += range(start, end) if tag == "equal" else [(start, new_start)] * length
-        lines = self.old_lines, self.new_lines
         self._pair(lambda side, hit: (places[side][hit.line - 1], lines[side][hit.line - 1], hit.identity))
         self._pair(lambda side, hit: hit.identity or lines[side][hit.line - 1])
         self._pair(lambda side, hit: hit.identity or places[side][hit.line - 1])
@@ -81,6 +86,11 @@ class _Unpaired:
             hit for hit in self.new if not ((partners := waiting.get(key(1, hit))) and partners.pop())
         ]
         self.old = [hit for partners in waiting.values() for hit in partners]
+
+
+def _in_context(lines: tuple[list[str], list[str]], width: int, side: int, hit: Hit) -> Hashable:
+    at = hit.line - 1
+    return hit.identity, *lines[side][max(at - width, 0) : at + width + 1], min(at, width)
 
 
 def _lines(text: str | None) -> list[str]:

@@ -49,6 +49,16 @@ def test_only_what_is_added_counts(old, text, lines):
     assert places(old.write({"src/a.py": text})) == [f"src/a.py:{line}" for line in lines]
 
 
+def test_of_two_equal_lines_the_new_one_is_named(old):
+    def function(name):
+        return f"def {name}():\n    a = 1\n    b = 2\n    c = 3\n    print(a)\n    return '{name}'\n\n\n"
+
+    # The longest common run starts in the old function and ends in the new one.
+    old.write({"src/a.py": "import os\n" * 9 + function("old").replace("def old", "def f")}).commit()
+    new = function("new").replace("def new", "def f") + function("old")
+    assert places(old.write({"src/a.py": "import os\n" * 9 + new})) == ["src/a.py:14"]
+
+
 def test_code_that_moves_stays_old_unless_it_enters_the_paths(old):
     old.write({"tools/t.py": "print(9)\n"}).commit()
     old.git("mv", "tools/t.py", "src/t.py")
