@@ -7,11 +7,12 @@ from typing import NamedTuple
 from sg_ide.index import schema
 from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol, stem_of
-from sg_ide.index.terms import whole_term
+from sg_ide.index.terms import whole_term, words_of
 
 ALL = -1
 MAX_TEST_CANDIDATES = 400
 MAX_TEST_FILES = 6
+MAX_USING_FILES = 200
 MIN_NAME_IN_TEST = 3
 
 IS_TEST = "(s.kind = 'test' OR f.role = 'test')"
@@ -52,7 +53,7 @@ def callees(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
 
 
 def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
-    """Calls of its name that could mean several symbols, and so were linked to none."""
+    """Calls of its name that were linked to no symbol."""
     from sg_ide.index.parsing.languages import relatives_of
 
     languages = relatives_of(symbol.language)
@@ -65,6 +66,30 @@ def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Lin
         ORDER BY {IS_TEST}, f.path, a.line, s.id LIMIT ?""",
         (symbol.name, symbol.id, symbol.role, *languages, limit),
     )
+
+
+def lines_using(index: Index, symbol: Symbol) -> list[tuple[str, int, str]]:
+    """The lines of code with its name, but for its own definition. Its certain callers' files come first."""
+    term = '"' + whole_term(symbol.name).replace('"', "") + '"'
+    rows = index.db.execute(
+        f"""SELECT path FROM files WHERE id IN (
+            SELECT rowid >> {schema.POSITION_BITS} FROM source_text(?1)
+            UNION SELECT rowid >> {schema.POSITION_BITS} FROM test_text(?1)
+        ) ORDER BY role = 'test', path LIMIT {MAX_USING_FILES}""",
+        (term,),
+    )
+    calling = [link.symbol.path for link in callers(index, symbol) if link.symbol.role != "test"]
+    paths = dict.fromkeys([*calling[:MAX_USING_FILES], *(path for (path,) in rows)])
+    found = [
+        (path, number, line)
+        for path in paths
+        for number, line in enumerate(index.lines(path) or (), start=1)
+        if symbol.name in line and symbol.name in words_of(line)
+    ]
+    own = next(
+        (p for p in found if p[0] == symbol.path and symbol.start_line <= p[1] <= symbol.end_line), None
+    )
+    return [place for place in found if place is not own]
 
 
 def overrides(index: Index, method: Symbol, limit: int) -> Iterator[tuple[Symbol, bool]]:
@@ -83,11 +108,12 @@ def overrides(index: Index, method: Symbol, limit: int) -> Iterator[tuple[Symbol
         yield from ((symbol, near == "source") for symbol in index.symbols(row[0] for row in rows))
 
 
-def likely_tests(index: Index, symbol: Symbol, limit: int) -> list[Symbol]:
+def likely_tests(index: Index, symbol: Symbol, limit: int | None) -> list[Symbol]:
     """The tests that call it or its members, then those in files named after its file."""
     if symbol.role == "test":
         return []
-    return index.symbols(islice(_without_repeats(_test_ids(index, symbol)), limit))
+    candidates = _test_ids(index, symbol, ALL if limit is None else MAX_TEST_CANDIDATES)
+    return index.symbols(islice(_without_repeats(candidates), limit))
 
 
 def namesake_tests(index: Index, symbol: Symbol) -> Iterator[tuple[int, int]]:
@@ -125,7 +151,7 @@ def _links(index: Index, query: str, values: tuple[object, ...]) -> list[Link]:
     return [Link(symbol, *row[1:]) for symbol, row in zip(symbols, rows, strict=True)]
 
 
-def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
+def _test_ids(index: Index, symbol: Symbol, most: int) -> Iterator[int]:
     """Lazy, so that the search by name is spared when there are callers enough."""
     name, stem = _folded(symbol.name), stem_of(symbol.path)
     calling = index.db.execute(
@@ -133,8 +159,8 @@ def _test_ids(index: Index, symbol: Symbol) -> Iterator[int]:
         FROM symbols t JOIN edges e ON e.target = t.id
             JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id
         WHERE t.id BETWEEN :id AND :last AND :id IN (t.id, t.parent_id) AND {IS_TEST} AND s.kind != 'block'
-        LIMIT {MAX_TEST_CANDIDATES}""",
-        {"id": symbol.id, "last": schema.symbol_ids_of(schema.file_id_of(symbol.id))[1]},
+        LIMIT :most""",
+        {"most": most, "id": symbol.id, "last": schema.symbol_ids_of(schema.file_id_of(symbol.id))[1]},
     ).fetchall()
 
     def distance(row: tuple[int, str, str, str, str]) -> tuple[object, ...]:
