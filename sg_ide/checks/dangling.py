@@ -69,8 +69,6 @@ def _is_gone(path: str, name: str, text: str | None) -> bool:
         return not re.search(
             r"\bexport\s+default\b|\bas\s+default\b|\{\s*default\b|\bexports\b|export\s*=", text
         )
-    if row_of(path).namespace == "file" and any(each.name == "*" for each in parsed.imports):
-        return False
     uses = {reference.line for reference in parsed.references if reference.name == word}
     mention = re.compile(rf"""(?<![\w$"'`/-]){re.escape(word)}(?![\w$])""")
     return not any(

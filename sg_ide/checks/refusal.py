@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from sg_ide.editors.events import Event, text_at
-from sg_ide.editors.tool_requests import ToolRequest, patched_files, tool_request
+from sg_ide.editors.tool_calls import patched_files
+from sg_ide.editors.tool_requests import ToolRequest, tool_request
 from sg_ide.memory.guards import BEFORE_TOOL, Guard
 from sg_ide.memory.in_force import guards_in_force
 from sg_ide.repo import path_inside

@@ -11,10 +11,10 @@ MAX_COMMAND_CHARS = 4_000
 # Read tools stop here unless they are told otherwise.
 DEFAULT_READ_LINES = 2_000
 
-_EDIT_WORDS = ("edit", "write", "replace", "create", "patch", "insert")
+EDIT_WORDS = ("edit", "write", "replace", "create", "patch", "insert")
 _PLAN_WORDS = ("plan", "todo", "taskcreate", "question")
-_PATH_KEYS = ("file_path", "filePath", "notebook_path", "path", "absolutePath", "AbsolutePath", "TargetFile")
-_PATCH_KEYS = ("command", "input", "patch", "patchText")
+PATH_KEYS = ("file_path", "filePath", "notebook_path", "path", "absolutePath", "AbsolutePath", "TargetFile")
+PATCH_KEYS = ("command", "input", "patch", "patchText")
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _PRINTERS = ("cat", "nl", "sed", "head", "tail")
 
@@ -28,22 +28,18 @@ def activity_of_calls(calls: object) -> Iterator[Activity]:
 
 def activity_of_call(tool: str, given: object) -> list[Activity]:
     """Paths are as the host wrote them: absolute, or relative to its working directory."""
-    tool, arguments = tool.lower(), _as_mapping(given)
+    tool, arguments = tool.lower(), as_mapping(given)
     # Two underscores mark an MCP tool, whose `path` need not be a file.
     if "__" in tool or "directory" in tool:
         return []
     # A transcript may keep the quotes around each argument.
-    path, command = text_at(arguments, *_PATH_KEYS).strip('"'), text_at(arguments, "command", "cmd")
+    path, command = text_at(arguments, *PATH_KEYS).strip('"'), text_at(arguments, "command", "cmd")
     if any(word in tool for word in _PLAN_WORDS):
         return [Activity("plan", json.dumps(arguments, ensure_ascii=False).replace("\\n", "\n"))]
     if command == "view" or tool.startswith(("read", "view")):
         return [Activity("read", path, *_lines_asked(arguments))] if path else []
-    if any(word in tool for word in _EDIT_WORDS):
-        lines = text_at(arguments, *_PATCH_KEYS).split("\n")
-        paths = [
-            path,
-            *(line.partition(": ")[2].strip() for line in lines if line.startswith(_PATCH_HEADERS)),
-        ]
+    if any(word in tool for word in EDIT_WORDS):
+        paths = [path, *patched_files(text_at(arguments, *PATCH_KEYS))]
         # Who writes a whole file knows all of it.
         last = LAST_LINE if "content" in arguments else 0
         return [Activity("edit", each, 1, last) for each in dict.fromkeys(paths) if each][:MAX_FILES]
@@ -52,11 +48,15 @@ def activity_of_call(tool: str, given: object) -> list[Activity]:
 
 def activity_of_finished_call(tool: str, given: object, output: str) -> list[Activity]:
     """What a read or an edit prints is the file itself, so only other output counts."""
-    return activity_of_call(tool, given) or [printed_by(text_at(_as_mapping(given), "command"), output)]
+    return activity_of_call(tool, given) or [printed_by(text_at(as_mapping(given), "command"), output)]
 
 
 def printed_by(command: str, output: str) -> Activity:
     return Activity("output", f"{command[:300]!r}\n{output}")
+
+
+def patched_files(patch: str) -> list[str]:
+    return [line.partition(": ")[2].strip() for line in patch.split("\n") if line.startswith(_PATCH_HEADERS)]
 
 
 def shell_reads(command: str) -> list[Activity]:
@@ -93,7 +93,7 @@ def _lines_asked(arguments: Payload) -> tuple[int, int]:
     return first or 1, last or (first or 1) + (count or DEFAULT_READ_LINES) - 1
 
 
-def _as_mapping(arguments: object) -> Payload:
+def as_mapping(arguments: object) -> Payload:
     if isinstance(arguments, str):
         try:
             arguments = json.loads(arguments)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sg_ide.editors.events import Payload, listed, text_at
-from sg_ide.editors.tool_calls import _EDIT_WORDS, _PATCH_HEADERS, _PATCH_KEYS, _PATH_KEYS
+from sg_ide.editors.events import listed, text_at
+from sg_ide.editors.tool_calls import EDIT_WORDS, PATCH_KEYS, PATH_KEYS, as_mapping, patched_files
 
 _READ_WORDS = ("read", "view", "grep", "search", "rg")
 _SHELL_WORDS = ("bash", "shell", "exec", "command", "terminal")
@@ -21,7 +21,7 @@ class ToolRequest(NamedTuple):
 
 
 def tool_request(tool: str, given: object) -> ToolRequest:
-    tool, arguments = tool.lower(), _arguments(given)
+    tool, arguments = tool.lower(), as_mapping(given)
     command = text_at(arguments, "command", "cmd")
     # Two underscores mark an MCP tool, whose `path` need not be a file.
     if "__" in tool or tool.startswith(("mcp", "sg_", "sg-")) or "directory" in tool:
@@ -30,23 +30,8 @@ def tool_request(tool: str, given: object) -> ToolRequest:
         folder = text_at(arguments, "workdir", "cwd", "dir_path", "working_directory")
         return ToolRequest([], [], command, folder, "powershell" in tool)
     entries = (entry for key in _LIST_KEYS for entry in listed(arguments.get(key)))
-    named = (text_at(entry if isinstance(entry, dict) else {"path": entry}, *_PATH_KEYS) for entry in entries)
-    paths = list(filter(None, (text_at(arguments, *_PATH_KEYS, "dir_path"), *named)))
-    if command != "view" and any(word in tool for word in (*_EDIT_WORDS, "delete")):
-        return ToolRequest([], paths + patched_files(text_at(arguments, *_PATCH_KEYS)))
+    named = (text_at(entry if isinstance(entry, dict) else {"path": entry}, *PATH_KEYS) for entry in entries)
+    paths = list(filter(None, (text_at(arguments, *PATH_KEYS, "dir_path"), *named)))
+    if command != "view" and any(word in tool for word in (*EDIT_WORDS, "delete")):
+        return ToolRequest([], paths + patched_files(text_at(arguments, *PATCH_KEYS)))
     return ToolRequest(paths if command == "view" or any(word in tool for word in _READ_WORDS) else [], [])
-
-
-def patched_files(patch: str) -> list[str]:
-    return [line.partition(": ")[2].strip() for line in patch.split("\n") if line.startswith(_PATCH_HEADERS)]
-
-
-def _arguments(given: object) -> Payload:
-    if isinstance(given, str):
-        import json
-
-        try:
-            given = json.loads(given)
-        except (ValueError, RecursionError):
-            return {"patch": given}
-    return given if isinstance(given, dict) else {}

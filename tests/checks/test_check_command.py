@@ -199,6 +199,15 @@ REMOVALS = {
         {"m.go": "package p\n"},
         ["u.go:3"],
     ),
+    "beside a test module": (
+        {
+            "Cargo.toml": '[package]\nname = "p"',
+            "src/lib.rs": "mod m;\nuse m::f;",
+            "src/m.rs": "pub fn f() {}\nmod tests {\n  use super::*;\n}",
+        },
+        {"src/m.rs": "pub fn g() {}\nmod tests {\n  use super::*;\n}"},
+        ["src/lib.rs:2"],
+    ),
     "moved within the package": (
         {"m.go": "package p\nfunc f() {}", "u.go": "package p\nfunc g() { f() }"},
         {"m.go": None, "n.go": "package p\nfunc f() {}"},

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from sg_ide.index.facts import ParsedFile, Relation
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import Catalog, Entity, Module, Namespace, files_that_asked
+from sg_ide.index.linking.import_lookup import OUTSIDE
+from sg_ide.index.linking.inheritance import Inheritance
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.reference_groups import ReferenceGroup, stored_groups
 from sg_ide.index.linking.resolver import Resolver
@@ -124,7 +126,7 @@ def broken_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
                 # Another file may have taken its place, with names that we cannot see.
                 if place is was or not _imported(now, file, module, ""):
                     yield BrokenUse(place.path, "", path, 0, (module, name))
-            elif place.path in old_files and name:
+            elif place.path in old_files and name and not _may_still_have(now, place.path, name):
                 yield BrokenUse(place.path, name, path, 0, (module, name))
         for group in groups:
             found = then.resolve(file, group)
@@ -135,7 +137,7 @@ def broken_uses(db: sqlite3.Connection, old_files: Mapping[str, ParsedFile]) -> 
                 and _is_unanswered(now, file, group)
             ):
                 home, name, _ = found.target
-                if not _may_inherit(now, home, name):
+                if not _may_still_have(now, home, name):
                     name = "" if home in catalog.deleted_paths and file.row.namespace == "file" else name
                     yield from (BrokenUse(home, name, path, line) for _, line in group.sites)
 
@@ -172,8 +174,14 @@ def _is_unanswered(resolver: Resolver, file: Outline, group: ReferenceGroup) -> 
     return not (is_built_in or is_in_reach)
 
 
-def _may_inherit(resolver: Resolver, path: str, name: str) -> bool:
-    """Whether the type that lost a member may still have it from a base, or from the language."""
+def _may_still_have(resolver: Resolver, path: str, name: str) -> bool:
+    """Whether a lost name may now come from where we cannot see: a library, a base or the language."""
     holder, _, member = name.rpartition(".")
     file = resolver.catalog.outline(path)
-    return bool(holder and file and (holder in file.bases or file.row.is_standard_method(member)))
+    if file is None:
+        return False
+    if not holder:
+        return file.row.namespace == "file" and OUTSIDE in resolver.names.imports.opened(file)
+    owner = resolver.catalog.entity(file, holder)
+    has_unseen_base = owner and not Inheritance(resolver.catalog, resolver.names).ancestry(owner).is_complete
+    return bool(has_unseen_base) or file.row.is_standard_method(member)
