@@ -15,7 +15,7 @@ _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish")
 _POWERSHELLS = ("pwsh", "powershell")
 # Each program that runs its arguments, with those of its options that take a value.
 _WRAPPERS = {
-    **dict.fromkeys(("command", "builtin", "nohup", "time", "setsid", "stdbuf", "bunx", "pnpx"), ""),
+    **dict.fromkeys(("command", "builtin", "nohup", "time", "setsid", "stdbuf", "bunx", "pnpx", "rtk"), ""),
     **dict.fromkeys(("bundle exec", "pnpm exec", "pnpm dlx", "npm exec", "yarn dlx", "yarn exec"), ""),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "pipx run"), ""),
     **dict.fromkeys(("uv run", "uvx"), "-p --python --with --from --project --directory --extra --group"),
