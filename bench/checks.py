@@ -1,11 +1,13 @@
 """What the checks cost, in start-ups of Python: `python bench/checks.py TREE`."""
 
 import json
+import resource
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
-from timing import SG_IDE, START_UP, Project, median
+from timing import SG_IDE, START_UP, Project
 
 ROUNDS = 60
 TARGET = 1.6
@@ -18,6 +20,12 @@ RULES = (
     ("--forbid-call", "eval"),
     ("--forbid-import", "pickle"),
 )
+
+
+def measured(step) -> tuple[float, float]:
+    """Seconds on the clock, and of processor time, which a busy machine disturbs less."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    return step().seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def main(tree: Path) -> int:
@@ -58,13 +66,17 @@ def main(tree: Path) -> int:
             "after an edit": edit,
             "the end of a turn with an edit": lambda: send("Stop"),
         }
-        rounds = [{name: step() for name, step in steps.items()} for _ in range(ROUNDS)]
+        rounds = [{name: measured(step) for name, step in steps.items()} for _ in range(ROUNDS)]
         if (project.root / ".sg/local/check-error.log").exists():
             raise SystemExit((project.root / ".sg/local/check-error.log").read_text())
-    seconds = {name: median([each[name] for each in rounds]) for name in steps}
-    for name, taken in seconds.items():
-        print(f"{name:34}{taken * 1000:7.1f} ms {taken / seconds['start-up']:6.2f} start-ups")
-    return int(any(seconds[name] > TARGET * seconds["start-up"] for name in allowed))
+    ratios = {
+        name: [median(each[name][kind] / each["start-up"][kind] for each in rounds) for kind in (0, 1)]
+        for name in steps
+    }
+    print(f"{'start-ups':34}  clock  processor")
+    for name, (clock, processor) in ratios.items():
+        print(f"{name:34}{clock:7.2f}{processor:11.2f}")
+    return int(any(ratios[name][0] > TARGET for name in allowed))
 
 
 if __name__ == "__main__":

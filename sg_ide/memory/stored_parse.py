@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from sg_ide.errors import SgError
-from sg_ide.failures import tolerated
 from sg_ide.memory.log import private_opener
 from sg_ide.repo import MAX_DOCUMENT_BYTES, local_path
 
@@ -27,11 +26,12 @@ def stored_parse(root: str, path: str, text: str, parse: Callable[[str], T], *, 
     with contextlib.suppress(SgError, OSError, ValueError):
         stored = local_path(root, name)
         if os.path.isfile(stored):
-            with open(stored, encoding="ascii") as file:
+            with open(stored, encoding="utf-8") as file:
                 if file.read(len(seal)) == seal:
                     return cast(T, json.loads(file.read(MAX_STORED_CHARS)))
     if not may_store:
         return parse(text)
+    from sg_ide.failures import tolerated
 
     if len(text) > SLOW_CHARS:
         with tolerated(root):

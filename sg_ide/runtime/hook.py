@@ -14,7 +14,6 @@ from sg_ide.deadline import finishes_by
 from sg_ide.editors.events import Payload
 from sg_ide.editors.hosts import read_event
 from sg_ide.errors import SgError
-from sg_ide.index.early_scan import start_scan
 from sg_ide.ownership import give_tree_to_folder_owner
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, find_root, is_too_broad
 
@@ -58,6 +57,8 @@ def answer(
         reply: Payload | None = event.host.reply(event, PROBE_CONTEXT)
         if root and not event.is_probe:
             if may_fork and event.name == "prompt":
+                from sg_ide.index.early_scan import start_scan
+
                 start_scan(root)
             from sg_ide.runtime.enforcement import check_seconds, respond_with_checks
 
