@@ -8,10 +8,14 @@ import os
 import stat
 
 from sg_ide.errors import SgError
+from sg_ide.open_files import remove_file, replace_file
+from sg_ide.spelling import real_path
 
 STATE_DIR = ".sg"
 LOCAL_DIR = ".sg/local"
 MAX_DOCUMENT_BYTES = 1_000_000
+# A `.sg/` with one of these is a project of its own, even inside another.
+_PROJECT_FILES = ("config.toml", "decisions.md", "notes", "local/wired.json")
 CONFLICT_MARKER = r"(?m)^(?:<{7}|>{7})(?= |\r?$)"
 CONFLICT_FIX = "Keep the lines that should stand, and delete git's markers."
 
@@ -22,10 +26,20 @@ _IGNORE_EVERYTHING = b"*\n"
 
 
 def find_root(start: str) -> str:
+    """The project that `start` is in. A package's `.sg/` only adds to the one above it."""
+    folders = folders_up_to_checkout(nearest_root(start))
+    with_state = [folder for folder in folders if os.path.isdir(os.path.join(folder, STATE_DIR))]
+    for folder in with_state[:-1]:
+        if any(os.path.exists(os.path.join(folder, STATE_DIR, name)) for name in _PROJECT_FILES):
+            return folder
+    return with_state[-1] if with_state else folders[0]
+
+
+def nearest_root(start: str) -> str:
     """The nearest folder at or above `start` that has `.git` or `.sg`, or else `start` itself."""
     if not os.path.exists(start):
         raise SgError(f"{start} does not exist.")
-    start = os.path.realpath(start)
+    start = real_path(start)
     if not os.path.isdir(start):
         start = os.path.dirname(start)
     folder = start
@@ -48,7 +62,7 @@ def folders_up_to_checkout(root: str) -> list[str]:
 
 def is_too_broad(folder: str) -> bool:
     """Whether `folder` is the home folder or the top of a drive, which are never a project."""
-    return folder in (os.path.dirname(folder), os.path.realpath(os.path.expanduser("~")))
+    return folder in (os.path.dirname(folder), real_path(os.path.expanduser("~")))
 
 
 def require_project(root: str) -> None:
@@ -58,15 +72,17 @@ def require_project(root: str) -> None:
 
 def is_inside(root: str, path: str) -> bool:
     """Whether `path`, absolute or relative to `root`, stays under `root` once links are followed."""
-    real_root = os.path.realpath(root)
-    real = os.path.realpath(os.path.join(real_root, path))
-    return real == real_root or real.startswith(real_root + os.sep)
+    # The second spelling is slower, and matters only for a path that the first puts outside.
+    return any(
+        os.path.join(spell(os.path.join(root, path)), "").startswith(spell(root) + os.sep)
+        for spell in (os.path.realpath, real_path)
+    )
 
 
 def path_inside(root: str, folder: str, path: str, *, must_exist: bool = True) -> str | None:
     """A file that is named from `folder`, as a path from the root. None if it is not in the repository."""
     prefix = os.path.join(root, "")
-    real = os.path.realpath(os.path.join(folder, path)) if len(path) < 1_000 and "\0" not in path else ""
+    real = real_path(os.path.join(folder, path)) if len(path) < 1_000 and "\0" not in path else ""
     if os.path.normcase(real).startswith(os.path.normcase(prefix)) and (
         not must_exist or os.path.isfile(real)
     ):
@@ -125,7 +141,7 @@ def set_aside_committed(root: str) -> bool:
         is_kept = name.startswith(("index.db", "committed/")) or name.endswith((".lock", ".gitignore"))
         if is_direct and not is_kept and os.path.isfile(source):
             os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.replace(source, target)
+            replace_file(source, target)
     record = b"\0".join([_number_of(folder), *tracked])
     if _start_of(f"{folder}/{_CHECKED_NAME}") != record:
         # Where it cannot be written, git is asked again next time.
@@ -164,15 +180,14 @@ def _write_anew(path: str, content: bytes) -> None:
         with open(staged, "xb") as file:
             file.write(content)
         give_to_folder_owner(staged)
-        os.replace(staged, path)
+        replace_file(staged, path)
     finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(staged)
+        remove_file(staged)
 
 
 def read_document(root: str, path: str, *, allow_conflicts: bool = False) -> str | None:
     """A file that people edit, such as `.sg/project.md`, without its BOM. None if it is missing."""
-    if path.startswith(f"{STATE_DIR}/"):
+    if f"/{STATE_DIR}/" in f"/{path}":
         refuse_link(root, path)
         full_path = os.path.join(root, path)
     else:

@@ -1,5 +1,6 @@
 """What holds for every command."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -34,6 +35,7 @@ def test_bash_completes_a_command(repo):
     assert subprocess.check_output(["bash", "-c", f"{script}\n{ask}"], text=True).strip() == "doctor"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a pipe there is taken for a console without escape codes")
 def test_no_color_leaves_a_terminal_uncoloured(repo):
     colour = r"\x1b\[(?:\d+;)*3\d"
     terminal = {"FORCE_COLOR": "1", "TERM": "xterm"}

@@ -87,9 +87,10 @@ def _check_files(root: Path, machine: Machine, editor: Editor, scope: Scope) -> 
 
 
 def _is_optional(change: Change, plan: Plan) -> bool:
-    """A fresh clone or worktree lacks the untracked copy of the hooks, and works from the tracked one."""
+    """A fresh clone or worktree lacks the untracked copies of hooks and rules, and works from the tracked."""
     lacks_ours = b"sg-ide" not in (change.before or b"")
-    return plan.request.scope == "project" and change.private and change.holds == ["hooks"] and lacks_ours
+    is_copy = change.private and change.holds in (["hooks"], ["rules"])
+    return plan.request.scope == "project" and is_copy and lacks_ours
 
 
 def _as_wired(probed: Finding, plan: Plan) -> Finding:

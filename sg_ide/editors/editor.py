@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor_settings import EditorSettings
 from sg_ide.editors.entries import ConfigEntry
+from sg_ide.editors.forms import TeamForms
 from sg_ide.editors.guarding import Guarding
 from sg_ide.editors.launches import NO_SHELL, USUAL_SHELLS, Ways
 from sg_ide.editors.machine import Machine
@@ -30,6 +31,10 @@ class Rules:
     # A personal file that replaces `create` wherever it exists.
     override: str | None = None
     skips_blank: bool = False
+    # The files in which a line `@path` loads another. One of them hides the `unreliable` files.
+    importers: tuple[str, ...] = ()
+    # Other editors' own files for the block, which this one loads too.
+    borrowed: tuple[str, ...] = ()
     cut: int | None = None
 
     def loaded(self, existing: Collection[str]) -> list[str]:
@@ -60,6 +65,8 @@ class Editor:
     # Further names under which the hook logs this editor's calls.
     other_clients: tuple[str, ...] = ()
     has_user_scope: bool = True
+    has_prompt_hook: bool = True
+    team: TeamForms = field(default_factory=TeamForms)
     # What the editor cannot do.
     limit: str = ""
     hook_ways: Ways = USUAL_SHELLS

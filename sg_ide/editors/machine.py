@@ -10,6 +10,7 @@ from pathlib import Path
 PROGRAM = "sg-ide"
 # What an editor that was started from the desktop can count on.
 DESKTOP_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+_ACTIVE_ENVIRONMENT = ("VIRTUAL_ENV", "CONDA_PREFIX")
 
 
 @dataclass(frozen=True)
@@ -78,17 +79,18 @@ class Machine:
         folders = map(Path, self.env.get("PATH", "").split(";" if self.windows else ":"))
         return [folder for folder in folders if folder.is_absolute()]
 
-    def editor_environment(self) -> dict[str, str]:
-        """The environment of an editor that was not started from the active virtual environment."""
-        active = ("VIRTUAL_ENV", "CONDA_PREFIX")
-        prefixes = {Path(self.env[name]) for name in active if self.env.get(name)}
-        folders = [
-            str(folder)
+    def editor_path(self) -> list[Path]:
+        """The PATH of an editor that was not started from the active virtual environment."""
+        prefixes = {Path(self.env[name]) for name in _ACTIVE_ENVIRONMENT if self.env.get(name)}
+        return [
+            folder
             for folder in self.search_path()
             if not {folder, folder.parent} & prefixes and not (folder.parent / "pyvenv.cfg").exists()
         ]
-        kept = {name: value for name, value in self.env.items() if name not in active}
-        return {**kept, "PATH": (";" if self.windows else ":").join(folders)}
+
+    def editor_environment(self) -> dict[str, str]:
+        kept = {name: value for name, value in self.env.items() if name not in _ACTIVE_ENVIRONMENT}
+        return {**kept, "PATH": (";" if self.windows else ":").join(map(str, self.editor_path()))}
 
     def find_program(self, name: str, folders: Iterable[str | Path]) -> Path | None:
         suffixes = (".exe", ".cmd") if self.windows else ("",)

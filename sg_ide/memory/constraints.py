@@ -17,7 +17,7 @@ from sg_ide.memory.decisions import append_decision
 from sg_ide.memory.documents import editing, one_line, read_exactly, with_bullets, write_list
 from sg_ide.memory.globs import split_globs
 from sg_ide.memory.markdown_blocks import split_lines
-from sg_ide.repo import read_document
+from sg_ide.repo import find_root, read_document
 
 MAX_GLOBS_CHARS = 1_000
 TITLE = "# Constraints"
@@ -89,22 +89,30 @@ def new_constraint(
 def append_constraints(root: str, constraints: Iterable[Constraint]) -> list[Constraint]:
     """Append those that the file lacks, and return them."""
     with editing(root):
-        text = read_exactly(root, CONSTRAINTS_PATH) or HEADER
-        before = parse_constraints(text)
-        known = {constraint.key for constraint in before}
-        new = []
-        for constraint in constraints:
-            if constraint.key not in known:
-                known.add(constraint.key)
-                new.append(constraint)
+        changed, new = with_constraints(read_exactly(root, CONSTRAINTS_PATH), constraints)
         if new:
-            bullets, expected = [constraint.bullet for constraint in new], [*before, *new]
-            changed = with_bullets(text, bullets)
-            if not _holds(changed, expected):
-                # The file ends under a heading or a lead-in, such as "Never", which a title of ours ends.
-                changed = with_bullets(text, bullets, heading=TITLE)
-            _save(root, changed, expected)
+            write_list(root, CONSTRAINTS_PATH, changed)
     return new
+
+
+def with_constraints(text: str, constraints: Iterable[Constraint]) -> tuple[str, list[Constraint]]:
+    """The file's text with those that it lacks, and these."""
+    before = parse_constraints(text)
+    known = {constraint.key for constraint in before}
+    new = []
+    for constraint in constraints:
+        if constraint.key not in known:
+            known.add(constraint.key)
+            new.append(constraint)
+    if not new:
+        return text, []
+    bullets, expected = [constraint.bullet for constraint in new], [*before, *new]
+    changed = with_bullets(text or HEADER, bullets)
+    if not _holds(changed, expected):
+        # The file ends under a heading or a lead-in, such as "Never", which a title of ours ends.
+        changed = with_bullets(text, bullets, heading=TITLE)
+        _require(changed, expected)
+    return changed, new
 
 
 def confirm_constraint(root: str, reference: str) -> tuple[Constraint, bool]:
@@ -122,7 +130,9 @@ def confirm_constraint(root: str, reference: str) -> tuple[Constraint, bool]:
         changed, expected = "".join(lines), [confirmed if c == proposal else c for c in before]
         _require(changed, expected)
         # The decision goes first: after a kill between the two writes, confirming again completes the pair.
-        append_decision(root, CONFIRMATION + one_line(confirmed.scoped_text, "constraint", limit=None))
+        append_decision(
+            find_root(root), CONFIRMATION + one_line(confirmed.scoped_text, "constraint", limit=None)
+        )
         write_list(root, CONSTRAINTS_PATH, changed)
     return confirmed, True
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
-MAX_ALTERNATIVES = 256
+from sg_ide.glob_forms import alternatives
+from sg_ide.spelling import folded
+
 MAX_STEPS = 400_000
 """For all the globs put to one `PathMatcher`. A step is about one comparison of a name."""
 _COMPILE_STEPS = 200
@@ -27,7 +29,7 @@ def split_globs(text: str) -> tuple[str, ...]:
 
 class PathMatcher:
     def __init__(self, paths: Iterable[str]) -> None:
-        self._paths = {path: path.lower() for path in paths}
+        self._paths = {path: folded(path) for path in paths}
         self._all = "\n".join(self._paths.values())
         self._known: dict[str, set[str]] = {}
         self._compiled: set[str] = set()
@@ -46,7 +48,7 @@ class PathMatcher:
     def _named_by(self, glob: str) -> set[str]:
         if glob not in self._known:
             self._known[glob] = {
-                path for each in self._expand_braces(glob.lower()) for path in self._find(each)
+                path for each in self._expand_braces(folded(glob)) for path in self._find(each)
             }
         return self._known[glob]
 
@@ -66,18 +68,10 @@ class PathMatcher:
         ]
 
     def _expand_braces(self, glob: str) -> list[str]:
-        pending = [glob]
-        expanded: list[str] = []
-        while pending:
-            current = pending.pop()
-            head, brace, tail = current.partition("}")
-            before, opening, choices = head.rpartition("{")
-            options = choices.split(",") if brace and opening else []
-            if len(expanded) + len(options) > MAX_ALTERNATIVES:
-                raise MatchLimitError
-            self._spend((1 + len(options)) * (1 + len(current) // 200))
-            pending += [before + option.strip() + tail for option in options]
-            expanded += [] if options else [current]
+        expanded = alternatives(glob)
+        if expanded is None:
+            raise MatchLimitError
+        self._spend(3 * len(expanded) * (1 + len(glob) // 200))
         return expanded
 
     def _matches(self, pattern: list[str], names: list[str]) -> bool:

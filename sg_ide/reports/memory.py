@@ -1,14 +1,15 @@
 """The answers to `constraint`, `decision` and `log`."""
 
 import time
+from pathlib import Path
 from typing import Literal, TypedDict, cast
 
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.checkout import require_checked_out
-from sg_ide.memory.constraints import read_constraints
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.decisions import DECISIONS_PATH, Decision
 from sg_ide.memory.guards import CheckKind
+from sg_ide.memory.layered import every_layers_constraints
 from sg_ide.memory.log import LogEntry
 from sg_ide.memory.log_queries import timestamp
 from sg_ide.memory.merges import changed_by_merge, constraints_at
@@ -33,6 +34,8 @@ class ConstraintData(TypedDict):
 
 class ListedConstraintData(ConstraintData):
     committed: bool
+    file: str
+    """The root's, a preset's or a package's."""
 
 
 class ConstraintsData(TypedDict):
@@ -45,7 +48,7 @@ class ConstraintChangeData(TypedDict):
     constraint: ConstraintData
     changed: bool
     needs_wire: bool
-    """Whether the editors' files lack what the checks now need, or hold what they no longer do."""
+    """Whether the editors' files lack what the constraints now need, or hold what they no longer do."""
 
 
 class AggregateData(TypedDict):
@@ -99,16 +102,22 @@ def constraint_data(rule: Constraint) -> ConstraintData:
 def constraints_report(root: str) -> Report[ConstraintsData]:
     """Every constraint, marking those that the last commit lacks."""
     require_checked_out(root, CONSTRAINTS_PATH)
-    rules, _, problems = read_constraints(root)
-    problems += changed_by_merge(root, rules)
-    committed = {(rule.key, rule.confirmed) for rule in constraints_at(root, "HEAD")}
     rows: list[ListedConstraintData] = []
     lines = []
-    for rule in rules:
-        is_committed = (rule.key, rule.confirmed) in committed
-        rows.append({**constraint_data(rule), "committed": is_committed})
-        lines.append(f"{rule.id}  {rule.bullet}{'' if is_committed else '  [not committed]'}")
-    told = list(map(str, problems))
+    told: list[str] = []
+    for layer, rules, problems in every_layers_constraints(root):
+        path = "../" * len(Path(layer.project).parts) + layer.constraints_path
+        problems += changed_by_merge(root, rules) if path == CONSTRAINTS_PATH else ()
+        at_head = constraints_at(layer.root, "HEAD", layer.constraints_path)
+        committed = {
+            (rule._replace(paths=layer.scope(rule.paths) or ()).key, rule.confirmed) for rule in at_head
+        }
+        for rule in rules:
+            is_committed = (rule.key, rule.confirmed) in committed
+            rows.append({**constraint_data(rule), "committed": is_committed, "file": path})
+            marks = f"  [{path}]" * (path != CONSTRAINTS_PATH) + "  [not committed]" * (not is_committed)
+            lines.append(f"{rule.id}  {rule.bullet}{marks}")
+        told += map(str, problems)
     return Report({"constraints": rows, "problems": told}, "\n".join(lines + told) or "No constraints yet.")
 
 

@@ -7,14 +7,14 @@ import pytest
 from sg_ide.assets import read_asset
 from sg_ide.diagnosis.probe import probe_hook, probe_server
 from sg_ide.diagnosis.shells import find_program
-from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK
+from sg_ide.editors.command_lines import PORTABLE_HOOK, POSIX_HOOK, WINDOWS_HOOK
 from sg_ide.editors.launches import Launch
 from tests.clients.install import powershell
 from tests.support.sandbox import SCRIPTS
 from tests.wiring.support import machine_at, wire_on
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
-HOOK = Launch("PowerShell" if os.name == "nt" else "sh", PORTABLE_HOOK)
+HOOK = Launch("PowerShell or cmd", WINDOWS_HOOK) if os.name == "nt" else Launch("sh", PORTABLE_HOOK)
 OTHER_SERVER = "from mcp.server import MCPServer; MCPServer('other').run()"
 
 
@@ -25,7 +25,7 @@ def python(code):
 def test_real_server_and_hook_answer_and_leave_no_trace(repo):
     assert probe_server(["sg-ide", "serve"], repo.root, os.environ).ok
     assert probe_hook(HOOK, repo.root, os.environ).ok
-    assert [path.name for path in repo.path.iterdir()] == [".git"]
+    assert {path.name for path in repo.path.iterdir()} <= {".git"}
 
 
 def test_missing_tool_is_noticed_though_the_hook_hides_it(repo):

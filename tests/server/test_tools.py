@@ -7,7 +7,7 @@ from sg_ide.memory.constraints import list_constraints
 from sg_ide.server import tools
 from sg_ide.server.tool_schemas import MAX_ARGUMENT_CHARACTERS
 from tests.clients.project import BODY, CONSTRAINT
-from tests.support.sandbox import CHECKOUT
+from tests.support.sandbox import CHECKOUT, needs_git
 
 CORE_TOOLS = ["sg_overview", "sg_search", "sg_get", "sg_expand", "sg_constraint", "sg_log", "sg_decision"]
 
@@ -131,6 +131,7 @@ def test_fault_in_a_tool_becomes_an_answer(server, monkeypatch):
     assert "sg-ide doctor" in server.refusal("sg_overview")
 
 
+@needs_git
 def test_route_and_impact_give_the_code_and_its_callers(server, project):
     assert "shop/cart.py" in server.call("sg_route", task="fix apply_discount", profile="bug_hunt")
     assert "checkout" in server.call("sg_impact", target="apply_discount", strict=True)

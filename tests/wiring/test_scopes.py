@@ -10,7 +10,7 @@ from sg_ide.diagnosis.doctor import wiring_here
 from sg_ide.editors.machine import Machine
 from sg_ide.editors.registry import EDITORS, editor_named
 from tests.support.sandbox import Repo
-from tests.wiring.support import BEGIN, files_in, snapshot
+from tests.wiring.support import BEGIN, files_in, machine_at, snapshot, wire_on
 
 CLINE_SERVERS = ".cline/data/settings/cline_mcp_settings.json"
 
@@ -59,6 +59,15 @@ def test_project_wiring_takes_over_from_local_wiring(repo, cli):
     assert json.loads(repo.read(".cursor/mcp.json"))["mcpServers"]["sg"]["command"] == "sg-ide"
     assert ".cursor/" in repo.git("status", "--porcelain")
     assert wiring_here(repo.path, Machine.current()) == [(editor_named("cursor"), "project")]
+
+
+def test_the_untracked_hook_is_the_same_at_both_scopes_where_the_tool_is_off_the_path(repo, home):
+    machine = machine_at(home, "win32", ("C:\\venv\\Scripts\\sg-ide.exe",))
+    wire_on(repo, machine, "claude-code")
+    untracked = repo.read(".claude/settings.local.json")
+    assert "C:/venv/Scripts/sg-ide.exe" in untracked and "C:/venv" not in repo.read(".claude/settings.json")
+    wire_on(repo, machine, "claude-code", scope="local")
+    assert repo.read(".claude/settings.local.json") == untracked
 
 
 @pytest.mark.parametrize(("leaving", "staying"), [("local", "project"), ("project", "local")])

@@ -136,7 +136,7 @@ def test_old_and_repeated_blocks_become_one_in_the_first_place(repo, cli):
     repo.write({"AGENTS.md": "".join(f"{word}\n\n{BEGIN}\nold\n{END}\n" for word in ("One", "Two", "Three"))})
     cli.wire("codex")
     text = repo.read("AGENTS.md")
-    assert text.startswith(f"One\n\n{BEGIN}\n## ") and text.endswith(f"{END}\nTwo\nThree\n")
+    assert text.startswith(f"One\n\n{BEGIN}\n\n## ") and text.endswith(f"{END}\nTwo\nThree\n")
 
 
 def test_what_the_user_added_under_our_server_is_kept(repo, cli):
@@ -259,10 +259,11 @@ def test_syntax_that_the_editor_rejects_is_kept_and_pointed_out(repo, cli, edito
 
 
 def test_the_users_own_cline_script_stays_and_ours_moves(repo, cli, home):
-    repo.write({".clinerules/hooks/UserPromptSubmit": "#!/bin/sh\necho mine\n"})
+    script = ".clinerules/hooks/UserPromptSubmit" + ".ps1" * (os.name == "nt")
+    repo.write({script: "#!/bin/sh\necho mine\n"})
     original = snapshot(repo.path)
     cli.wire("cline")
-    assert repo.read(".clinerules/hooks/UserPromptSubmit") == "#!/bin/sh\necho mine\n"
+    assert repo.read(script) == "#!/bin/sh\necho mine\n"
     assert list((home / "Documents/Cline/Hooks").glob("UserPromptSubmit*"))
     cli.unwire()
     assert (snapshot(repo.path), files_in(home)) == (original, {})

@@ -1,4 +1,5 @@
 from sg_ide.editors.cursor.checks import GUARDING
+from sg_ide.editors.cursor.team import TEAM
 from sg_ide.editors.editor import Editor, Rules
 from sg_ide.editors.entries import ConfigEntry, Hooks, Servers
 from sg_ide.editors.launches import Ways
@@ -27,6 +28,7 @@ EDITOR = Editor(
     traces=lambda machine: [machine.home / ".cursor", *machine.applications("Cursor")],
     project_traces=(".cursor", ".cursorrules"),
     entries=_entries,
+    team=TEAM,
     guarding=GUARDING,
     rules=Rules(
         chains=(("AGENTS.md",), ("CLAUDE.md",)),
@@ -34,7 +36,7 @@ EDITOR = Editor(
         front_matter="---\ndescription: How to find code in this repository\nalwaysApply: true\n---\n",
         unreliable=("CLAUDE.md",),
     ),
-    dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}),
+    dialect=JsonDialect("${env:%s}", stdio={"type": "stdio"}, folder="${workspaceFolder}/%s"),
     approval='Reload the window, trust the workspace and enable "sg" in its MCP settings.',
     user_approval='Restart it and enable "sg" in its MCP settings.',
     hook_ways=Ways(posix=("bash", "here-document"), windows=("PowerShell pipe", "PowerShell here-string")),
