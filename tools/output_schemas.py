@@ -43,6 +43,7 @@ OUTPUTS = {
     "get": [code.GetData],
     "graph": [
         graph.CallersData,
+        graph.ReferencesData,
         graph.CalleesData,
         graph.SymbolsData,
         graph.ExistsData,
