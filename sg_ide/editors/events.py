@@ -64,6 +64,8 @@ class Host(NamedTuple):
     """Whether a reply to this event reaches the model."""
     hears_of_edit: Callable[[Event], bool] = lambda _event: True
     """Whether a check's notice reaches the model. A plugin passes that on, and no other reply to an edit."""
+    check_seconds: float = float("inf")
+    """How long a check may take, where the host waits less than our hooks are registered with."""
     folder_variable: str = "CLAUDE_PROJECT_DIR"
     refusal: Callable[[str], Payload] = nested_refusal
     """The reply that keeps a tool from running."""

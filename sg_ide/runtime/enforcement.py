@@ -7,8 +7,8 @@ from sg_ide.deadline import finishes_by
 from sg_ide.editors.events import Event, Payload
 from sg_ide.errors import SgError
 
-# Cline gives its plugin 3 s, and our hooks are registered with 10.
-SECONDS = {"tool": 2.0, "edit": 2.4, "stop": 7.0, "prompt": 2.0}
+# Our hooks are registered with 10 s.
+SECONDS = {"tool": 2.0, "edit": 6.0, "stop": 7.0, "prompt": 2.0}
 _REPLY_SECONDS = 0.2
 
 
@@ -65,10 +65,11 @@ def _attempt(
     check: Callable[[str, Event, Mapping[str, str], float], str],
 ) -> str:
     said: list[str] = []
-    deadline = started + SECONDS[stage]
+    seconds = min(SECONDS[stage], event.host.check_seconds)
+    deadline = started + seconds
     try:
         if not finishes_by(deadline, lambda: said.append(check(root, event, environ, deadline))):
-            raise SgError(f"The check at {event.native_name} was not done after {SECONDS[stage]} s.")
+            raise SgError(f"The check at {event.native_name} was not done after {seconds} s.")
     except Exception as error:
         from sg_ide.failures import CHECK_LOG, note_failure
 

@@ -30,6 +30,8 @@ HOSTS = [
         "cline-cli",
         lambda payload, _environ: payload.get("host") == "cline-cli",
         passes_on=lambda event: event.name not in ("edit", "compact"),
+        # It gives a plugin 3 s.
+        check_seconds=2.4,
         editor="cline",
         unread_folders=(".cursor/",),
     ),
