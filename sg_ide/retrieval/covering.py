@@ -31,7 +31,7 @@ def covering_files(index: Index, paths: Sequence[str], *, strict: bool) -> Itera
     yield from ((path, "import") for path in importers(index, sources) if path in tests)
     if strict or not tests:
         return
-    subjects = {path: _subject(path) for path in tests}
+    subjects = {path: _subject(path) for path in tests if not path.endswith("/__init__.py")}
     for source in sources:
         yield from ((path, "name") for path in _named_after(source, subjects))
         if row_of(source).namespace == "folder":

@@ -51,7 +51,7 @@ def reasons(repo, *options):
     ("source", "test", "other"),
     [
         ("shop/cart.py", "tests/shop/test_cart.py", "tests/admin/test_cart.py"),
-        ("cart/__init__.py", "cart/tests.py", "tax/tests.py"),
+        ("cart/__init__.py", "cart/tests.py", "tests/cart/__init__.py"),
         ("src/cart/index.ts", "src/cart/index.test.ts", "src/tax/index.test.ts"),
         ("src/Cart.vue", "src/__tests__/Cart.spec.ts", "src/__tests__/Tax.spec.ts"),
         ("src/main/shop/Cart.java", "src/test/shop/CartTest.java", "src/test/shop/TaxTest.java"),
