@@ -26,17 +26,23 @@ class Server:
         )
         self._send(method="initialized", params={})
         self._send(method="workspace/didChangeConfiguration", params={"settings": {}})
+        # Until it has listed the project's files it answers nothing about them.
+        while "source file" not in str(self._receive().get("params")):
+            pass
 
     def ask(self, method: str, **parameters: Any) -> Any:
         self._asked += 1
         self._send(id=self._asked, method=method, params=parameters)
         while True:
-            headers = b"".join(iter(self.process.stdout.readline, b"\r\n"))
-            message = json.loads(self.process.stdout.read(int(headers.split()[1])))
-            if "method" not in message:
+            if "method" not in (message := self._receive()):
                 return message.get("result")
-            if "id" in message:
-                self._send(id=message["id"], result=None)
+
+    def _receive(self) -> dict[str, Any]:
+        headers = b"".join(iter(self.process.stdout.readline, b"\r\n"))
+        message = json.loads(self.process.stdout.read(int(headers.split()[1])))
+        if "method" in message and "id" in message:
+            self._send(id=message["id"], result=None)
+        return message
 
     def _send(self, **message: Any) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
