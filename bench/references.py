@@ -56,10 +56,12 @@ def main() -> None:
             )
         for title, targets in (("symbols", symbols), ("fields", [_field(index, *each) for each in fields])):
             scores = [_score(index, t, truth, checked, args.misses) for t in targets if t.path in checked]
-            precision, recall, listed = (
+            precision, recall, listed, judged = (
                 [x for x in column if x is not None] for column in zip(*scores, strict=True)
             )
-            figures = " | ".join(f"{statistics.mean(column):.3f}" for column in (precision, recall, listed))
+            figures = " | ".join(
+                f"{statistics.mean(column):.3f}" for column in (precision, recall, listed, judged)
+            )
             print(f"| {args.tree.name} | {len(recall)} {title} | {figures} |")
 
 
@@ -118,7 +120,7 @@ def _field(index: Index, path: str, line: int, name: str) -> Symbol:
 
 
 def _score(index: Index, target: Symbol, truth: dict, checked: set[str], show: bool) -> tuple:
-    """Precision, recall, and recall with the unresolved places counted in. None where there is no share."""
+    """Precision, recall, recall with the unresolved places, and precision on the lines that were traced."""
     true = {
         use for line, use in truth[target.path, target.name] if target.start_line <= line <= target.end_line
     }
@@ -134,13 +136,19 @@ def _score(index: Index, target: Symbol, truth: dict, checked: set[str], show: b
     declaring = declaring if target.language == "python" else set()
     found = {use[:2] for use in uses if use.path in checked} - declaring
     true = {use for use in true if use[0] in checked} - declaring
+    traced = {use for (_, name), rows in truth.items() if name == target.name for _, use in rows} | true
     shown = {use[:2] for use in (*usage.uses, *usage.unresolved)} if usage else set()
     for sign, lines in (("+", found - true), ("-", true - found)) if show else ():
         for path, line in sorted(lines)[:2]:
             code = re.sub(r"\s+", " ", index.lines(path)[line - 1])[:110]
             doubt = "?" * ((path, line) in shown - found)
             print(f"{sign}{len(lines)}/{len(true)}{doubt} {target.qualified} {path}:{line} {code}")
-    shares = ((found & true, found), (found & true, true), (shown & true, true))
+    shares = (
+        (found & true, found),
+        (found & true, true),
+        (shown & true, true),
+        (found & true, found & traced),
+    )
     return tuple(len(part) / len(whole) if whole else None for part, whole in shares)
 
 
