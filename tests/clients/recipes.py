@@ -56,7 +56,7 @@ trust_level = "trusted"
 def codex(url, prompt):
     write_in_home(".codex/config.toml", codex_config(url, find_root(".")))
     arguments = ["exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", prompt]
-    # The program that runs the default model's scripts crashes under Wine.
+    # The program that runs the default model's scripts fails under Wine.
     arguments += ["--model", "mock"] if sys.platform == "win32" else []
     return [arguments], {"KEY": KEY}
 
