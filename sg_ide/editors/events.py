@@ -1,9 +1,10 @@
 """A hook's event in one form for all hosts, and what the hook must know of the host that sent it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from sg_ide.memory.log import Activity
+from sg_ide.records import NamedTuple
 
 Payload = dict[str, Any]
 TranscriptReader = Callable[[Sequence[Payload], str, float], Iterable[Activity]]
@@ -13,7 +14,18 @@ HostName = Literal[
     "antigravity",
 ]  # fmt: skip
 EventName = Literal[
-    "prompt", "edit", "start", "resume", "clear", "subagent", "compact", "restore", "reminder", "tool", "stop"
+    "prompt",
+    "edit",
+    "start",
+    "resume",
+    "clear",
+    "subagent",
+    "compact",
+    "restore",
+    "reminder",
+    "delegation",
+    "tool",
+    "stop",
 ]
 """`restore` is the start after a compaction, and `reminder` a later model call for the same prompt. `tool`
 comes before a tool runs, and `stop` at the end of a turn."""
@@ -64,6 +76,8 @@ class Host(NamedTuple):
     """Whether a reply to this event reaches the model."""
     hears_of_edit: Callable[[Event], bool] = lambda _event: True
     """Whether a check's notice reaches the model. A plugin passes that on, and no other reply to an edit."""
+    check_seconds: float = float("inf")
+    """How long a check may take, where the host waits less than our hooks are registered with."""
     folder_variable: str = "CLAUDE_PROJECT_DIR"
     refusal: Callable[[str], Payload] = nested_refusal
     """The reply that keeps a tool from running."""
@@ -89,6 +103,8 @@ class Host(NamedTuple):
     """Whether a reply's `systemMessage` is shown to the user, and kept from the model."""
     attached_bytes: int = 0
     """It sends the model a file up to this size for an `@` mention."""
+    delegating_tools: tuple[str, ...] = ()
+    """Those that start a subagent, where a reply can add to the `prompt` of their input."""
     command_marks: str = "/"
     command_files: tuple[str, ...] = ()
     """Where a project keeps the text of a command that the hook gets unexpanded."""
