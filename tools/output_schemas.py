@@ -20,6 +20,7 @@ from sg_ide.reports import (
     models,
     note,
     pack,
+    routes,
     run,
     stats,
     view,
@@ -44,6 +45,7 @@ OUTPUTS = {
     "graph": [
         graph.CallersData,
         graph.ReferencesData,
+        routes.RoutesData,
         graph.CalleesData,
         graph.SymbolsData,
         graph.ExistsData,

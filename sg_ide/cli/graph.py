@@ -8,6 +8,7 @@ from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import AnyReport, add_count, positive_int, report, set_handler, with_index
 from sg_ide.index.store import Index
 from sg_ide.reports import graph
+from sg_ide.reports.routes import routes_report
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT
 
 JSON_LIMIT = 1_000
@@ -48,6 +49,10 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
     callers = add("callers", "list what calls, creates or extends a symbol", *_SYMBOL)
     callees = add("callees", "list what a symbol calls, creates or extends", *_SYMBOL)
     references = add("references", "list every line that uses a symbol or a field", *_SYMBOL)
+    routes = add("routes", "list the URLs that the code serves, and their handlers")
+    routes.add_argument(
+        "url", nargs="?", metavar="URL", help="only those for this URL, such as 'GET /carts/7'"
+    )
     add("defs", "list every definition of a name", *_SYMBOL)
     add("symbols-in-file", "list a file's symbols", "FILE", "a path from the root, or its end")
     add("exists", "exit 0 if a symbol or file is indexed, and 1 if not", "TARGET", "a symbol or a file")
@@ -88,6 +93,7 @@ _QUERIES: dict[str, Callable[[Index, argparse.Namespace], int | AnyReport]] = {
     "callers": lambda index, args: graph.callers_report(index, args.target, args.strict),
     "callees": lambda index, args: graph.callees_report(index, args.target, args.strict),
     "references": lambda index, args: graph.references_report(index, args.target, args.strict),
+    "routes": lambda index, args: routes_report(index, args.url),
     "defs": lambda index, args: graph.definitions_report(index, args.target),
     "symbols-in-file": lambda index, args: graph.file_symbols_report(index, args.target),
     "exists": _exists,

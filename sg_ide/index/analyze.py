@@ -13,6 +13,7 @@ from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.parsing.parse import parse_file
 from sg_ide.index.roles import Role, role_of
+from sg_ide.index.routes.read import packed_routes
 from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE, NAME_MARK
 from sg_ide.index.source import digest_of, read_source
 from sg_ide.index.terms import term_text, terms_of
@@ -58,6 +59,7 @@ class AnalyzedFile(NamedTuple):
     symbol_digests: list[str]
     documents: Documents
     packed_documents: bytes
+    routes: str | None
 
 
 class SkippedFile(NamedTuple):
@@ -73,9 +75,10 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     language, comment_starts = row.name, row.comment_starts or _COMMENT_STARTS
     if reason := file_content_reason(original, language):
         return SkippedFile(path, reason)
-    text = mask_secrets(original, path)
+    text, role = mask_secrets(original, path), role_of(path, language)
     try:
         parsed = parse_file(path, text)
+        routes = None if role == "test" else packed_routes(path, text, parsed)
     except SgError as error:
         return SkippedFile(path, str(error))
     except Exception as error:  # One bad file never fails a build.
@@ -89,7 +92,7 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     return AnalyzedFile(
         path=path,
         language=language,
-        role=role_of(path, language),
+        role=role,
         digest=digest_of(original),
         line_count=len(lines),
         is_masked=text != original,
@@ -97,6 +100,7 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
         symbol_digests=[digest_of("\n".join(lines[d.start_line - 1 : d.end_line])) for d in definitions],
         documents=documents,
         packed_documents=documents.pack(),
+        routes=routes,
     )
 
 

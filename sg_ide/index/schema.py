@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-CODE_VERSION = 11
+CODE_VERSION = 12
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
@@ -54,7 +54,12 @@ _TABLES = (
     # File ids.
     "CREATE TABLE imports(source INTEGER, target INTEGER, PRIMARY KEY(source, target)) WITHOUT ROWID",
     "CREATE TABLE ranks(symbol INTEGER PRIMARY KEY, rank REAL)",
+    """CREATE TABLE routes(
+        method TEXT, pattern TEXT, path TEXT, line INTEGER, end_line INTEGER, handler_path TEXT, handler TEXT
+    )""",
+    "CREATE INDEX routes_by_handler ON routes(handler_path)",
     # The rest is the linker's own.
+    "CREATE TABLE route_facts(file_id INTEGER PRIMARY KEY, facts TEXT)",
     "CREATE TABLE outlines(file_id INTEGER PRIMARY KEY, path TEXT UNIQUE, outline TEXT)",
     "CREATE TABLE reference_groups(file_id INTEGER PRIMARY KEY, packed BLOB)",
     """CREATE TABLE declarations(

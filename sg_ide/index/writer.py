@@ -10,6 +10,7 @@ from sg_ide.index.analyze import AnalyzedFile, Documents
 from sg_ide.index.discover import TreeEntry
 from sg_ide.index.facts import NO_OWNER
 from sg_ide.index.linking.linker import Linker
+from sg_ide.index.routes.table import store_routes
 from sg_ide.index.store import index_version, stem_of
 
 
@@ -21,6 +22,7 @@ class Writer:
         self._linker = Linker(db, root, rebuilding=rebuilding)
         # A file that comes back gets its old id, so that the edges into it stay valid.
         self._freed_ids: dict[str, int] = {}
+        self._route_facts_changed: set[tuple[int, str]] = set()
         self._new_ids = itertools.count(db.execute("SELECT ifnull(max(id), 0) + 1 FROM files").fetchone()[0])
 
     def put_entries(self, entries: Iterable[TreeEntry]) -> None:
@@ -51,6 +53,9 @@ class Writer:
         )
         self._add_documents(file_id, schema.SHELF_OF_ROLE[file.role], file.documents)
         self._linker.add_file(file_id, file)
+        if file.routes:
+            self._db.execute("INSERT INTO route_facts VALUES (?, ?)", (file_id, file.routes))
+            self._route_facts_changed ^= {(file_id, file.routes)}
 
     def remove_file(self, path: str) -> bool:
         """Whether the file was in the index."""
@@ -62,7 +67,10 @@ class Writer:
         file_id, role, packed = row
         shelf = schema.SHELF_OF_ROLE[role]
         self._write_text(file_id, shelf, Documents.unpack(packed), command="delete")
-        for table in (f"{shelf}_sizes", "symbol_lengths", "documents"):
+        self._route_facts_changed ^= set(
+            self._db.execute("SELECT * FROM route_facts WHERE file_id = ?", (file_id,))
+        )
+        for table in (f"{shelf}_sizes", "symbol_lengths", "documents", "route_facts"):
             self._db.execute(f"DELETE FROM {table} WHERE file_id = ?", (file_id,))
         self._db.execute("DELETE FROM symbols WHERE id BETWEEN ? AND ?", schema.symbol_ids_of(file_id))
         self._db.execute("DELETE FROM files WHERE id = ?", (file_id,))
@@ -72,6 +80,9 @@ class Writer:
 
     def finish(self) -> None:
         self._linker.finish()
+        looked_up = schema.stored(self._db, "route_lookups") or ()
+        if self._route_facts_changed or not self._linker.changed_tokens.isdisjoint(looked_up):
+            store_routes(self._db)
         self._db.execute(f"PRAGMA user_version = {index_version()}")
 
     def _add_documents(self, file_id: int, shelf: str, documents: Documents) -> None:

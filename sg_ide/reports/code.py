@@ -25,7 +25,7 @@ from sg_ide.reports.symbols import (
 from sg_ide.reports.symbols import SymbolData as SymbolData
 from sg_ide.reports.symbols import symbol_data as symbol_data
 from sg_ide.retrieval.excerpt import excerpt
-from sg_ide.retrieval.graph import USE, callees, central_symbols, likely_tests
+from sg_ide.retrieval.graph import REQUEST, USE, callees, central_symbols, likely_tests
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.overview import read_overview
 from sg_ide.retrieval.search import Searcher
@@ -158,7 +158,7 @@ def get_report(index: Index, target_text: str, summaries: Summaries) -> Report[G
 
 def _describe(index: Index, symbol: Symbol, remarks: Remarks) -> Report[DetailData]:
     usage = find_usage(index, [symbol])
-    others = [use for use in usage.uses if use.relation == USE]
+    others = [use for use in usage.uses if use.relation in (USE, REQUEST)]
     links = {"callers": usage.links(CALL, NEW, INHERIT), "callees": callees(index, symbol)}
     all_tests = likely_tests(index, symbol, None)
     tests = all_tests[:MAX_TESTS]

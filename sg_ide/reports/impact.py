@@ -20,11 +20,18 @@ if TYPE_CHECKING:
     from sg_ide.retrieval.changes import SymbolChange
 
 ChangeStatus = Literal["added", "changed", "removed"]
-Tie = Literal[Relation, "use", "name"]
+Tie = Literal[Relation, "use", "request", "name"]
 Grade = Literal[Stage, "override", "ambiguous", "name"]
 ListName = Literal["changes", "callers", "tests", "test_files", "importers"]
 
-_VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "use": "uses", "name": "is named after"}
+_VERBS = {
+    "call": "calls",
+    "new": "creates",
+    "inherit": "extends",
+    "use": "uses",
+    "request": "requests",
+    "name": "is named after",
+}
 _GUESS_NOTE = "? marks a guess, or what is reached through one. Strict mode leaves these out."
 _NOTHING_FOUND = "No callers or other references found. A name that is put together at run time is not seen."
 
@@ -207,7 +214,7 @@ def _section(data: ImpactData, name: ListName, title: str, lines: list[str]) -> 
 
 def _row(row: ReachedData) -> str:
     via = row["via"].partition("::")[2] or row["via"]
-    is_unsure = row["grade"] in GUESSES and row["relation"] in ("call", "use")
+    is_unsure = row["grade"] in GUESSES and row["relation"] in ("call", "use", "request")
     verb = f"may {row['relation']}" if is_unsure else _VERBS[row["relation"]]
     removed = "removed " if row["via_removed"] else ""
     grade = f"{row['grade']}{'?' if row['guess'] else ''}"

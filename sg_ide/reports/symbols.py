@@ -37,7 +37,7 @@ class ReferenceData(TypedDict):
     path: str
     line: int
     symbol: str | None
-    relation: Literal[Relation, "import", "use"]
+    relation: Literal[Relation, "import", "use", "request"]
     stage: Literal[Stage, "override", "ambiguous"]
     guess: bool
 

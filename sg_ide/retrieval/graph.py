@@ -18,6 +18,8 @@ MIN_NAME_IN_TEST = 3
 
 USE = "use"
 """The relation of a reference that is no call: a value, a type, a field or a constant."""
+REQUEST = "request"
+"""The relation of a line that asks for a handler's URL."""
 OVERRIDE, NAME = "override", "name"
 GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
 """From the most to the least certain."""

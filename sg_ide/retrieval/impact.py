@@ -71,7 +71,7 @@ def _target_start(index: Index, text: str) -> ImpactStart:
             for symbol in index.symbols_in(chosen.path)
             if symbol.qualified == chosen.qualified or (members and symbol.qualified.startswith(members))
         ]
-        return ImpactStart(chosen.target, symbols)
+        return ImpactStart(chosen.target, symbols or [chosen])
     symbols = index.symbols_in(target.path)
     if target.lines is None:
         return ImpactStart(target.path, symbols, importers(index, [target.path]))

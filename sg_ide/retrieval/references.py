@@ -20,6 +20,7 @@ from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval import conventions
 from sg_ide.retrieval.covering import importers
 from sg_ide.retrieval.graph import USE, files_with_name
+from sg_ide.retrieval.requests import Requests
 from sg_ide.retrieval.verdicts import Wanted
 
 PLACE_COST = 1_000
@@ -40,6 +41,7 @@ class ReferenceSearch:
     def __init__(self, index: Index, budget: int, catalog: Catalog | None = None) -> None:
         self.unsearched: set[str] = set()
         self.names = Names(index, Resolver(catalog or Catalog(index.db)))
+        self.requests = Requests(index)
         self._index = index
         self._budget = budget
         self._parsed: set[str] = set()

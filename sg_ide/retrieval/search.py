@@ -50,19 +50,24 @@ def search(
     words = query if is_report else without_runner_words(query)
     results = _search_words(index, words, limit, roles, focus, weights)
     leading = _hits_at(index, [place for place in places if place.is_verdict or not is_report], roles)
+    if "/" in query:
+        from sg_ide.retrieval.routes import route_hits
+
+        leading += [hit for hit in route_hits(index, words) if hit.symbol.role in roles]
     if not leading:
         return results
     # A report's words choose its first result. Otherwise the first place leads, and the other places take
     # turns with the best matches, such as the code under test.
-    first = results.hits[:1] if is_report else []
+    first = results.hits[:1] if is_report or not leading[0].is_named else []
     hits = [
         *first,
         *(hit._replace(score=NEXT_PLACE**rank) for rank, hit in enumerate(leading, start=len(first))),
         *(hit._replace(score=hit.score * BEST_MATCH) for hit in results.hits),
     ]
-    unique = {hit.symbol.id: hit for hit in reversed(hits)}
-    hits = sorted((hit for hit in hits if unique[hit.symbol.id] is hit), key=lambda hit: -hit.score)
-    return results._replace(hits=hits[:limit], confidence=1.0, weak=False)
+    unique = {hit.symbol.location: hit for hit in reversed(hits)}
+    hits = sorted((hit for hit in hits if unique[hit.symbol.location] is hit), key=lambda hit: -hit.score)
+    results = results._replace(hits=hits[:limit])
+    return results._replace(confidence=1.0, weak=False) if leading[0].is_named else results
 
 
 def _hits_at(index: Index, places: "list[Place]", roles: Collection[str]) -> list[Hit]:

@@ -1,4 +1,4 @@
-"""Resolve what a user or an agent typed: `path::Symbol`, a bare name, a file or `path:10-40`."""
+"""Resolve what a user or an agent typed: `path::Symbol`, a bare name, a file, `path:10-40` or a URL."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import heading, part_of
+from sg_ide.retrieval.routes import handlers_at
 from sg_ide.spelling import folded, real_path
 
 MAX_LISTED_CANDIDATES = 12
@@ -40,6 +41,8 @@ def resolve_target(index: Index, text: str) -> Target:
         return Target([], path, (start, end))
     if path := find_file(index, text):
         return Target([], path)
+    if handlers := handlers_at(index, text):
+        return Target(handlers)
     last_word = _dotted(text).rpartition(".")[2]
     found = _matching(index.symbols_named(last_word), text) or index.symbols_named(text)
     return Target(

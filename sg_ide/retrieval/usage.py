@@ -7,7 +7,17 @@ from sg_ide.errors import SgError
 from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
-from sg_ide.retrieval.graph import GRADES, OVERRIDE, USE, Link, callers, files_with_name, possible_callers
+from sg_ide.retrieval.graph import (
+    GRADES,
+    OVERRIDE,
+    REQUEST,
+    USE,
+    Link,
+    callers,
+    files_with_name,
+    possible_callers,
+)
+from sg_ide.retrieval.routes import Route, routes_to
 from sg_ide.retrieval.targets import Target, candidate_lines, one_symbol, preferred, resolve_target
 
 if TYPE_CHECKING:
@@ -23,7 +33,7 @@ class Use(NamedTuple):
     path: str
     line: int
     relation: str
-    """`call`, `new`, `inherit`, `import` or `use`."""
+    """`call`, `new`, `inherit`, `import`, `use` or `request`."""
     grade: str
     user: Symbol | None
     """None for a line in no symbol, such as an import."""
@@ -36,6 +46,8 @@ class Usage(NamedTuple):
     unresolved: list[Use]
     unsearched: list[str]
     """Files with one of the names, for which only the stored calls are known."""
+    routes: Sequence[Route] = ()
+    """Those that the symbols handle."""
 
     def links(self, *relations: str) -> list[Link]:
         """For each user and relation, its most certain use."""
@@ -59,6 +71,9 @@ class Usage(NamedTuple):
         if self.unsearched:
             files = counted(len(self.unsearched), "file")
             sentences.append(f"Only calls were looked for in {files}: {_some(self.unsearched)}.")
+        if self.routes:
+            served = _some(list(dict.fromkeys(route.title for route in self.routes)))
+            sentences.append(f"It serves {served}, and only requests by a literal path are found.")
         return " ".join(sentences)
 
 
@@ -74,17 +89,23 @@ def start_search(
 def find_usage(index: Index, symbols: Iterable[Symbol], search: "ReferenceSearch | None" = None) -> Usage:
     search = search or start_search(index)
     overloads: dict[str, list[Symbol]] = {}
+    symbols = list(symbols)
     for symbol in symbols:
         if symbol.kind not in ("block", "section", "test"):
             overloads.setdefault(symbol.target, []).append(symbol)
     # The rarest names go first, so that a common one does not use up the budget.
     ordered = sorted(overloads.values(), key=lambda same: len(files_with_name(index, same[0].name)))
     owners = LineOwners(index)
-    uses = sorted((use for same in ordered for use in _uses(index, same, search, owners)), key=_order)
+    uses = [use for same in ordered for use in _uses(index, same, search, owners)]
+    routes = {route: symbol for symbol in symbols for route in routes_to(index, symbol)}
+    requests = {(*place, symbol) for route, symbol in routes.items() for place in search.requests.of(route)}
+    uses += [
+        Use(path, line, REQUEST, UNIQUE, owners.at(path, line), symbol) for path, line, symbol in requests
+    ]
+    uses.sort(key=_order)
     unresolved = {(use.path, use.line, use.target.name): use for use in uses if use.grade == AMBIGUOUS}
-    return Usage(
-        [use for use in uses if use.grade != AMBIGUOUS], list(unresolved.values()), sorted(search.unsearched)
-    )
+    resolved = [use for use in uses if use.grade != AMBIGUOUS]
+    return Usage(resolved, list(unresolved.values()), sorted(search.unsearched), list(routes))
 
 
 def target_or_field(index: Index, text: str) -> Target:
@@ -121,7 +142,7 @@ def symbol_or_field(index: Index, text: str) -> list[Symbol]:
     if found and found[0].kind == "field":
         return found
     symbol = one_symbol(index, text)
-    return [each for each in index.symbols_in(symbol.path) if each.target == symbol.target]
+    return [each for each in index.symbols_in(symbol.path) if each.target == symbol.target] or [symbol]
 
 
 class LineOwners:

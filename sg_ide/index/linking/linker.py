@@ -30,7 +30,8 @@ class Linker:
         self._rebuilding = rebuilding
         self._added: set[int] = set()
         self._removed: set[int] = set()
-        self._changed_tokens: set[str] = set()
+        self.changed_tokens: set[str] = set()
+        """Of the lookups that may now give another answer."""
 
     def add_file(self, file_id: int, file: AnalyzedFile) -> None:
         manifest = read_manifest(self._root, file.path)
@@ -51,7 +52,7 @@ class Linker:
             self._replace_outline(file_id, None)
             for table in ("outlines", "reference_groups", "lookups"):
                 self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", (file_id,))
-        affected = files_that_asked(self._db, self._changed_tokens)
+        affected = files_that_asked(self._db, self.changed_tokens)
         for file_id in affected - self._added:
             self._unlink(file_id)
         self._link(affected | self._added)
@@ -79,7 +80,7 @@ class Linker:
             self._db.execute("REPLACE INTO outlines VALUES (?, ?, ?)", (file_id, after.path, after.pack()))
         if not self._rebuilding:
             changed = keys.changed_keys_in_file(before, after) | {key for key, _ in old ^ new}
-            self._changed_tokens.update(keys.tokens_of(changed))
+            self.changed_tokens.update(keys.tokens_of(changed))
         if before:
             self._follow_moves(file_id, before, after)
 
