@@ -14,7 +14,7 @@ from sg_ide.index.linking.overlay import OverlaidCatalog
 from sg_ide.index.linking.paths import folder_of, joined
 from sg_ide.index.linking.reference_groups import ReferenceGroup
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import INHERIT, UNIQUE
+from sg_ide.index.linking.tables import INHERIT, UNIQUE, USE
 from sg_ide.index.parsing.languages import language_of, row_of
 from sg_ide.index.parsing.parse import parse_file
 
@@ -30,7 +30,7 @@ _SEPARATOR = r"(?:[?!&]?\.|::?|->)"
 
 def name_parts(name: str) -> Name:
     """The same for `a.b`, `a::b`, `a->b`, `a/b` and `a\\b`."""
-    return tuple(filter(None, re.split(r"[./\\:]|->", name.removeprefix("node:"))))
+    return tuple(filter(None, re.split(r"[./\\:]|->", name.removeprefix("node:").removeprefix("package:"))))
 
 
 class FileNames:
@@ -72,7 +72,7 @@ class FileNames:
         """Each with its definition, where that is in the repository and no guess."""
         calls = []
         for call in self._parsed.references:
-            if call.kind != INHERIT:
+            if call.kind not in (INHERIT, USE):
                 scope = "" if call.owner == NO_OWNER else self._scopes[call.owner]
                 group = ReferenceGroup(scope, call.kind, call.qualifier, call.name, [])
                 found = self._resolver.resolve(self._file, group)
@@ -81,7 +81,7 @@ class FileNames:
         return calls
 
     def _is_call(self, call: Reference, target: Entity | None, wanted: Name) -> bool:
-        written = (*name_parts(call.qualifier), call.name)
+        written = (*name_parts(call.qualifier), *(name_parts(call.name) or [call.name]))
         names = [*self._through_imports(written, is_own=bool(target)), *self._of_definition(target)]
         if len(wanted) == 1:
             return self._is_bare_call(written, names, target, wanted[0])
@@ -157,7 +157,7 @@ class FileNames:
             yield _module_path(holder.path)
         if isinstance(whole, Module) and whole.path and (whole.folder or "").endswith(f"/{member}"):
             yield _module_path(whole.path)
-        if isinstance(holder, Namespace) and self._is("go"):
+        if isinstance(holder, Namespace) and self._file.row.namespace == "folder":
             yield holder.prefix.strip("/")
 
     def _lies_in(self, place: str, forbidden: str) -> bool:
@@ -187,7 +187,7 @@ class FileNames:
 
     def _module_parts(self, module: str) -> Name:
         """Where modules are paths, a dot is part of a name: `lodash.get` is not in `lodash`."""
-        is_path = self._file.row.modules in ("js", "go", "include", "path")
+        is_path = self._file.row.modules in ("js", "go", "include", "path", "folder")
         return tuple(module.removeprefix("node:").strip("/").split("/")) if is_path else name_parts(module)
 
     def _absolute(self, module: str) -> str:

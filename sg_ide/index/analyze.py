@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
-from sg_ide.index.parsing.languages import row_of
+from sg_ide.index.parsing.languages import LanguageRow, row_of
 from sg_ide.index.parsing.parse import parse_file
 from sg_ide.index.roles import Role, role_of
 from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE, NAME_MARK
@@ -82,7 +82,7 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
         return SkippedFile(path, f"the parser failed: {type(error).__name__}")
     lines = text.removesuffix("\n").split("\n")
     owners = _line_owners(parsed.definitions, lines, comment_starts)
-    definitions = parsed.definitions + _claim_blocks(parsed.definitions, lines, owners, comment_starts)
+    definitions = parsed.definitions + _claim_blocks(parsed.definitions, lines, owners, row)
     if len(definitions) > MAX_SYMBOLS_PER_FILE:
         return SkippedFile(path, f"more than {MAX_SYMBOLS_PER_FILE:,} definitions")
     documents = _documents(path, definitions, lines, owners)
@@ -117,7 +117,7 @@ def _line_owners(definitions: list[Definition], lines: list[str], comments: tupl
 
 
 def _claim_blocks(
-    definitions: list[Definition], lines: list[str], owners: list[int], comments: tuple[str, ...]
+    definitions: list[Definition], lines: list[str], owners: list[int], row: LanguageRow
 ) -> list[Definition]:
     """Windows over the lines that no definition owns, which become those lines' owners."""
     blocks: list[Definition] = []
@@ -126,7 +126,7 @@ def _claim_blocks(
             continue
         numbers = [number for number in run if lines[number].strip()]
         if definitions:
-            numbers = _without_preamble(numbers, lines, comments)
+            numbers = _without_preamble(numbers, lines, row)
         for offset in range(0, len(numbers), WINDOW_LINES):
             start, end = numbers[offset], numbers[offset : offset + WINDOW_LINES][-1] + 1
             owners[start:end] = [len(definitions) + len(blocks)] * (end - start)
@@ -136,11 +136,13 @@ def _claim_blocks(
     return blocks
 
 
-def _without_preamble(numbers: list[int], lines: list[str], comments: tuple[str, ...]) -> list[int]:
+def _without_preamble(numbers: list[int], lines: list[str], row: LanguageRow) -> list[int]:
     """Drop leading comments and imports, which would make a result of every licence header."""
     for position, number in enumerate(numbers):
         line = lines[number].strip()[:200]
-        if not line.startswith(comments) and "require(" not in line and not _PREAMBLE.match(line):
+        if line.startswith(row.comment_starts or _COMMENT_STARTS):
+            continue
+        if row.is_script or ("require(" not in line and not _PREAMBLE.match(line)):
             return numbers[position:]
     return []
 

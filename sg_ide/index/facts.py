@@ -10,7 +10,10 @@ SymbolKind = Literal[
 ]  # fmt: skip
 """A `section` is under a heading, and a `block` is a window of lines outside every definition.
 The index holds no `field`: one is found when a query names it."""
-Relation = Literal["call", "new", "inherit"]
+Relation = Literal["call", "new", "inherit", "use"]
+"""A `use` is stored only for languages that have nothing to call, such as Terraform."""
+REEXPORTED = "+"
+"""The alias of an import of everything that the file passes on, where it passes on no other."""
 
 CALLABLE_KINDS = frozenset[SymbolKind]({"function", "method", "test"})
 TYPE_KINDS = frozenset[SymbolKind]({"class", "interface", "struct", "enum", "trait", "type", "module"})

@@ -17,6 +17,7 @@ MEMBER_SCORE = 0.3
 _VERBS = {
     "call": ("calls", "called by"),
     "new": ("creates", "created by"),
+    "use": ("uses", "used by"),
     "inherit": ("extends", "extended by"),
 }
 

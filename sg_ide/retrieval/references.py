@@ -47,7 +47,7 @@ class ReferenceSearch:
     def find(self, symbol: Symbol, paths: Sequence[str] | None = None, named: Named = None) -> list[Found]:
         """In `paths`, or else wherever its name or an alias of it occurs."""
         wanted = self._wanted(symbol, named)
-        if wanted is None:
+        if wanted is None or LANGUAGES[symbol.language].stores_every_use:
             return []
         found: list[Found] = []
         family, spellings = LANGUAGES[symbol.language].family, [symbol.name]

@@ -23,6 +23,9 @@ PROJECT = {
     "src/lib.rs": "mod store;\nmod web;\n",
     "src/store.rs": "pub fn open() {}\n",
     "lib/shop/db.rb": "module Db; end\n",
+    "pubspec.yaml": "name: shop\n",
+    "lib/data/db.dart": "void open() {}\n",
+    "lib/db.sh": "open_db() { :; }\n",
     "inc/db.h": "void open_db(void);\n",
 }
 CASES = [
@@ -137,6 +140,21 @@ CASES = [
     ("import: Shop.Repo", "a.ex", "defmodule A do|alias Shop.{Repo} !|alias Shop.Repos|end"),
     ("call: os.execute", "a.lua", "os.execute(a) !|-- os.execute(a)|db.execute(a)"),
     ("import: socket", "a.lua", "local h = require('socket.http') !|local s = require('sockets')"),
+    ("call: print", "a.dart", "void f() {|print(1); !|out.print(1);|// print(1);|}"),
+    ("call: Process.run", "a.dart", "import 'dart:io' as io;|void f() {|io.Process.run(a); !|job.run(a);|}"),
+    ("import: dart:io", "a.dart", "import 'dart:io'; !|import 'dart:isolate';"),
+    ("import: package:http", "a.dart", "import 'package:http/http.dart' as h; !|import 'package:http2/a.dart';"),
+    ("import: lib/data", "lib/ui/a.dart", "import '../data/db.dart'; !|import 'package:shop/data/db.dart'; !|import 'b.dart';"),
+    ("call: Await.result", "a.scala", "import scala.concurrent.{Await => A}|def f() = {|A.result(x) !|job.result(x)|}"),
+    ("import: java.util.Date", "a.scala", "import java.util.{Date, List} !|import java.sql.Date"),
+    ("call: eval", "a.sh", 'eval "$a" !|echo eval|# eval a|x=$(eval b) !|evaluate a'),
+    ("call: rm", "a.sh", "sudo rm a !|git rm a|f() {|rm a !|}"),
+    ("call: log::debug", "a.sh", "log::debug a !|log::info a|debug a"),
+    ("import: lib/db.sh", "bin/a.sh", '. "$ROOT/lib/db.sh" !|source ../lib/db.sh !|source ../lib/dbx.sh'),
+    ("call: file", "a.tf", 'locals {|a = file("a") !|b = filebase64("a")|c = var.file|}'),
+    ("import: modules/old", "env/a.tf", 'module "a" {|source = "../modules/old" !|}|module "b" {|source = "../modules/older"|}'),
+    ("import: hashicorp/null", "a.tf", 'terraform {|required_providers {|n = { source = "hashicorp/null" } !|}|}'),
+    ("import: google/protobuf/any.proto", "a.proto", 'import "google/protobuf/any.proto"; !|import "any.proto";'),
 ]  # fmt: skip
 
 

@@ -18,11 +18,11 @@ from sg_ide.repo import local_path
 
 PROJECT = Path(__file__).parents[2]
 STEPS = (PROJECT / "docs/languages.md").read_text(encoding="utf-8").partition("## Adding a language")[2]
-QUERY = "sg_ide/index/parsing/queries/bash.scm"
+QUERY = "sg_ide/index/parsing/queries/fish.scm"
 SCRIPTS = {
-    "bin/deploy.sh": "source ./lib/net.sh\ndeploy() {\n  upload\n}\n",
-    "bin/lib/net.sh": "# Sends it.\nupload() {\n  retry\n}\nretry() {\n  :\n}\n",
-    "other.sh": "upload() {\n  :\n}\n",
+    "bin/deploy.fish": "source ./lib/net.fish\nfunction deploy\n  upload\nend\n",
+    "bin/lib/net.fish": "# Sends it.\nfunction upload\n  retry\nend\nfunction retry\n  true\nend\n",
+    "other.fish": "function upload\n  true\nend\n",
 }
 _CALLS = (
     "SELECT a.name, b.name, stage FROM edges JOIN symbols a ON a.id = source JOIN symbols b ON b.id = target"
@@ -63,7 +63,7 @@ def test_a_row_and_a_query_give_edges_in_an_index_that_was_built_before(copy, re
     refresh(repo.write(SCRIPTS).root)
     assert after_a_query(copy, repo) == {("deploy", "upload", "import"), ("upload", "retry", "file")}
     imports = "SELECT a.path, b.path FROM imports JOIN files a ON a.id = source JOIN files b ON b.id = target"
-    assert after_a_query(copy, repo, imports) == {("bin/deploy.sh", "bin/lib/net.sh")}
+    assert after_a_query(copy, repo, imports) == {("bin/deploy.fish", "bin/lib/net.fish")}
 
 
 def test_an_index_notices_a_changed_query(copy, repo):
@@ -73,15 +73,17 @@ def test_an_index_notices_a_changed_query(copy, repo):
 
 
 def test_an_index_notices_a_changed_row(copy, repo):
-    repo.write({"a.ksh": "one() {\n  two\n}\ntwo() {\n  :\n}\n"})
+    repo.write({"a.fsh": "function one\n  two\nend\nfunction two\n  true\nend\n"})
     assert after_a_query(copy, repo) == set()
     rows = copy / "sg_ide/index/parsing/languages.py"
-    rows.write_text(rows.read_text("utf-8").replace('"sh bash"', '"sh bash ksh"'), "utf-8")
+    rows.write_text(rows.read_text("utf-8").replace('"fish", "fish"', '"fish", "fish fsh"'), "utf-8")
     assert after_a_query(copy, repo) == {("one", "two", "file")}
 
 
 def test_the_command_for_the_fixture_prints_its_outline(copy):
     _, *arguments = block("sh").partition(" > ")[0].split()
     (copy / arguments[-1]).parent.mkdir(parents=True)
-    (copy / arguments[-1]).write_text(SCRIPTS["bin/lib/net.sh"])
-    assert "function upload 2-4: upload()\n  doc Sends it.\n  call retry@3\n" in python(copy, *arguments)
+    (copy / arguments[-1]).write_text(SCRIPTS["bin/lib/net.fish"])
+    assert "function upload 2-4: function upload\n  doc Sends it.\n  call retry@3\n" in python(
+        copy, *arguments
+    )

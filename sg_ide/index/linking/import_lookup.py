@@ -4,8 +4,9 @@ from enum import Enum
 from functools import partial
 from typing import Final
 
+from sg_ide.index.facts import REEXPORTED
 from sg_ide.index.linking.catalog import Catalog, Entity, Module, Namespace
-from sg_ide.index.linking.modules import by_path, go, javascript, python, rust
+from sg_ide.index.linking.modules import by_path, dart, go, javascript, python, rust
 from sg_ide.index.linking.outline import Outline, as_dotted
 from sg_ide.index.linking.paths import dotted, folder_of, joined
 from sg_ide.index.parsing.languages import LANGUAGES
@@ -13,7 +14,13 @@ from sg_ide.index.parsing.languages import LANGUAGES
 MAX_REEXPORT_DEPTH = 24
 
 _RUST_PATH_STARTS = ("self", "super", "crate")
-_OWN_LOCATORS = {"python": python.locate, "js": javascript.locate, "go": go.locate, "rust": rust.locate}
+_OWN_LOCATORS = {
+    "python": python.locate,
+    "js": javascript.locate,
+    "go": go.locate,
+    "rust": rust.locate,
+    "dart": dart.locate,
+}
 
 
 class Outside(Enum):
@@ -54,7 +61,10 @@ class ImportLookup:
             return None
         if family == "rust" and (start := self._rust_path_start(file, name)):
             return start
-        for module, _ in self._catalog.bindings(file, "*"):
+        return self._in_any(file, "*", name) or self._in_any(file, REEXPORTED, name)
+
+    def _in_any(self, file: Outline, alias: str, name: str) -> Meaning | None:
+        for module, _ in self._catalog.bindings(file, alias):
             if (found := self._member(self.imported(file, module, ""), name)) not in (None, OUTSIDE):
                 return found
         return None
@@ -127,6 +137,8 @@ class ImportLookup:
         entity = self._catalog.entity(file, own_name)
         if entity and not (entity.kind == "constant" and self._catalog.bindings(file, own_name)):
             return entity
+        if file.row.modules == "dart":
+            return self._in_any(file, REEXPORTED, name)
         if found := self.bound(file, own_name):
             return found
         # `module.exports` is both the default export and the holder of the named ones.

@@ -69,7 +69,7 @@ class NameLookup:
         """Go from `meaning` through as many of `parts` as are members."""
         if isinstance(meaning, Namespace):
             # An import may itself name a type or a member of one, so all of it is open to matching.
-            whole = [meaning.prefix] if meaning.family == "go" else meaning.prefix.split(".")
+            whole = [meaning.prefix] if meaning.prefix.endswith("/") else meaning.prefix.split(".")
             entity, rest = self._declared_under(file, "", [*whole, *parts], may_be_test=True)
             if entity and len(rest) <= max(len(parts), 1):
                 meaning, parts = entity, rest
@@ -151,7 +151,7 @@ class NameLookup:
         for place in self.imports.opened(file):
             if isinstance(place, Namespace):
                 yield place.prefix, IMPORT
-        if file.row.family == "csharp":
+        if file.row.sees_outer_packages:
             yield from ((outer, PACKAGE) for outer in outward(file.namespace.rpartition(".")[0], "."))
         elif file.row.namespace != "folder":
             yield "", PACKAGE

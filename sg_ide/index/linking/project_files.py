@@ -10,6 +10,7 @@ from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.source import read_source
 
 _FAMILIES = {name: row.family for row in LANGUAGES.values() for name in row.manifests.split()}
+_NAME_LINES = {"go": r'(?m)^[ \t]*module[ \t]+"?([^\s"]+)', "dart": r"""(?m)^name:[ \t]*["']?(\w+)"""}
 MAX_CONDITION_DEPTH = 8
 
 
@@ -17,7 +18,7 @@ class Manifest(NamedTuple):
     family: str = ""
     """Set if the file marks the root of a project."""
     name: str = ""
-    """The Go module, npm package or Rust crate."""
+    """The Go module, npm or Dart package, or Rust crate."""
     entry: str = ""
     """The file that the package's name stands for."""
     aliases: dict[str, list[str]] = {}  # noqa: RUF012
@@ -40,13 +41,13 @@ def read_manifest(root: str, path: str) -> Manifest | None:
         if name.startswith(("tsconfig", "jsconfig")) or '"compilerOptions"' in text:
             return _typescript_config(_json_object(text))
     family = _FAMILIES.get(name) or _FAMILIES.get("*." + name.rpartition(".")[2])
-    if family not in ("js", "go", "rust"):
+    if family not in ("js", "go", "rust", "dart"):
         return Manifest(family) if family else None
     text = read_source(root, path) or ""
     if family == "js":
         return _package(_json_object(text))
-    if family == "go":
-        module = re.search(r'(?m)^[ \t]*module[ \t]+"?([^\s"]+)', text)
+    if family in _NAME_LINES:
+        module = re.search(_NAME_LINES[family], text)
         return Manifest(family, module[1] if module else "")
     cargo = _toml_table(text)
     crate = _text(cargo, "lib", "name") or _text(cargo, "package", "name")

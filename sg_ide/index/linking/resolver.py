@@ -12,7 +12,7 @@ from sg_ide.index.linking.name_lookup import Found, NameLookup
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
 from sg_ide.index.linking.reference_groups import ReferenceGroup
-from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, Stage
+from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, USE, Stage
 
 MAX_NAME_PARTS = 12
 
@@ -37,6 +37,9 @@ class Resolver:
         parts = [*qualifier.split("."), name] if qualifier else [name]
         if parts[0] == "?" or len(parts) > MAX_NAME_PARTS:
             return self._guess_method(file, name)
+        if kind == USE:
+            found = self.names.find(file, scope, parts)
+            return self._conclude(file, found, parts) if found and not found.rest else None
         if kind == INHERIT:
             return self._conclude(file, self.names.find_base(file, scope, parts), parts)
         is_module_path = file.language == "rust" and parts[0] == "super"
@@ -139,7 +142,7 @@ class Resolver:
 
     def with_constructor(self, target: Entity, kind: Relation) -> list[tuple[Entity, Relation]]:
         """A reference's targets: calling a type makes an instance and calls its constructor."""
-        if kind == INHERIT or target.kind not in TYPE_KINDS:
+        if kind in (INHERIT, USE) or target.kind not in TYPE_KINDS:
             return [(target, kind)]
         name = self.catalog.outline_of(target).row.constructor
         constructor = self.inheritance.member(target, name) if name else None

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from sg_ide.index.facts import Relation
 
 _RELATIONS: tuple[Relation, ...] = get_args(Relation)
-CALL, NEW, INHERIT = _RELATIONS
+CALL, NEW, INHERIT, USE = _RELATIONS
 
 Stage = Literal["file", "qualifier", "import", "package", "unique"]
 """How an edge's target was found. Only `unique` is a guess."""

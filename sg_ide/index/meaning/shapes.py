@@ -16,7 +16,7 @@ SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_pa
 
 _ACCESSORS = frozenset((".", "?.", "optional_chain", "::", "->", "?->", "&.", "\\"))
 _PATTERNS = {
-    "name": r"identifier|^(?:name|constant|alias|this|self|super)$",
+    "name": r"identifier|^(?:name|variable_name|constant|alias|this|self|super)$",
     "import": r"^(?:import_\w+|use_declaration|using_directive|namespace_use_declaration|export_clause)$",
     "path": r"identifier$|name$|_list$|^(?:aliased_import|use_as_clause|namespace_use_clause"
     r"|export_specifier)$",

@@ -51,7 +51,7 @@ class Definitions:
         )
         prefix = self._prefix(kind, holder, outer)
         qualified = f"{prefix}.{name}"[-_MAX_QUALIFIED:] if prefix else name
-        scope = NameScope(outer, kind, site.node.end_byte)
+        scope = NameScope(outer, kind, site.last_node.end_byte)
         scope.prefix = qualified
         scope.has_symbols = kind != "test" and (kind not in CALLABLE_KINDS or self._language.inner_functions)
         if kind in TYPE_KINDS or kind == "constant":
@@ -62,7 +62,7 @@ class Definitions:
             scope.variables[spelling(self._source, site.captures["receiver"][0])] = "self"
 
         signature = self._headers.signature(site.node, name_end, kind in ("constant", "test"))
-        lines = header.start_row + 1, last_row(site.node) + 1
+        lines = header.start_row + 1, last_row(site.last_node) + 1
         kind = _refined_kind(kind, holder, outer, attributes)
         scope.owner = self._add(
             Definition(name, qualified, kind, *lines, signature, header.doc, outer.owner),
@@ -87,8 +87,8 @@ class Definitions:
 
     def _spelled_name(self, site: CaptureSite, kind: SymbolKind) -> tuple[str, str]:
         """What the definition says that it is a member of, and its own name."""
-        if "name" not in site.captures:
-            return "", site.settings["name"]
+        if "name" in site.settings:
+            return site.setting("holder", self._source), site.setting("name", self._source)
         node = site.captures["name"][0]
         if kind == "test":
             title = unquoted(self._source[node.start_byte : node.end_byte].decode(errors="ignore"))
@@ -130,7 +130,7 @@ class Definitions:
 
 def _inner_scope(kind: SymbolKind, site: CaptureSite, outer: NameScope) -> NameScope:
     """The scope of a definition that is only a part of the function around it."""
-    scope = NameScope(outer, "closure", site.node.end_byte)
+    scope = NameScope(outer, "closure", site.last_node.end_byte)
     if kind in TYPE_KINDS:
         scope.type = ""
     return scope

@@ -17,22 +17,26 @@ def read_imports(site: CaptureSite, source: bytes) -> Iterator[Import]:
 
     `@import.module` is taken whole. `@import.path` ends in the member, and may branch: `a::{b, c as d}`.
     The setting `binds` says that, with no alias, the import binds its own name (`name`), the `first` or
-    `last` part of its module, or nothing (`none`).
+    `last` part of its module, or nothing (`none`). `keyword` and `strip` are taken off the start of a
+    path and of a module, and `wildcard` is another word for `*`.
     """
-    parts, line = dict(site.settings), site.node.start_point[0] + 1
+    parts, line = {key: site.setting(key, source) for key in site.settings}, site.node.start_point[0] + 1
     for capture, (node, *_) in site.captures.items():
         if capture.startswith("import."):
             parts[capture] = source[node.start_byte : node.end_byte].decode(errors="ignore")
     if "import.path" in parts:
         separator = parts.get("separator", ".")
-        for segments, alias in _branches(parts["import.path"]):
+        tree = parts["import.path"].removeprefix(parts.get("keyword", "")).replace("=>", " as ")
+        for segments, alias in _branches(tree):
+            if segments[-1] == parts.get("wildcard"):
+                segments = [*segments[:-1], "*"]
             if "import.name" in parts:
                 segments = [*segments, parts["import.name"]]
             module, name = separator.join(segments[:-1]), segments[-1]
             alias = alias or parts.get("import.alias") or ("" if name == "*" else name)
             yield Import(module, name, alias, line) if module else Import(name, "", alias, line)
         return
-    module = unquoted(parts["import.module"])
+    module = unquoted(parts["import.module"]).lstrip(parts.get("strip", ""))
     if not module.startswith("."):
         module = parts.get("prefix", "") + module
     name = unquoted(parts.get("import.name", ""))

@@ -33,12 +33,21 @@ class LanguageRow(NamedTuple):
     """A pattern for text that misleads the grammar. It is blanked before the parse."""
     missing_semicolon: bytes = b""
     """A pattern whose last byte becomes `;` in a file with errors, where the grammar fails to imply one."""
+    statement_end: bytes = b""
+    """The same in every file, for a form that the grammar misreads without an error."""
+    is_script: bool = False
+    """Whether a top-level line of plain words is a command, and so no part of a preamble."""
     family: str = ""
     """Names resolve only within a family, which by default is the language alone."""
     namespace: Literal["file", "folder", "package", "program"] = "file"
     """Where a file's top-level names live: in the file alone, or shared with other files."""
-    modules: Literal["dotted", "path", "include", "declared", "python", "js", "go", "rust"] = "dotted"
-    """What an import names: a file (`a.b`, `a/b`, `a/b.h`), declared names, or as one language has it."""
+    sees_outer_packages: bool = False
+    """Whether the names of the package `a` are in reach in `a.b`."""
+    modules: Literal[
+        "dotted", "path", "include", "folder", "declared", "python", "js", "go", "rust", "dart"
+    ] = "dotted"
+    """What an import names: a file (`a.b`, `a/b`, `a/b.h`), a folder, declared names, or as one language
+    has it."""
     source_roots: str = "src lib"
     """The folders, besides the root, from which a `dotted` or `path` import starts."""
     folder_file: str = ""
@@ -54,6 +63,8 @@ class LanguageRow(NamedTuple):
     """Whether other files can add members to a type."""
     guesses_globals: bool = True
     """Whether a name can be in scope with nothing in the file to say so, which makes it worth a guess."""
+    stores_every_use: bool = False
+    """Whether its query marks every reference, which leaves nothing for a search by name to find."""
     standard_methods: str = ""
     standard_globals: str = ""
     """Names that the language or its standard library already has, which are never guessed at."""
@@ -143,6 +154,14 @@ _ROWS = (
     _JAVASCRIPT._replace(name="astro", extensions="astro", cut_by="scripts"),
     _JAVA,
     _JAVA._replace(name="kotlin", extensions="kt kts"),
+    _JAVA._replace(
+        name="scala", extensions="scala sc", manifests="build.sbt", constructor="apply",
+        sees_outer_packages=True, standard_globals="java javax scala",
+        standard_methods=_JAVA.standard_methods + """
+            asInstanceOf asJava asScala be collectFirst distinct drop filterNot flatten fold foldLeft
+            foldRight forall foreach getOrElse groupBy head headOption isDefined mkString must nonEmpty
+            recover should sortBy tail take to toInt toLong toMap toOption toSeq toSet until zip""",
+    ),
     _C,
     _C._replace(name="cpp", receivers=_THIS,
                 extensions="cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp ino cu cuh"),
@@ -214,7 +233,7 @@ _ROWS = (
     LanguageRow(
         "csharp", "cs csx", receivers={"this": "self", "base": "super"}, namespace="package",
         modules="declared", manifests="*.csproj", constructor=NAMESAKE_CONSTRUCTOR, implicit_self=True,
-        open_types=True, guesses_globals=False,
+        open_types=True, guesses_globals=False, sees_outer_packages=True,
         standard_methods="""
             Add AddRange Any Append AppendLine Clear Clone Close CompareTo ConfigureAwait Contains ContainsKey
             CopyTo Count Dequeue Dispose EndsWith Enqueue Equals First FirstOrDefault Flush Format
@@ -278,13 +297,41 @@ _ROWS = (
             pcall print rawget rawset require select setmetatable string table tonumber tostring type unpack
             utf8 vim xpcall""",
     ),
+    LanguageRow(
+        "dart", "dart", receivers=_THIS, inner_functions=True, modules="dart", manifests="pubspec.yaml",
+        constructor=NAMESAKE_CONSTRUCTOR, implicit_self=True, open_types=True,
+        standard_methods="""
+            addAll addError addListener allMatches cancel cast catchError compareTo complete containsKey
+            dispose elementAt endsWith every expand firstMatch firstWhere fold forEach hasMatch indexOf listen
+            putIfAbsent removeAt removeListener removeWhere replaceAll skip startsWith sublist substring take
+            then toList toLowerCase toSet toString toUpperCase transform where whenComplete writeln""",
+        standard_globals="""
+            DateTime Duration Error Exception Function Future Iterable List Map Object RegExp Set Stream
+            String StringBuffer Uri double expect group identical int print setState setUp tearDown""",
+    ),
+    LanguageRow(
+        "shell", "sh bash zsh ksh bats", grammar="bash", comment_starts=("#",), modules="include",
+        statement_end=rb"(?m)^[ \t]*+@test [^\n]{1,500} (?=\{)", is_script=True,
+        standard_globals="""
+            awk cat cd chmod command cp curl cut date docker echo env eval exec exit export git grep head kill
+            ln ls make mkdir mv node npm popd printf pushd pwd python rm sed sleep ssh sudo tail tar test
+            touch tr trap true which""",
+    ),
+    LanguageRow(
+        "terraform", "tf tofu tftest.hcl", namespace="folder", modules="folder", guesses_globals=False,
+        stores_every_use=True,
+    ),
+    LanguageRow(
+        "protobuf", "proto", grammar="proto", namespace="package", sees_outer_packages=True,
+        modules="include", guesses_globals=False,
+    ),
     LanguageRow("markdown", "md markdown mdx mdc", cut_by="headings"),
     LanguageRow(
         "code", cut_by="lines",
         extensions="""
-            sh bash zsh fish ps1 psm1 bat cmd awk sql scala sc dart pyx pxd pxi groovy clj cljs cljc erl
+            fish ps1 psm1 bat cmd awk sql pyx pxd pxi groovy clj cljs cljc erl
             hrl hs ml mli fs fsx vb r jl pl pm m mm zig nim cr elm sol coffee tcl el vim lisp rkt f f90 f95
-            asm s v sv vhd y l glsl hlsl wgsl proto thrift graphql gql prisma html htm jinja jinja2 j2
+            asm s v sv vhd y l glsl hlsl wgsl thrift graphql gql prisma html htm jinja jinja2 j2
             erb haml slim ejs hbs mustache pug twig liquid njk eex heex jsp cshtml razor tmpl tpl gohtml css
             scss sass less styl""",
     ),
@@ -296,7 +343,7 @@ _ROWS = (
         "config", cut_by="lines",
         extensions="""
             yaml yml toml json jsonc json5 ini cfg conf properties xml xsd plist csproj fsproj props targets
-            gradle sbt cmake mk tf hcl nix bzl bazel dockerfile""",
+            gradle sbt cmake mk hcl nix bzl bazel dockerfile""",
         file_names="""
             dockerfile containerfile makefile gnumakefile justfile jenkinsfile procfile pipfile cmakelists.txt
             requirements.txt go.mod go.work manifest.in meson.build build.bazel .editorconfig .eslintrc
@@ -319,7 +366,8 @@ def language_of(path: str) -> str | None:
     """A language's name; `code`, `text` or `config` for files with no grammar; None for the rest."""
     name = path.replace("\\", "/").rpartition("/")[2].lower()
     stem, dot, extension = name.rpartition(".")
-    language = _BY_NAME.get(name) or (_BY_EXTENSION.get(extension) if dot else None)
+    language = _BY_NAME.get(name) or _BY_EXTENSION.get(f"{stem.rpartition('.')[2]}.{extension}")
+    language = language or (_BY_EXTENSION.get(extension) if dot else None)
     if language is None and stem in ("dockerfile", "makefile"):
         return "config"
     return language

@@ -69,6 +69,8 @@ def _extract(language: LanguageRow, source: bytes) -> ParsedFile:
             definitions.add_docstring(site, scope)
         elif role == "import":
             imports += read_imports(site, source)
+        elif "nested" in site.settings and role in file_facts:
+            file_facts[role] += f".{spelling(source, site.node)}"
         else:
             file_facts.setdefault(role, spelling(source, site.node))
     return ParsedFile(definitions.found, references.finish(definitions.found), imports, **file_facts)
@@ -93,5 +95,5 @@ def _in_order(sites: list[CaptureSite], headers: Headers) -> list[OrderedSite]:
             ordered.append(((node.start_byte, -node.end_byte), site, None))
     for site in sorted(defining, key=lambda site: site.node.start_byte):
         header = headers.header(site.node)
-        ordered.append(((header.start_byte, -site.node.end_byte - 1), site, header))
+        ordered.append(((header.start_byte, -site.last_node.end_byte - 1), site, header))
     return sorted(ordered, key=itemgetter(0))

@@ -67,6 +67,8 @@ class References:
     def _spelled(self, site: CaptureSite) -> tuple[str, str]:
         """The qualifier and the name as they are written. The name is empty if this is no reference."""
         role, node, captures, settings = site
+        if "name" in settings:
+            return site.setting("qualifier", self._source), site.setting("name", self._source)
         spelled = spelling(self._source, node)
         path = declared_type(spelled) if role == "inherit" else dotted_name(spelled)
         qualifier, _, name = path.rpartition(".")
@@ -78,7 +80,7 @@ class References:
             is_defined = self._source.endswith(b"fn ", 0, node.start_byte)
             is_call = self._source.startswith(b"(", node.end_byte) and not is_defined
             return (self._path_before(node.start_byte), name) if is_call else ("", "")
-        return settings.get("qualifier", qualifier), name
+        return site.setting("qualifier", self._source) if "qualifier" in settings else qualifier, name
 
     @staticmethod
     def _is_variable(name: str, role: str, scope: NameScope) -> bool:

@@ -1,5 +1,6 @@
 """Query matches sorted out into the places where something is defined, declared or used."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from operator import itemgetter
@@ -8,12 +9,12 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from sg_ide.index.facts import CALLABLE_KINDS, TYPE_KINDS, Relation, SymbolKind
-from sg_ide.index.parsing.spellings import MAX_SPELLING
+from sg_ide.index.parsing.spellings import MAX_SPELLING, unquoted
 from sg_ide.index.parsing.syntax import Captures, Match, load_query
 
 _KINDS: tuple[SymbolKind, ...] = (*CALLABLE_KINDS, *TYPE_KINDS, "constant")
 DEFINITIONS = {f"definition.{kind}": kind for kind in _KINDS}
-REFERENCES: dict[str, Relation] = {"new": "new", "inherit": "inherit"}
+REFERENCES: dict[str, Relation] = {"new": "new", "inherit": "inherit", "use": "use"}
 REFERENCES |= dict.fromkeys(("call", "method_call", "token", "word"), "call")
 
 # Where several patterns match one name, the role in the earlier tier has it, then the earlier pattern.
@@ -24,6 +25,7 @@ _TIERS = {
     **dict.fromkeys(REFERENCES, _USE),
     **dict.fromkeys(("closure", "opaque", "comment", "attribute", "doc", "package", "default_export"), _REST),
 }
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _BINDING_CAPTURES = ("name", "import.alias", "import.name")
 
 
@@ -34,6 +36,16 @@ class CaptureSite(NamedTuple):
     captures: Captures
     settings: Mapping[str, str]
     """What the pattern sets with `#set!`."""
+
+    @property
+    def last_node(self) -> Node:
+        return self.captures["end"][0] if "end" in self.captures else self.node
+
+    def setting(self, key: str, source: bytes) -> str:
+        """With the text of a capture in place of each `{capture}`."""
+        return _PLACEHOLDER.sub(
+            lambda found: unquoted(spelling(source, self.captures[found[1]][0])), self.settings.get(key, "")
+        )
 
 
 def find_sites(language: str, matches: list[Match]) -> list[CaptureSite]:

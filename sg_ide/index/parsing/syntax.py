@@ -40,13 +40,19 @@ def _parsed(language: LanguageRow, source: bytes) -> tuple["_Search", Node]:
         raise SgError(f"nested too deeply (over {MAX_UNCLOSED} unclosed brackets)")
     if language.noise:
         source = re.sub(language.noise, lambda noise: b" " * len(noise[0]), source)
+    if language.statement_end:
+        source = re.sub(language.statement_end, _with_semicolon, source)
     search = _Search(language, source)
     root = search.parse([])
     if root.has_error and language.missing_semicolon:
-        source, count = re.subn(language.missing_semicolon, lambda gap: gap[0][:-1] + b";", source)
+        source, count = re.subn(language.missing_semicolon, _with_semicolon, source)
         if count:
             root = search.parse_instead(source)
     return search, root
+
+
+def _with_semicolon(gap: re.Match[bytes]) -> bytes:
+    return gap[0][:-1] + b";"
 
 
 def find_matches(language: LanguageRow, source: bytes) -> list[Match]:

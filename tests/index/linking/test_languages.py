@@ -274,3 +274,93 @@ def test_lua_modules_are_the_values_that_they_return(repo):
     assert graph.targets("lua/shop/cart.lua::M.pay") == {"lua/shop/cart.lua::M.total": "qualifier"}
     assert graph.targets("lua/shop/cart.lua::M.total") == {"lua/shop/cart.lua::total": "file"}
     assert {target for _, target in graph.imports} == {f"lua/shop/{n}.lua" for n in ("init", "cart", "log")}
+
+
+def test_dart_passes_on_exports_and_parts_but_not_imports(repo):
+    graph = Graph(
+        repo,
+        {
+            "shop/pubspec.yaml": "name: shop\n",
+            "shop/lib/shop.dart": "import 'src/own.dart';\nexport 'src/cart.dart';\npart 'tax.dart';\n",
+            "shop/lib/tax.dart": "part of 'shop.dart';\nint vat() => 1;\n",
+            "shop/lib/src/own.dart": "void hidden() {}\n",
+            "shop/lib/src/cart.dart": "class Cart {\n  Cart();\n  void pay() {}\n}\n",
+            "other.dart": "class Cart {\n  void pay() {}\n}\nint vat() => 2;\nvoid hidden() {}\n",
+            "app/main.dart": "import 'package:shop/shop.dart';\n"
+            "void f() {\n  final cart = Cart();\n  cart.pay();\n  vat();\n  hidden();\n}\n",
+        },
+    )
+    targets = ("src/cart.dart::Cart", "src/cart.dart::Cart.Cart", "src/cart.dart::Cart.pay", "tax.dart::vat")
+    assert graph.targets("app/main.dart::f") == {f"shop/lib/{each}": "import" for each in targets}
+
+
+def test_scala_renames_chained_packages_companions_and_java(repo):
+    graph = Graph(
+        repo,
+        {
+            "Tax.scala": "package shop\nobject Tax {\n  def rate: Int = 1\n}\n",
+            "Cart.scala": "package pay\ntrait Cart\nobject Cart {\n  def apply(): Cart = ???\n}\n",
+            "Bank.java": "package pay;\nclass Bank { static void open() {} }\n",
+            "other/Tax.scala": "package other\nobject Tax {\n  def rate: Int = 2\n}\nclass Cart\n",
+            "Web.scala": "package shop\npackage web\nimport pay.{Cart => C, _}\n"
+            "def f() = {\n  Tax.rate\n  C()\n  Bank.open()\n}\n",
+        },
+    )
+    assert graph.targets("Web.scala::f") == {
+        "Tax.scala::Tax.rate": "package",
+        **dict.fromkeys(("Cart.scala::Cart", "Cart.scala::Cart.apply", "Bank.java::Bank.open"), "import"),
+    }
+
+
+def test_shell_follows_sources_through_variables_and_bats_helpers(repo):
+    graph = Graph(
+        repo,
+        {
+            "lib/net.sh": '. "$(dirname "$0")/log.sh"\nsend-all() { :; }\n',
+            "lib/log.sh": "log::info() { :; }\n",
+            "other.sh": "send-all() { :; }\nlog::info() { :; }\ngit() { :; }\n",
+            "bin/deploy.sh": 'source "$ROOT/lib/net.sh"\nf() {\n  send-all\n  log::info a\n  git push\n}\n',
+            "test/helper.bash": "source ../lib/net.sh\n",
+            "test/net.bats": 'load helper\n@test "sends" {\n  run send-all\n}\n',
+        },
+    )
+    assert graph.targets("bin/deploy.sh::f") == {
+        "lib/net.sh::send-all": "import",
+        "lib/log.sh::log::info": "import",
+    }
+    assert graph.targets("test/net.bats::sends") == {"lib/net.sh::send-all": "import"}
+
+
+def test_terraform_addresses_belong_to_their_folder_and_modules_join_folders(repo):
+    graph = Graph(
+        repo,
+        {
+            "variables.tf": 'variable "cidr" {}\n',
+            "net/main.tf": 'variable "cidr" {}\noutput "vpc-id" {\n  value = 1\n}\n',
+            "main.tf": 'module "net" {\n  source = "./net"\n  cidr = var.cidr\n}\n'
+            'resource "aws_subnet" "a" {\n  vpc = module.net.vpc-id\n  b = aws_vpc.cidr.id\n}\n',
+        },
+    )
+    assert graph.targets("main.tf::module.net") == {
+        "variables.tf::var.cidr": "package",
+        "net/main.tf::var.cidr": "import",
+    }
+    assert graph.targets("main.tf::aws_subnet.a") == {
+        "main.tf::module.net": "package",
+        "net/main.tf::output.vpc-id": "import",
+    }
+    assert graph.imports == {("main.tf", "net/main.tf")}
+
+
+def test_protobuf_types_are_found_from_the_innermost_package_outwards(repo):
+    graph = Graph(
+        repo,
+        {
+            "proto/shop/money.proto": "package shop.types;\nmessage Money {}\n",
+            "proto/other/money.proto": "package other.types;\nmessage Money {}\n",
+            "proto/shop/cart.proto": 'package shop.cart;\nimport "shop/money.proto";\n'
+            "message Cart {\n  types.Money total = 1;\n}\n",
+        },
+    )
+    assert graph.edges == {("proto/shop/cart.proto::Cart", "proto/shop/money.proto::Money", "use", "package")}
+    assert graph.imports == {("proto/shop/cart.proto", "proto/shop/money.proto")}

@@ -17,7 +17,7 @@ from sg_ide.index.parsing.languages import language_of
         ("history.py", "python"),
         ("CMakeLists.txt", "config"),
         ("Dockerfile.dev", "config"),
-        ("deploy.sh", "code"),
+        ("deploy.sh", "shell"),
         ("logo.png", None),
         ("bin/go", None),
         ("v1.py/LICENSE", None),

@@ -18,7 +18,7 @@ def calls(path, text):
     return [(each.qualifier, each.name) for each in parse_file(path, text).references]
 
 
-@pytest.mark.parametrize("path", ["run.sh", "notes.txt", "setup.cfg", "logo.png"])
+@pytest.mark.parametrize("path", ["run.fish", "notes.txt", "setup.cfg", "logo.png"])
 def test_a_file_with_no_grammar_has_no_definitions(path):
     assert parse_file(path, "def f(): pass\n") == ParsedFile([], [], [])
 

@@ -1,13 +1,17 @@
 """Imports that spell a file's path: C's `#include`, Ruby's `require`, and a new language's by default."""
 
 from sg_ide.index.linking import keys
-from sg_ide.index.linking.catalog import Catalog, Module
+from sg_ide.index.linking.catalog import Catalog, Module, Namespace
+from sg_ide.index.linking.outline import folder_namespace
 from sg_ide.index.linking.paths import folder_of, joined, nearest
 from sg_ide.index.parsing.languages import LanguageRow
 
 
-def locate(catalog: Catalog, row: LanguageRow, importer: str, module: str) -> Module | None:
+def locate(catalog: Catalog, row: LanguageRow, importer: str, module: str) -> Module | Namespace | None:
     is_header, is_relative = row.modules == "include", module.startswith(".")
+    if row.modules == "folder":
+        folder = joined(folder_of(importer), module)
+        return Namespace(row.family, folder_namespace(folder)) if is_relative else None
     extension = "" if is_header else f".{row.extensions.split()[0]}"
     is_dotted = row.modules == "dotted" and not is_relative
     module = module.replace(".", "/") if is_dotted else module.removesuffix(extension)
