@@ -203,7 +203,7 @@ def _callers(data: ImpactData) -> Iterator[str]:
         yield from (f"  {_row(row)}" for row in rows)
     if len(data["callers"]) < data["totals"]["callers"]:
         yield f"  ({part_of(len(data['callers']), data['totals']['callers'])} callers)"
-    if not data["callers"] and not data["unresolved"]:
+    if not (data["callers"] or data["unresolved"] or any(t["relation"] != "name" for t in data["tests"])):
         yield _NOTHING_FOUND
 
 

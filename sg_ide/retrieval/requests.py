@@ -68,6 +68,6 @@ def _method(text: str, found: re.Match[str]) -> str:
     after = re.split(r";|\n\s*\n|\bfetch\b|>\n|\)\n", text[found.end() : found.end() + OPTIONS_CHARACTERS])[0]
     named = _CALL_BEFORE.search(before[-80:]) or _METHOD_AFTER.search(after)
     is_plain = re.search(r"(?:href|to)=\{?$", before) or (
-        re.search(r"fetch\(\s*$", before) and after.lstrip()[:1] in ")"
+        re.search(r"(?:fetch|request)(?:<[^()]*>)?\(\s*$", before) and after.lstrip()[:1] in ")"
     )
     return named[1].upper() if named else "GET" if is_plain else ""

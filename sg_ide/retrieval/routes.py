@@ -42,7 +42,7 @@ def routes_for(url: Url, routes: list[Route]) -> list[Route]:
     scored = [
         (score, route)
         for route in routes
-        if _last_word(route.pattern) in words or not _last_word(route.pattern)
+        if _last_word(route.pattern) in words or not (_last_word(route.pattern) or _is_fallback(route))
         if (score := fit(url, route.pattern))
     ]
     allowed = [pair for pair in scored if pair[1].method in (url.method, "ANY")] if url.method else []
@@ -104,6 +104,11 @@ def routes_to(index: Index, symbol: Symbol) -> list[Route]:
         for r in routes
         if r.handler or symbol.kind == "block" or symbol.start_line <= r.line <= symbol.end_line
     ]
+
+
+def _is_fallback(route: Route) -> bool:
+    """Declared in code, a route for every URL mostly serves static files or the 404."""
+    return bool(route.end_line) and route.pattern.endswith("*}") and route.pattern.count("{") == 1
 
 
 def _last_word(pattern: str) -> str:

@@ -14,7 +14,7 @@ MAX_MISSING_PREFIX = 3
 _URL = (
     r"(?:\b(?P<method>GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)\W{1,4}?|(?<![\w/.~@:*\\<})\]-]))"
     r"(?P<host>https?://[^\s/]{1,200}|localhost(?::\d+)?|\d+(?:\.\d+){3}(?::\d+)?|:\d{2,5}|\$\{?\w+\}?"
-    r"|(?:[\w-]{1,60}\.){1,5}(?:com|org|net|io|dev|app|ai|co|test|local)(?::\d+)?|(?=api/|v\d/))?"
+    r"|(?:[\w-]{1,60}\.){1,5}(?![jt]s/|py/)[a-z]{2,6}(?::\d+)?(?=/)|(?=api/|v\d/))?"
     r"(?P<path>(?(host)/?|/)[\w~%@.:$<>{}\[\]=+/-]{0,500})"
 )
 _LOCAL_HOST = r"localhost|127\.0\.0\.1|0\.0\.0\.0|:\d+$|\.(?:test|local)$|^\$"

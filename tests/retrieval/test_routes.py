@@ -48,6 +48,7 @@ def test_a_half_typed_file_is_still_indexed(repo, name):
         ("`DELETE /api/v1/orders/{id}` must be idempotent", "drop"),
         ('127.0.0.1:5123 - "DELETE /api/v1/orders/3 HTTP/1.1" 403', "drop"),
         ("curl -X DELETE localhost:8000/api/v1/orders/3 hangs", "drop"),
+        ("shop.example.de/orders/latest is slow", "newest"),
         ("look at /orders/latest.", "newest"),
         ("/staging/api/v1/orders/12/refund returns nothing", "give_back"),
         ("api/v1/orders/:id/refund should log", "give_back"),
@@ -74,6 +75,12 @@ def test_a_url_in_a_prompt_leads_to_its_handler(repo, prompt, handler):
 def test_other_paths_lead_to_no_handler(repo, prompt):
     with current_index(repo.write(SHOP).root) as index:
         assert not [hit for hit in search(index, prompt).hits if hit.reasons[0].startswith("handles")]
+
+
+def test_a_fallback_is_listed_but_answers_no_url(repo):
+    repo.write({"server.js": 'const app = express()\napp.get("/*", (q, r) => r.sendFile(page))\n'})
+    assert listed(repo) == ["GET /{rest*} server.js:2-2"]
+    assert repo.json("graph", "routes", "GET /carts")["routes"] == []
 
 
 def test_a_prompt_gets_the_handlers_body(repo):
