@@ -38,7 +38,9 @@ def all_routes(index: Index) -> list[Route]:
 
 def routes_for(url: Url, routes: list[Route]) -> list[Route]:
     """Those that fit best. With no method given, a page comes before a form's target."""
-    words = {word for segment in url.segments for word in (segment.lower(), segment.rpartition(".")[0])}
+    words = {
+        word for segment in url.segments for word in (segment.lower(), segment.rpartition(".")[0]) if word
+    }
     scored = [
         (score, route)
         for route in routes

@@ -141,4 +141,4 @@ def test_the_command_filters_by_url_and_refuses_other_text(repo):
     assert [(row["handler"], row["declared_at"]) for row in rows] == [
         ("api/orders.py::drop", "api/orders.py:8")
     ]
-    assert "is not a URL" in repo.run("graph", "routes", "two words here").stderr
+    assert "is not a URL" in repo.run("graph", "routes", "two words here", code=None).stderr
