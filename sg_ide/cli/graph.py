@@ -1,6 +1,7 @@
 """`impact` and `graph`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable
 
@@ -53,7 +54,9 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
     add("exists", "exit 0 if a symbol or file is indexed, and 1 if not", "TARGET", "a symbol or a file")
     add("stats", "count the edges by how they were resolved")
     export = add("export", "print the whole graph")
-    export.add_argument("--format", choices=("json", "graphml"), help="default: by --out's ending, or json")
+    export.add_argument(
+        "--format", choices=("json", "graphml", "cypher"), help="default: by --out's ending, or json"
+    )
     export.add_argument("--out", metavar="FILE", help="write to this file")
     for query in (callers, callees, references, export):
         query.add_argument("--strict", action="store_true", help=_STRICT_HELP)
@@ -73,10 +76,10 @@ def _exists(index: Index, args: argparse.Namespace) -> int:
 
 
 def _export(index: Index, args: argparse.Namespace) -> int | AnyReport:
-    from sg_ide.reports.export import graphml, node_link_json
+    from sg_ide.reports.export import cypher, graphml, node_link_json
 
-    is_graphml = args.format == "graphml" if args.format else (args.out or "").lower().endswith(".graphml")
-    pieces = (graphml if is_graphml else node_link_json)(index, strict=args.strict)
+    form = args.format or os.path.splitext(args.out or "")[1][1:].lower()
+    pieces = {"graphml": graphml, "cypher": cypher}.get(form, node_link_json)(index, strict=args.strict)
     if args.out is None:
         sys.stdout.writelines(pieces)
         return 0

@@ -4,7 +4,10 @@ import argparse
 import os
 
 from sg_ide.cli.common import AnyReport, progress_bar, root_of, set_handler
+from sg_ide.errors import SgError
+from sg_ide.index.problems import graph_problems
 from sg_ide.index.refresh import refresh
+from sg_ide.index.store import open_index
 from sg_ide.layers import note_packages
 from sg_ide.reports.index import index_report, status_report
 
@@ -28,7 +31,12 @@ def define_watch(parser: argparse.ArgumentParser) -> None:
 def _index(args: argparse.Namespace) -> AnyReport:
     with progress_bar("Indexing") as progress:
         note_packages(root_of(args))
-        return index_report(refresh(root_of(args), args.force, progress, verify=True))
+        result = refresh(root_of(args), args.force, progress, verify=True)
+    if index := open_index(root_of(args)):
+        with index:
+            if problems := graph_problems(index):
+                raise SgError(" ".join(problem.cause for problem in problems), problems[0].fix)
+    return index_report(result)
 
 
 def _watch(args: argparse.Namespace) -> int:

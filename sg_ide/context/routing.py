@@ -124,7 +124,7 @@ def _unlisted(pieces: Iterable[Piece], listed: set[object], remarks_on: Remarker
 
 def _blast_line(radius: BlastRadius) -> str:
     others = f" Other references in {counted(radius.references, 'symbol')}."
-    guesses = f" {radius.guessed_callers:,} more may call it, going by name."
+    guesses = f" {radius.guessed_callers:,} more may call it, by a guess."
     return (
         (
             f"{counted(radius.direct_callers, 'direct caller')} in {counted(radius.direct_files, 'file')}. "

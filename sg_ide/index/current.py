@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sg_ide.errors import SgError
 from sg_ide.index.problems import last_failure, misread_paths
-from sg_ide.index.scan import changed_paths, have_ignore_rules_changed, watched_stamps
+from sg_ide.index.scan import changed_graphs, changed_paths, have_ignore_rules_changed, watched_stamps
 from sg_ide.index.store import Index, open_index
 
 
@@ -18,7 +18,9 @@ def current_index(root: str, progress: Callable[[int, int], None] | None = None)
         with contextlib.suppress(sqlite3.DatabaseError):
             has_same_files = not (changed_paths(index.root, watched_stamps(index.db)) or misread_paths(root))
             has_same_rules = not (
-                index.deny_rules.have_changed or have_ignore_rules_changed(index.root, index.stored("ignore"))
+                index.deny_rules.have_changed
+                or changed_graphs(index)
+                or have_ignore_rules_changed(index.root, index.stored("ignore"))
             )
             if has_same_files and has_same_rules and not last_failure(root):
                 return index

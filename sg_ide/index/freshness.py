@@ -18,7 +18,7 @@ from sg_ide.index.problems import (
     note_index_failure,
     note_unfinished,
 )
-from sg_ide.index.scan import changed_among, have_ignore_rules_changed, scan, with_folders
+from sg_ide.index.scan import changed_among, changed_graphs, have_ignore_rules_changed, scan, with_folders
 from sg_ide.index.store import Index, open_index
 from sg_ide.locking import LockBusyError
 
@@ -55,6 +55,7 @@ def index_for_prompt(
             is_due = (
                 misread
                 or index.deny_rules.have_changed
+                or changed_graphs(index)
                 or have_ignore_rules_changed(index.root, index.stored("ignore"), with_staged=False)
             )
             if last_failure(root) and not is_due:

@@ -47,7 +47,12 @@ def index_problems(root: str, index: "Index | None" = None) -> list[SgError]:
     if index:
         problems += index.deny_rules.problems()
         problems += [SgError(cause, fix, "warning") for cause, fix in index.stored("warnings") or ()]
+        problems += graph_problems(index)
     return problems
+
+
+def graph_problems(index: "Index") -> list[SgError]:
+    return [SgError(cause, fix, "warning") for cause, fix in (index.stored("graph_errors") or {}).values()]
 
 
 def is_damage(error: BaseException | None) -> bool:

@@ -13,6 +13,7 @@ from sg_ide.index import problems, schema
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
 from sg_ide.index.discover import TreeEntry
 from sg_ide.index.git_refresh import refresh_git_facts
+from sg_ide.index.linking.external import listed_graphs, load_graphs
 from sg_ide.index.seal import replace_with_sealed, sealed_id
 from sg_ide.index.store import has_damage, index_version, stored_deny_rules
 from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff, require_time
@@ -81,7 +82,10 @@ def refresh(
             to_parse = diff.around(changed).files_to_parse()
             if diff.has_asked_git and set_aside_committed(root) and not rebuilding:
                 raise sqlite3.DatabaseError("git has written beside it")
-            if sum(entry.size for entry in to_parse) > max_bytes:
+            graphs = listed_graphs(root)
+            has_new_graphs = graphs != ({} if rebuilding else schema.stored(db, "graphs") or {})
+            # A graph can take seconds to read, which a caller with limits does not have.
+            if sum(entry.size for entry in to_parse) > max_bytes or (has_new_graphs and limits != _NO_LIMITS):
                 raise TooMuchWorkError("Too much has changed to index it now.")
             removed, warnings = 0, [_GIT_FAILED] * diff.has_git_failed
             warnings += [_COMMITTED] * bool(committed_local_files(root))
@@ -89,6 +93,8 @@ def refresh(
             if diff.updated or diff.removed or rebuilding:
                 outcomes = _analyze(root, to_parse, warnings, deadline)
                 removed = _apply(Writer(db, root, rebuilding=rebuilding), diff, to_parse, outcomes, progress)
+            if has_new_graphs:
+                load_graphs(db, root, graphs)
             schema.store(db, {**diff.rules_state(), "warnings": warnings})
             db.execute("COMMIT")
             if limits == _NO_LIMITS:

@@ -41,6 +41,12 @@ def have_ignore_rules_changed(root: str, state: dict[str, Any] | None, *, with_s
     return any(followed_stamp(path) != stamp for path, stamp in stamps.items())
 
 
+def changed_graphs(index: "Index") -> list[str]:
+    """The files of other tools' graphs that have changed since they were read."""
+    stamps = index.stored("graphs") or {}
+    return [path for path in stamps if followed_stamp(os.path.join(index.root, path)) != stamps[path]]
+
+
 def settled_status(path: str) -> os.stat_result | None:
     """`lstat`, returning only once any later write is sure to get another timestamp."""
     try:

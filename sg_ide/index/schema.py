@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-CODE_VERSION = 11
+CODE_VERSION = 12
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
@@ -60,6 +60,13 @@ _TABLES = (
     """CREATE TABLE declarations(
         key TEXT, path TEXT, name TEXT, kind TEXT, role TEXT, PRIMARY KEY(key, path, name)
     ) WITHOUT ROWID""",
+    # Other tools' edges, as their files name them.
+    """CREATE TABLE external_edges(
+        graph TEXT, source_path TEXT, source_name TEXT, source_line INTEGER,
+        target_path TEXT, target_name TEXT, target_line INTEGER, kind TEXT, line INTEGER
+    )""",
+    "CREATE INDEX external_edges_by_source ON external_edges(source_path)",
+    "CREATE INDEX external_edges_by_target ON external_edges(target_path)",
     # For each file, the keys of the lookups that linked it.
     "CREATE VIRTUAL TABLE lookups USING fts5(keys, detail=none, columnsize=0, tokenize=ascii)",
 )

@@ -3,11 +3,13 @@
 import contextlib
 import os
 import sqlite3
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.analyze import SkippedFile
+from sg_ide.index.linking.external import GraphStatus, graph_statuses, listed_graphs
 from sg_ide.index.problems import index_problems, is_damage
 from sg_ide.index.store import Index, has_damage, open_index
 from sg_ide.index.tree_diff import TreeDiff
@@ -24,6 +26,7 @@ class IndexStatus(NamedTuple):
     """Files added, changed or removed since they were indexed."""
     skipped: list[SkippedFile]
     problems: list[SgError]
+    graphs: Sequence[GraphStatus] = ()
 
 
 def index_status(root: str) -> IndexStatus:
@@ -46,6 +49,8 @@ def _status_of(index: Index) -> IndexStatus:
         stale = [entry.path for entry in diff.around().files_to_parse()]
         leaving = diff.removed | (diff.updated.keys() - {entry.path for entry in diff.files_to_read()})
         stale += filter(index.has_file, leaving)
+        graphs = listed_graphs(index.root).items() ^ (index.stored("graphs") or {}).items()
+        stale += {path for path, _ in graphs}.difference(stale)
     except SgError as error:
         refusals.append(error)
     problems = index_problems(index.root, index)
@@ -63,4 +68,5 @@ def _status_of(index: Index) -> IndexStatus:
         stale=sorted(stale),
         skipped=[SkippedFile(path, reason) for path, reason in sorted(reasons.items()) if reason],
         problems=problems,
+        graphs=graph_statuses(db),
     )

@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict, cast
 from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
 from sg_ide.context.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
 from sg_ide.errors import SgError
-from sg_ide.index.linking.tables import CALL, INHERIT, NEW
+from sg_ide.index.linking.tables import CALL, INHERIT, NEW, USE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, heading
 from sg_ide.quoting import fence
@@ -25,7 +25,7 @@ from sg_ide.reports.symbols import (
 from sg_ide.reports.symbols import SymbolData as SymbolData
 from sg_ide.reports.symbols import symbol_data as symbol_data
 from sg_ide.retrieval.excerpt import excerpt
-from sg_ide.retrieval.graph import USE, callees, central_symbols, likely_tests
+from sg_ide.retrieval.graph import callees, central_symbols, likely_tests
 from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.overview import read_overview
 from sg_ide.retrieval.search import Searcher

@@ -1,10 +1,10 @@
 """The answers to `graph` queries, as data and as text."""
 
 from collections.abc import Iterable
-from typing import TypedDict, cast
+from typing import NotRequired, TypedDict, cast
 
 from sg_ide.errors import SgError
-from sg_ide.index.linking.tables import AMBIGUOUS, CALL, IMPORT, INHERIT, NEW, STAGES, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, CALL, GUESSED_STAGES, IMPORT, INHERIT, NEW, STAGES
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
@@ -63,7 +63,8 @@ class ExistsData(TypedDict):
 
 
 GradeCounts = TypedDict(
-    "GradeCounts", {"file": int, "qualifier": int, "import": int, "package": int, "unique": int}
+    "GradeCounts",
+    {"file": int, "qualifier": int, "import": int, "package": int, "unique": int, "external": int},
 )
 
 
@@ -71,6 +72,7 @@ class RelationCounts(TypedDict):
     call: int
     new: int
     inherit: int
+    use: NotRequired[int]
 
 
 class GraphStatsData(TypedDict):
@@ -91,7 +93,9 @@ def callers_report(index: Index, text: str, strict: bool) -> Report[CallersData]
     symbols = symbol_or_field(index, text)
     target, usage = symbols[0].target, find_usage(index, symbols)
     calls = usage.links(CALL, NEW, INHERIT)
-    links = [link for link in calls if link.stage != OVERRIDE and not (strict and link.stage == UNIQUE)]
+    links = [
+        link for link in calls if link.stage != OVERRIDE and not (strict and link.stage in GUESSED_STAGES)
+    ]
     possible = [link for link in calls if link.stage == OVERRIDE] + usage._replace(
         uses=usage.unresolved
     ).links(CALL, NEW)
@@ -195,7 +199,7 @@ def graph_stats_report(index: Index) -> Report[GraphStatsData]:
         f"with {counted(data['imports'], 'import')} between files.",
         f"{counted(data['edges'], 'edge')}: {relations}.",
         *(
-            f"  {grade:<10}{n:>9,}{'  (guesses)' * (grade == UNIQUE)}"
+            f"  {grade:<10}{n:>9,}{'  (guesses)' * (grade in GUESSED_STAGES)}"
             for grade, n in data["by_grade"].items()
         ),
         f"{counted(data['ambiguous_calls'], 'ambiguous call')} left unlinked.",
@@ -214,7 +218,7 @@ def _overloads(index: Index, symbol: Symbol) -> list[Symbol]:
 def _listed(links: Iterable[Link], strict: bool) -> list[Link]:
     first: dict[tuple[int, str], Link] = {}
     for link in links:
-        if not (strict and link.stage == UNIQUE):
+        if not (strict and link.stage in GUESSED_STAGES):
             first.setdefault((link.symbol.id, link.kind), link)
     return list(first.values())
 

@@ -28,6 +28,12 @@ class ProblemData(TypedDict):
     fix: str
 
 
+class GraphData(TypedDict):
+    path: str
+    edges: int
+    matched: int
+
+
 class StatusData(TypedDict):
     root: str
     state: Literal["missing", "unreadable", "stale", "current"]
@@ -37,6 +43,7 @@ class StatusData(TypedDict):
     stale: list[str]
     skipped: list[SkippedData]
     problems: list[ProblemData]
+    graphs: list[GraphData]
 
 
 def index_report(result: RefreshReport) -> Report[IndexData]:
@@ -50,6 +57,7 @@ def index_report(result: RefreshReport) -> Report[IndexData]:
 def status_report(root: str, limit: int | None) -> Report[StatusData]:
     status = index_status(root)
     data = {"root": root, **status._asdict(), "skipped": [skipped._asdict() for skipped in status.skipped]}
+    data["graphs"] = [graph._asdict() for graph in status.graphs]
     data["problems"] = [{"cause": problem.cause, "fix": problem.fix} for problem in status.problems]
     lines = [root, *_status_lines(status, limit), *(f"Problem: {problem}" for problem in status.problems)]
     return Report(cast(StatusData, data), "\n".join(lines))
@@ -63,6 +71,8 @@ def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
     ]
     if status.languages:
         lines.append(", ".join(f"{name} {count:,}" for name, count in status.languages.items()))
+    for path, edges, matched in status.graphs:
+        lines.append(f"Graph {path}: {matched:,} of {counted(edges, 'edge')} matched our symbols.")
     lines += _listing("Changed since; the next prompt or search takes them in", status.stale, limit)
     by_reason = sorted(status.skipped, key=lambda skipped: skipped.reason)
     for reason, group in groupby(by_reason, key=lambda skipped: skipped.reason):

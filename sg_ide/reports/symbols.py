@@ -22,7 +22,7 @@ class SymbolData(TypedDict):
 
 
 class LinkData(SymbolData):
-    relation: Relation
+    relation: Literal[Relation, "use"]
     stage: Literal[Stage, "override", "ambiguous"]
     line: int
 

@@ -15,6 +15,7 @@ LARGE_TYPE_LINES = 80
 MEMBER_SCORE = 0.3
 
 _VERBS = {
+    "use": ("uses", "used by"),
     "call": ("calls", "called by"),
     "new": ("creates", "created by"),
     "inherit": ("extends", "extended by"),

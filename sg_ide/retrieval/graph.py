@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from sg_ide.index import schema
-from sg_ide.index.linking.tables import AMBIGUOUS, INHERIT, STAGES, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, GUESSED_STAGES, INHERIT, STAGES, UNIQUE
 from sg_ide.index.store import Index, Symbol, stem_of
 from sg_ide.index.terms import terms_of, whole_term, words_of
 
@@ -16,8 +16,6 @@ MAX_TEST_FILES = 6
 MAX_USING_FILES = 200
 MIN_NAME_IN_TEST = 3
 
-USE = "use"
-"""The relation of a reference that is no call: a value, a type, a field or a constant."""
 OVERRIDE, NAME = "override", "name"
 GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
 """From the most to the least certain."""
@@ -30,7 +28,7 @@ _TEST_STEMS = ("test_{}", "{}_test", "{}_tests", "{}_spec", "{}")
 class Link(NamedTuple):
     symbol: Symbol
     kind: str
-    """`call`, `new` or `inherit`."""
+    """`call`, `new`, `inherit` or `use`."""
     stage: str
     """One of `tables.STAGES`, or `ambiguous` from `possible_callers`."""
     line: int
@@ -43,7 +41,7 @@ def callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Link]:
         index,
         f"""SELECT s.id, e.kind, e.stage, e.line
         FROM edges e JOIN symbols s ON s.id = e.source JOIN files f ON f.id = s.file_id WHERE e.target = ?
-        ORDER BY {IS_TEST}, f.role != 'source', e.stage = '{UNIQUE}', f.path, e.line, s.id, e.kind
+        ORDER BY {IS_TEST}, f.role != 'source', e.stage IN {GUESSED_STAGES}, f.path, e.line, s.id, e.kind
         LIMIT ?""",
         (symbol.id, limit),
     )
@@ -195,7 +193,7 @@ def _test_ids(index: Index, symbol: Symbol, most: int) -> Iterator[int]:
             _is_helper(qualified, kind),
             name not in _folded(qualified),
             stem not in _folded(path),
-            stage == UNIQUE,
+            stage in GUESSED_STAGES,
             path,
             test_id,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NotRequired, TypedDict
 
 from sg_ide.index.facts import Relation, SymbolKind
-from sg_ide.index.linking.tables import IMPORT, UNIQUE
+from sg_ide.index.linking.tables import GUESSED_STAGES, IMPORT
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Index
 from sg_ide.retrieval.inventory import all_files
@@ -27,7 +27,7 @@ class GraphNode(TypedDict):
 class GraphLink(TypedDict):
     source: str
     target: str
-    relation: Literal[Relation, "import"]
+    relation: Literal[Relation, "import", "use"]
     stage: str
     line: NotRequired[int]
 
@@ -64,7 +64,7 @@ def graph_links(index: Index, ids: dict[int, str], strict: bool) -> Iterator[Gra
     for symbol_id, source in ids.items():
         edges = index.db.execute("SELECT target, kind, stage, line FROM edges WHERE source = ?", (symbol_id,))
         for target, kind, stage, line in sorted((ids[edge[0]], edge[1], edge[2], edge[3]) for edge in edges):
-            if not (strict and stage == UNIQUE):
+            if not (strict and stage in GUESSED_STAGES):
                 yield {"source": source, "target": target, "relation": kind, "stage": stage, "line": line}
     imports = index.db.execute(
         "SELECT a.path, b.path FROM imports JOIN files a ON a.id = source JOIN files b ON b.id = target "

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index.facts import TYPE_KINDS
-from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, GUESSED_STAGES, IMPORT, INHERIT, USE
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.schema import FILE_POSITION, POSITION_BITS
 from sg_ide.index.store import Index, Symbol
-from sg_ide.retrieval.graph import GRADES, GUESSES, IS_TEST, NAME, OVERRIDE, USE, rows_with_name
+from sg_ide.retrieval.graph import GRADES, GUESSES, IS_TEST, NAME, OVERRIDE, rows_with_name
 from sg_ide.retrieval.usage import FULL_BUDGET, QUICK_BUDGET, LineOwners, Usage, find_usage, start_search
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def blast_radius(index: Index, targets: list[Symbol]) -> tuple[BlastRadius, Usag
     callers = [file for _, file, is_test in rows if not is_test]
     direct = [file for caller, file, is_test in rows if not is_test and reached[caller] == 1]
     tests = [file for _, file, is_test in rows if is_test]
-    guessed = {step.caller for step in first if step.grade == UNIQUE}
+    guessed = {step.caller for step in first if step.grade in GUESSED_STAGES}
     sizes = [size for files in (direct, callers, tests) for size in (len(files), len(set(files)))]
     usage = find_usage(index, targets, start_search(index, QUICK_BUDGET))
     others = {use.user.id for use in usage.uses if use.user} - {step.caller for step in first}

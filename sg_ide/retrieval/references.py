@@ -10,7 +10,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking.catalog import Catalog, Entity
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, UNIQUE, USE
 from sg_ide.index.meaning import shapes
 from sg_ide.index.meaning.names import Names
 from sg_ide.index.meaning.source_tree import SourceTree
@@ -19,7 +19,7 @@ from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval import conventions
 from sg_ide.retrieval.covering import importers
-from sg_ide.retrieval.graph import USE, files_with_name
+from sg_ide.retrieval.graph import files_with_name
 from sg_ide.retrieval.verdicts import Wanted
 
 PLACE_COST = 1_000

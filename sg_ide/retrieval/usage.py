@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.errors import SgError
-from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, GUESSED_STAGES, IMPORT, INHERIT, UNIQUE, USE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
-from sg_ide.retrieval.graph import GRADES, OVERRIDE, USE, Link, callers, files_with_name, possible_callers
+from sg_ide.retrieval.graph import GRADES, OVERRIDE, Link, callers, files_with_name, possible_callers
 from sg_ide.retrieval.targets import Target, candidate_lines, one_symbol, preferred, resolve_target
 
 if TYPE_CHECKING:
@@ -151,9 +151,9 @@ def _uses(index: Index, overloads: list[Symbol], search: "ReferenceSearch", owne
         known = found.get(place)
         # A certain call stands. Against a stored guess the search wins, as it knows more types.
         is_better = known is None or (
-            known.grade in (AMBIGUOUS, UNIQUE, OVERRIDE, "") and stage not in (AMBIGUOUS, UNIQUE)
+            known.grade in (AMBIGUOUS, UNIQUE, OVERRIDE, "") and stage not in (AMBIGUOUS, *GUESSED_STAGES)
         )
-        if is_better or (known and known.grade == AMBIGUOUS and stage == UNIQUE):
+        if is_better or (known and known.grade == AMBIGUOUS and stage in GUESSED_STAGES):
             if stage != AMBIGUOUS or place not in uses:
                 uses[place] = Use(*place, relation, stage, user, target)
         elif place in uses and stage != AMBIGUOUS and (relation == INHERIT or uses[place].relation == USE):
@@ -171,7 +171,7 @@ def _order(use: Use) -> tuple[object, ...]:
         use.relation == IMPORT,
         role == "test",
         role != "source",
-        use.grade in (UNIQUE, OVERRIDE),
+        use.grade in (*GUESSED_STAGES, OVERRIDE),
         use.path,
         use.line,
     )

@@ -8,14 +8,14 @@ from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.linking.catalog import UNDECIDED, Entity
 from sg_ide.index.linking.paths import folder_of
 from sg_ide.index.linking.reference_groups import ReferenceGroup
-from sg_ide.index.linking.tables import AMBIGUOUS, CALL, FILE, IMPORT, NEW, PACKAGE, QUALIFIER, UNIQUE
+from sg_ide.index.linking.tables import AMBIGUOUS, CALL, FILE, IMPORT, NEW, PACKAGE, QUALIFIER, UNIQUE, USE
 from sg_ide.index.meaning import shapes
 from sg_ide.index.meaning.names import Names
 from sg_ide.index.meaning.source_tree import SourceTree
 from sg_ide.index.meaning.values import Collection, Declared, Named
 from sg_ide.index.store import Symbol
 from sg_ide.retrieval import conventions
-from sg_ide.retrieval.graph import OVERRIDE, USE
+from sg_ide.retrieval.graph import OVERRIDE
 
 Verdict = tuple[str, str]
 """A relation and a grade. The grade is empty where the name is known to mean something else."""

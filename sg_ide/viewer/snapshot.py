@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from sg_ide.index.facts import TYPE_KINDS
-from sg_ide.index.linking.tables import CALL, INHERIT, NEW
+from sg_ide.index.linking.tables import CALL, INHERIT, NEW, USE
 from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.store import Index
 from sg_ide.retrieval.graph import GRADES, GUESSES
@@ -13,7 +13,7 @@ from sg_ide.retrieval.inventory import all_edges, all_files, ambiguous_calls
 from sg_ide.retrieval.reach import MAX_SYMBOLS_GUESSED_FOR, overridden_methods
 from sg_ide.viewer.recent_prompts import recent_prompts
 
-RELATIONS = (CALL, NEW, INHERIT)
+RELATIONS = (CALL, NEW, INHERIT, USE)
 
 
 def snapshot(index: Index, *, with_prompts: bool = True) -> dict[str, Any]:

@@ -6,10 +6,11 @@ const GRADE_NOTES = {
   import: "Found through an import",
   package: "Defined in the same package",
   unique: "A guess: the only definition with this name",
+  external: "From another tool's graph, and not checked",
   override: "A guess: it calls a method that this one overrides",
   ambiguous: "A guess: a call of this name that could not be resolved",
 };
-const VERBS = { call: "calls", new: "creates", inherit: "extends" };
+const VERBS = { call: "calls", new: "creates", inherit: "extends", use: "uses" };
 const SVG = "http://www.w3.org/2000/svg";
 
 function gradeTag(grade, isGuess = GUESSES.has(grade)) {

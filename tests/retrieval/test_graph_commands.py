@@ -48,7 +48,14 @@ def test_exists_answers_in_its_exit_code(shop, target, code):
 
 def test_stats_count_edges_by_grade(shop):
     data = shop.json("graph", "stats")
-    assert data["by_grade"] == {"file": 0, "qualifier": 0, "import": 1, "package": 0, "unique": 1}
+    assert data["by_grade"] == {
+        "file": 0,
+        "qualifier": 0,
+        "import": 1,
+        "package": 0,
+        "unique": 1,
+        "external": 0,
+    }
     assert (data["ambiguous_calls"], data["imports"]) == (1, 1)
 
 

@@ -7,7 +7,7 @@ from sg_ide.context.fit import interleaved
 from sg_ide.context.pieces import Piece
 from sg_ide.context.sources.code import body_piece, line_piece
 from sg_ide.context.task import Task
-from sg_ide.index.linking.tables import INHERIT, UNIQUE
+from sg_ide.index.linking.tables import EXTERNAL, GUESSED_STAGES, INHERIT, UNIQUE
 from sg_ide.index.store import Symbol
 from sg_ide.index.terms import terms_of, words_of
 from sg_ide.quoting import single_line
@@ -75,7 +75,8 @@ def chains(task: Task, _room: int) -> Iterator[Piece]:
         if len(links) > 1 and target.id not in covered:
             covered |= {link.symbol.id for link in links}
             steps = [
-                f"{s.qualified} ({s.path}:{line}) →{'?' * (stage == UNIQUE)}" for s, _, stage, line in links
+                f"{s.qualified} ({s.path}:{line}) →{'?' * (stage in GUESSED_STAGES)}"
+                for s, _, stage, line in links
             ]
             yield Piece("chains", " ".join([*steps, target.qualified]), symbol=target)
 
@@ -131,7 +132,7 @@ def _distance(task: Task, link: Link) -> tuple[bool, bool, float, int]:
     symbol = link.symbol
     score = next((hit.score for hit in task.results.hits if hit.symbol.id == symbol.id), 0)
     shared = _shared_terms(task, f"{symbol.qualified} {symbol.path}")
-    return symbol.role != "source", link.stage == UNIQUE, -score, -shared
+    return symbol.role != "source", link.stage in GUESSED_STAGES, -score, -shared
 
 
 def _shared_terms(task: Task, text: str) -> int:
@@ -139,4 +140,6 @@ def _shared_terms(task: Task, text: str) -> int:
 
 
 def _if_guess(link: Link) -> str:
+    if link.stage == EXTERNAL:
+        return " (from another tool's graph)"
     return " (a guess, by name)" if link.stage == UNIQUE else ""

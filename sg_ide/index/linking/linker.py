@@ -7,6 +7,7 @@ from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.facts import Relation
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import UNDECIDED, Catalog, files_that_asked
+from sg_ide.index.linking.external import rejoin_files
 from sg_ide.index.linking.keys import tokens_of
 from sg_ide.index.linking.outline import Outline, full_names, outline_of
 from sg_ide.index.linking.project_files import read_manifest
@@ -55,6 +56,7 @@ class Linker:
         for file_id in affected - self._added:
             self._unlink(file_id)
         self._link(affected | self._added)
+        rejoin_files(self._db, affected | self._added | self._removed)
         touched = len(self._added | self._removed)
         (total,) = self._db.execute("SELECT count(path) FROM outlines").fetchone()
         if touched >= total * RERANK_FROM_SHARE:

@@ -4,7 +4,7 @@ import math
 import sqlite3
 from array import array
 
-from sg_ide.index.linking.tables import UNIQUE
+from sg_ide.index.linking.tables import EXTERNAL, UNIQUE
 from sg_ide.index.schema import POSITION_BITS
 
 DAMPING = 0.85
@@ -22,7 +22,8 @@ def rank_symbols(db: sqlite3.Connection) -> None:
     slots = {symbol: slot for slot, (symbol,) in enumerate(db.execute(_SOURCE_SYMBOLS))}
     sources, targets, weights = array("l"), array("l"), array("d")
     outgoing, outside_users = [0.0] * len(slots), [0] * len(slots)
-    for source, target, is_guess in db.execute(f"SELECT source, target, stage = '{UNIQUE}' FROM edges"):
+    edges = f"SELECT source, target, stage = '{UNIQUE}' FROM edges WHERE stage != '{EXTERNAL}'"
+    for source, target, is_guess in db.execute(edges):
         if target not in slots:
             continue
         if source not in slots:
