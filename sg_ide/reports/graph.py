@@ -1,9 +1,10 @@
 """The answers to `graph` queries, as data and as text."""
 
 from collections.abc import Iterable
-from typing import NotRequired, TypedDict, cast
+from typing import TypedDict, cast, get_args
 
 from sg_ide.errors import SgError
+from sg_ide.index.facts import Relation
 from sg_ide.index.linking.tables import AMBIGUOUS, CALL, GUESSED_STAGES, IMPORT, INHERIT, NEW, STAGES
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
@@ -72,7 +73,7 @@ class RelationCounts(TypedDict):
     call: int
     new: int
     inherit: int
-    use: NotRequired[int]
+    use: int
 
 
 class GraphStatsData(TypedDict):
@@ -190,7 +191,7 @@ def graph_stats_report(index: Index) -> Report[GraphStatsData]:
         ambiguous_calls=count_rows(index, "ambiguous_calls"),
         by_grade=cast(GradeCounts, dict.fromkeys(STAGES, 0) | count_edges_by(index, "stage")),
         by_relation=cast(
-            RelationCounts, dict.fromkeys((CALL, NEW, INHERIT), 0) | count_edges_by(index, "kind")
+            RelationCounts, dict.fromkeys(get_args(Relation), 0) | count_edges_by(index, "kind")
         ),
     )
     relations = ", ".join(f"{n:,} {kind}" for kind, n in data["by_relation"].items())

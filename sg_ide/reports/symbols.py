@@ -22,7 +22,7 @@ class SymbolData(TypedDict):
 
 
 class LinkData(SymbolData):
-    relation: Literal[Relation, "use"]
+    relation: Relation
     stage: Literal[Stage, "override", "ambiguous"]
     line: int
 

@@ -15,9 +15,9 @@ LARGE_TYPE_LINES = 80
 MEMBER_SCORE = 0.3
 
 _VERBS = {
-    "use": ("uses", "used by"),
     "call": ("calls", "called by"),
     "new": ("creates", "created by"),
+    "use": ("uses", "used by"),
     "inherit": ("extends", "extended by"),
 }
 

@@ -27,7 +27,7 @@ class GraphNode(TypedDict):
 class GraphLink(TypedDict):
     source: str
     target: str
-    relation: Literal[Relation, "import", "use"]
+    relation: Literal[Relation, "import"]
     stage: str
     line: NotRequired[int]
 

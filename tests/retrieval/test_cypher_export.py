@@ -26,7 +26,7 @@ def test_names_stay_text_and_nothing_is_created_twice(repo):
     repo.json("graph", "export", "--out", "graph.cypher")
     script = repo.read("graph.cypher")
     assert script == repo.run("graph", "export", "--format", "cypher").stdout
-    assert r'''\"é\" `x`}]; \\" + "u0022 // $row''' in script
+    assert r"""\"é\" `x`}]; \\" + "u0022 // $row""" in script
     assert (script.count("CREATE"), script.count("MERGE")) == (1, 2)
     ours, unescaped = messages(script, script.replace('\\"é', '"é'))
     assert ours == [] and unescaped
