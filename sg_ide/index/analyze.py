@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.exclusions import file_content_reason
-from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
+from sg_ide.index.facts import NO_OWNER, PART_KINDS, Definition, ParsedFile
 from sg_ide.index.parsing.languages import LanguageRow, row_of
 from sg_ide.index.parsing.parse import parse_file
 from sg_ide.index.roles import Role, role_of
@@ -21,7 +21,9 @@ from sg_ide.masking import mask_secrets
 WINDOW_LINES = 40
 BLOCK_NAME = "(top level)"
 
-_COMMENT_STARTS = ("//", "/*", "*", "#", "@doc", "@spec")
+_COMMENT_STARTS = ("//", "/*", "*", "#", "-- ", "@doc", "@spec")
+# The words of these names would raise a stylesheet above the code that it styles.
+_NAMELESS = {"block", *PART_KINDS}
 _PREAMBLE = re.compile(
     r"(?:package|import|from|use|using|namespace|require\w*|include|module|impl|extension|__all__)\b"
     r"""|[\w\s.,'"/-]*[)\]{};:]*$|\} from\b"""
@@ -104,6 +106,8 @@ def _line_owners(definitions: list[Definition], lines: list[str], comments: tupl
     """For each line, the innermost definition that holds it or that it is the comment above."""
     owners = [NO_OWNER] * len(lines)
     for position, definition in enumerate(definitions):
+        if not _has_own_words(definition, definitions):
+            continue
         start = min(definition.start_line, len(lines)) - 1
         while (
             start > 0
@@ -116,17 +120,28 @@ def _line_owners(definitions: list[Definition], lines: list[str], comments: tupl
     return owners
 
 
+def _has_own_words(definition: Definition, definitions: list[Definition]) -> bool:
+    """A part takes no lines from the code around it, and a dependency is too short to be found by words."""
+    if definition.kind not in PART_KINDS:
+        return True
+    is_in_code = definition.parent != NO_OWNER and definitions[definition.parent].kind not in PART_KINDS
+    return not is_in_code and definition.kind != "dependency"
+
+
 def _claim_blocks(
     definitions: list[Definition], lines: list[str], owners: list[int], row: LanguageRow
 ) -> list[Definition]:
     """Windows over the lines that no definition owns, which become those lines' owners."""
     blocks: list[Definition] = []
+    has_code = any(definition.kind not in PART_KINDS for definition in definitions)
     for owner, run in groupby(range(len(lines)), key=list(owners).__getitem__):
         if owner != NO_OWNER:
             continue
         numbers = [number for number in run if lines[number].strip()]
-        if definitions:
+        if has_code:
             numbers = _without_preamble(numbers, lines, row)
+        elif definitions and len(numbers) == 1:
+            continue  # What opens or closes a group of parts, as `jobs:` does.
         for offset in range(0, len(numbers), WINDOW_LINES):
             start, end = numbers[offset], numbers[offset : offset + WINDOW_LINES][-1] + 1
             owners[start:end] = [len(definitions) + len(blocks)] * (end - start)
@@ -153,7 +168,7 @@ def _documents(path: str, definitions: list[Definition], lines: list[str], owner
         owned[owner].append(line)
     bodies = [term_text("\n".join(own_lines)) for own_lines in owned]
     symbols = [
-        _document("" if definition.kind == "block" else definition.qualified, body)
+        _document("" if definition.kind in _NAMELESS else definition.qualified, body)
         for definition, body in zip(definitions, bodies, strict=False)
     ]
     branches = len(_BRANCH.findall("\n".join(lines)))

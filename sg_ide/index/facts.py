@@ -1,12 +1,13 @@
 """What parsing one file yields."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 NO_OWNER = -1
 
+PartKind = Literal["selector", "template", "table", "service", "job", "dependency"]
 SymbolKind = Literal[
     "function", "method", "test", "class", "interface", "struct", "enum", "trait", "type", "module",
-    "constant", "section", "block", "field",
+    "constant", "section", "block", "field", PartKind,
 ]  # fmt: skip
 """A `section` is under a heading, and a `block` is a window of lines outside every definition.
 The index holds no `field`: one is found when a query names it."""
@@ -17,6 +18,12 @@ REEXPORTED = "+"
 
 CALLABLE_KINDS = frozenset[SymbolKind]({"function", "method", "test"})
 TYPE_KINDS = frozenset[SymbolKind]({"class", "interface", "struct", "enum", "trait", "type", "module"})
+PART_KINDS = frozenset[SymbolKind](get_args(PartKind))
+
+
+def part_name(kind: PartKind, spelled: str) -> str:
+    """No name in code has this form, so the table `users` is never taken for a function."""
+    return f"{kind} {spelled}"
 
 
 class Definition(NamedTuple):
@@ -57,7 +64,7 @@ class Import(NamedTuple):
 
 class ParsedFile(NamedTuple):
     definitions: list[Definition]
-    """In source order, each parent before its children."""
+    """In source order, each parent before its children. Parts come after the code's own."""
     references: list[Reference]
     imports: list[Import]
     package: str = ""

@@ -4,6 +4,7 @@ import math
 import sqlite3
 from array import array
 
+from sg_ide.index.facts import PART_KINDS
 from sg_ide.index.linking.tables import UNIQUE
 from sg_ide.index.schema import POSITION_BITS
 
@@ -12,9 +13,9 @@ ITERATIONS = 15
 GUESS_WEIGHT = 0.3
 SAME_FILE_WEIGHT = 0.3
 
-_SOURCE_SYMBOLS = """
+_SOURCE_SYMBOLS = f"""
     SELECT s.id FROM symbols s CROSS JOIN files f ON f.id = s.file_id
-    WHERE f.role = 'source' AND s.kind NOT IN ('test', 'block', 'section')"""
+    WHERE f.role = 'source' AND s.kind NOT IN {("test", "block", "section", *sorted(PART_KINDS))}"""
 
 
 def rank_symbols(db: sqlite3.Connection) -> None:

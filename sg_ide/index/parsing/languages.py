@@ -7,6 +7,9 @@ from typing import Literal
 from sg_ide.records import NamedTuple
 
 QUERY_FOLDER = os.path.join(os.path.dirname(__file__), "queries")
+TEMPLATE_EXTENSIONS = """
+    html htm jinja jinja2 j2 erb haml slim ejs hbs mustache pug twig liquid njk eex heex jsp cshtml razor tmpl
+    tpl gohtml"""
 NAMESAKE_CONSTRUCTOR = "(new)"
 """What a constructor that is named after its class is filed under, so that the name still means the class."""
 
@@ -331,9 +334,8 @@ _ROWS = (
         extensions="""
             fish ps1 psm1 bat cmd awk sql pyx pxd pxi groovy clj cljs cljc erl
             hrl hs ml mli fs fsx vb r jl pl pm m mm zig nim cr elm sol coffee tcl el vim lisp rkt f f90 f95
-            asm s v sv vhd y l glsl hlsl wgsl thrift graphql gql prisma html htm jinja jinja2 j2
-            erb haml slim ejs hbs mustache pug twig liquid njk eex heex jsp cshtml razor tmpl tpl gohtml css
-            scss sass less styl""",
+            asm s v sv vhd y l glsl hlsl wgsl thrift graphql gql prisma css scss sass less
+            styl""" + TEMPLATE_EXTENSIONS,
     ),
     LanguageRow(
         "text", "rst txt adoc asciidoc rdoc org tex pod", cut_by="lines",

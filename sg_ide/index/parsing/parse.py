@@ -10,6 +10,7 @@ from sg_ide.index.parsing.headers import Header, Headers
 from sg_ide.index.parsing.import_captures import read_imports
 from sg_ide.index.parsing.languages import LANGUAGES, LanguageRow, row_of
 from sg_ide.index.parsing.markdown_sections import markdown_sections
+from sg_ide.index.parsing.parts import find_parts
 from sg_ide.index.parsing.references import References
 from sg_ide.index.parsing.scopes import NameScope
 from sg_ide.index.parsing.sites import DEFINITIONS, REFERENCES, CaptureSite, find_sites, spelling
@@ -28,8 +29,11 @@ def parse_file(path: str, text: str) -> ParsedFile:
     """Lines in `text` end in a line feed. Raises `SgError` for a file too deep or too slow to parse."""
     row, text = row_of(path), text.removeprefix("\ufeff")
     if row.cut_by in ("headings", "lines"):
-        return ParsedFile(markdown_sections(text) if row.cut_by == "headings" else [], [], [])
-    return _extract(*code_of(path, text))
+        parsed = ParsedFile(markdown_sections(text) if row.cut_by == "headings" else [], [], [])
+    else:
+        parsed = _extract(*code_of(path, text))
+    parsed.definitions.extend(find_parts(path, text, parsed.definitions))
+    return parsed
 
 
 def code_of(path: str, text: str) -> tuple[LanguageRow, bytes]:
