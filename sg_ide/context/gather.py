@@ -111,7 +111,10 @@ class Gathering:
 
     def _take_sources(self, task: Task, room: int) -> int:
         """Returns the bytes taken."""
-        for name, count in task.profile.sources.items():
+        sources = task.profile.sources
+        if any(target.kind == "dependency" for target in task.targets):
+            sources = {"importers": None, **sources}
+        for name, count in sources.items():
             share = int(
                 (room - sum(piece.size for piece in self.pieces)) * (1 if name == "changes" else SOURCE_SHARE)
             )

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 MAX_FOUND = 200
 # What the name of a package shares with many others.
-_FILLERS = "com org io net github golang js go py python node java php ruby rs api core sdk client types plugin"
+_FILLERS = (
+    "com org io net github golang js go py python node java php ruby rs api core sdk client types plugin"
+)
 _CREATES = r"(?i)create(?!\w* ?(?:unique[ _])?(?:index|policy))|^model |Table\("
 
 
@@ -29,7 +31,9 @@ def parts_named(index: Index, kind: "PartKind", name: str) -> list[Symbol]:
     fits = {symbol: own for symbol, spelled in rows if (own := fit(kind, spelled, name))}
     # A package's relatives, and a class's states, belong to the answer.
     least = 1 if kind in ("selector", "dependency") else max(fits.values(), default=0)
-    parts = index.symbols(sorted((each for each in fits if fits[each] >= least), key=lambda each: -fits[each])[:MAX_FOUND])
+    parts = index.symbols(
+        sorted((each for each in fits if fits[each] >= least), key=lambda each: -fits[each])[:MAX_FOUND]
+    )
     # The latest migration says most about a table.
     parts.sort(key=lambda part: part.path, reverse=kind == "table")
     parts.sort(key=lambda part: (part.role in ("test", "example"), -fits[part.id], _lateness(part)))
@@ -44,7 +48,9 @@ def _lateness(part: Symbol) -> tuple[int, ...]:
 
 def _selector_fit(_kind: str, selectors: str, name: str) -> int:
     """3 for the rule of just that, 2 where it is what the rule styles, and 1 anywhere else."""
-    spelled = re.escape(name) if name[0] in ".#" else rf"(?:[.#]|^@\w+ ){re.escape(name).replace('_', '[_-]')}"
+    spelled = (
+        re.escape(name) if name[0] in ".#" else rf"(?:[.#]|^@\w+ ){re.escape(name).replace('_', '[_-]')}"
+    )
     found = re.search(rf"(?i)(^|, )?{spelled}(?![\w-])(?:($|,| @)|(\S*(?:$|,| @)))?", selectors)
     if not found:
         return 0
@@ -58,12 +64,17 @@ def _fit(kind: str, spelled: str, name: str) -> int:
         if _plain(name) in (_plain(spelled), _plain(spelled.partition(":")[2])):
             return 2
         words = re.split(r"[/:]|\.(?=.*:)|^@", spelled.lower())
-        words += [re.sub(rf"^(?:{_FILLERS.replace(' ', '|')})-|[-.](?:{_FILLERS.replace(' ', '|')})$", "", each) for each in words]
+        words += [
+            re.sub(rf"^(?:{_FILLERS.replace(' ', '|')})-|[-.](?:{_FILLERS.replace(' ', '|')})$", "", each)
+            for each in words
+        ]
         return name.lower() in words and name.lower() not in _FILLERS.split()
     if wanted in map(whole_term, spelled.split(", ")):
         return 2
     # Django puts the app before a table's name, and a job is `test-backend`.
-    words = spelled.split("_", 1)[1:] if kind == "table" else re.split(r"[\W_]", spelled) if kind == "job" else []
+    words = (
+        spelled.split("_", 1)[1:] if kind == "table" else re.split(r"[\W_]", spelled) if kind == "job" else []
+    )
     return wanted in map(whole_term, words)
 
 
@@ -73,7 +84,12 @@ def _plain(package: str) -> str:
 
 def _template_files(index: Index, name: str) -> list[Symbol]:
     """By the end of the path, as in `cart` and `shop/cart`."""
-    rows = index.db.execute("SELECT path FROM files WHERE stem = ? ORDER BY role != 'source', path", (stem_of(name),))
-    folder, endings = name.rpartition("/")[0], (*(f".{each}" for each in TEMPLATE_EXTENSIONS.split()), ".blade.php")
+    rows = index.db.execute(
+        "SELECT path FROM files WHERE stem = ? ORDER BY role != 'source', path", (stem_of(name),)
+    )
+    folder, endings = (
+        name.rpartition("/")[0],
+        (*(f".{each}" for each in TEMPLATE_EXTENSIONS.split()), ".blade.php"),
+    )
     paths = [path for (path,) in rows if path.endswith(endings) and path.rpartition("/")[0].endswith(folder)]
     return [whole for path in paths[:12] if (whole := index.whole_file(path))]

@@ -14,13 +14,25 @@ from sg_ide.retrieval.graph import files_with_name
 _IMPORTS = "$[8]"
 _FAMILIES = {
     **{name: row.family for row in LANGUAGES.values() for name in row.manifests.lower().split()},
-    **{"*.txt": "python", "pipfile": "python", "*.gradle": "jvm", "*.kts": "jvm", "*.sbt": "jvm"},
-    **{"*.props": "csharp"},
+    "*.txt": "python",
+    "pipfile": "python",
+    "*.gradle": "jvm",
+    "*.kts": "jvm",
+    "*.sbt": "jvm",
+    "*.props": "csharp",
 }
 _PYTHON_MODULES = {
-    **{"pillow": "pil", "beautifulsoup4": "bs4", "scikit-learn": "sklearn", "scikit-image": "skimage"},
-    **{"djangorestframework": "rest_framework", "opencv-python": "cv2", "protobuf": "google.protobuf"},
-    **{"grpcio": "grpc", "attrs": "attr", "mysqlclient": "mysqldb", "gitpython": "git"},
+    "pillow": "pil",
+    "beautifulsoup4": "bs4",
+    "scikit-learn": "sklearn",
+    "scikit-image": "skimage",
+    "djangorestframework": "rest_framework",
+    "opencv-python": "cv2",
+    "protobuf": "google.protobuf",
+    "grpcio": "grpc",
+    "attrs": "attr",
+    "mysqlclient": "mysqldb",
+    "gitpython": "git",
 }
 _PYTHON_AFFIXES = r"^(?:python-|py-?|django-)|-(?:python|py|binary|cffi)$"
 _SPELLINGS = {
@@ -48,7 +60,12 @@ def import_lines(index: Index, packages: Sequence[Symbol], limit: int | None = N
         whole, text = index.whole_file(path), index.lines(path) or []
         spelled = re.compile(rf"(?<![\w/-]){re.escape(module.partition('::')[0])}(?![\w-])")
         holding = [(number, line.strip()) for number, line in enumerate(text, 1) if spelled.search(line)]
-        imports = (each for each in holding if re.search(r'^(?:\w+ |_ |\. )?"|\b(?:import|from|require|use|using|alias)\b', each[1]) and not each[1].startswith(("#", "/", "*")))
+        imports = (
+            each
+            for each in holding
+            if re.search(r'^(?:\w+ |_ |\. )?"|\b(?:import|from|require|use|using|alias)\b', each[1])
+            and not each[1].startswith(("#", "/", "*"))
+        )
         if whole:
             number, line = next(imports, holding[0] if holding else (1, ""))
             at = symbol_id(file_id, FILE_POSITION)
@@ -58,7 +75,9 @@ def import_lines(index: Index, packages: Sequence[Symbol], limit: int | None = N
 
 def spelling_lines(index: Index, part: Symbol) -> Iterator[tuple[str, int]]:
     """Outside the part itself. A service or a job is used only from the files of its own folder."""
-    names = re.findall(r"(?<=[.#])[A-Za-z_][\w-]*|(?<=^@mixin ).+|(?<=^@keyframes ).+", part.qualified.partition(" @")[0])[-1:]
+    names = re.findall(
+        r"(?<=[.#])[A-Za-z_][\w-]*|(?<=^@mixin ).+|(?<=^@keyframes ).+", part.qualified.partition(" @")[0]
+    )[-1:]
     for name in names if part.kind == "selector" else part.qualified.split(", ")[-1:]:
         form = _ANY_SPELLING if part.qualified.startswith("@") else _SPELLINGS.get(part.kind, _ANY_SPELLING)
         spelled = re.compile(form % re.escape(name))
@@ -89,7 +108,8 @@ def _importers(index: Index, package: Symbol) -> Iterator[tuple[int, str, str, s
     languages = [row.name for row in LANGUAGES.values() if row.family == family]
     rows = index.db.execute(
         f"""SELECT f.id, f.path, f.role, json_extract(o.outline, '{_IMPORTS}')
-            FROM files f JOIN outlines o ON o.file_id = f.id WHERE f.language IN (SELECT value FROM json_each(?))""",
+            FROM files f JOIN outlines o ON o.file_id = f.id
+            WHERE f.language IN (SELECT value FROM json_each(?))""",
         (json.dumps(languages),),
     )
     is_path = family in ("js", "go", "dart")
@@ -112,7 +132,10 @@ def _module_names(package: str, family: str) -> set[str]:
         names = {package.partition(":")[0]}
     elif family == "php":
         vendor, _, name = package.partition("/")
-        names |= {f"{vendor}/component/{name}", vendor if vendor.startswith(name) or vendor in name else package}
+        names |= {
+            f"{vendor}/component/{name}",
+            vendor if vendor.startswith(name) or vendor in name else package,
+        }
     return set(filter(None, map(_squashed, names)))
 
 

@@ -58,7 +58,9 @@ class Mention(NamedTuple):
     """Empty where the spelling alone tells the kind."""
 
 
-def with_named_parts(index: Index, prompt: str, results: Results, roles: Collection[str], limit: int) -> Results:
+def with_named_parts(
+    index: Index, prompt: str, results: Results, roles: Collection[str], limit: int
+) -> Results:
     """Parts that are surely meant lead, after any code that is named. A doubtful one comes second."""
     text = prompt if len(prompt) <= MAX_PROMPT_CHARACTERS else parse_query(prompt).headline
     sure: list[Hit] = []
@@ -71,11 +73,16 @@ def with_named_parts(index: Index, prompt: str, results: Results, roles: Collect
         found = [part for part in _parts_of(index, mention) if part.role in roles]
         if found:
             taken.update([mention.name, *mention.name.split("_")])
-            hits = [Hit(part, 1.0, (f"the {mention.kind} is named",), is_sure) for part in _best(index, found, text)]
+            hits = [
+                Hit(part, 1.0, (f"the {mention.kind} is named",), is_sure)
+                for part in _best(index, found, text)
+            ]
             (sure if is_sure else doubtful).extend(hits)
     if not sure and not doubtful:
         return results
-    first = [hit for hit in results.hits[:1] if not sure or (hit.is_named and _is_other_name(hit, taken, sure))]
+    first = [
+        hit for hit in results.hits[:1] if not sure or (hit.is_named and _is_other_name(hit, taken, sure))
+    ]
     leading = [*first, *(sure[: 2 * MAX_PARTS] or doubtful[:1]), *_importers(index, sure, roles)]
     hits = [hit._replace(score=NEXT_PART**rank) for rank, hit in enumerate(leading)]
     most = min(BEST_MATCH if sure else 1.0, hits[-1].score)
@@ -125,9 +132,13 @@ def _is_sure(index: Index, mention: Mention, text: str) -> bool:
     cues, words = _CUES[mention.kind], set(re.findall(_WORD, text.lower()))
     if not words.isdisjoint({*cues.clear.split(), *cues.afar.split()} - {mention.cue if twins else ""}):
         return True
-    query = parse_query(text)
-    rest = {*query.headline_terms, *query.body_terms} - set(terms_of(f"{mention.name} {cues.vague} {_IDLE}"))
+    rest = _terms(text) - set(terms_of(f"{mention.name} {cues.vague} {_IDLE}"))
     return not twins and len(rest) <= (mention.kind != "dependency")
+
+
+def _terms(text: str) -> set[str]:
+    query = parse_query(text)
+    return {*query.headline_terms, *query.body_terms}
 
 
 def _is_other_name(hit: Hit, taken: set[str], parts: list[Hit]) -> bool:
@@ -144,13 +155,15 @@ def _parts_of(index: Index, mention: Mention) -> list[Symbol]:
 
 def _best(index: Index, parts: list[Symbol], text: str) -> list[Symbol]:
     """Those with most of the prompt's words, and otherwise in the order given."""
-    wanted = set(terms_of(text)) - set(terms_of(" ".join(_CUES[parts[0].kind]) if parts[0].kind in _CUES else ""))
+    wanted = _terms(text)
 
     def words_in(part: Symbol) -> int:
         lines = (index.lines(part.path) or [])[part.start_line - 1 : part.end_line]
         return len(wanted.intersection(terms_of("\n".join([part.path, part.qualified, *lines[:200]]))))
 
-    return sorted(parts[:MAX_COMPARED], key=lambda part: -words_in(part))[:MAX_PARTS]
+    # Whatever is asked about a table, its definition comes first.
+    pinned = parts[:1] if parts[0].kind == "table" else []
+    return [*pinned, *sorted(parts[len(pinned) : MAX_COMPARED], key=lambda part: -words_in(part))][:MAX_PARTS]
 
 
 def _importers(index: Index, hits: list[Hit], roles: Collection[str]) -> list[Hit]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from sg_ide.errors import SgError
-from sg_ide.index.facts import TYPE_KINDS
+from sg_ide.index.facts import PART_KINDS, TYPE_KINDS
 from sg_ide.index.linking.catalog import Catalog, Entity
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, UNIQUE
@@ -20,6 +20,7 @@ from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval import conventions
 from sg_ide.retrieval.covering import importers
 from sg_ide.retrieval.graph import USE, files_with_name
+from sg_ide.retrieval.part_uses import import_lines, spelling_lines
 from sg_ide.retrieval.verdicts import Wanted
 
 PLACE_COST = 1_000
@@ -46,6 +47,11 @@ class ReferenceSearch:
 
     def find(self, symbol: Symbol, paths: Sequence[str] | None = None, named: Named = None) -> list[Found]:
         """In `paths`, or else wherever its name or an alias of it occurs."""
+        if symbol.kind == "dependency":
+            lines = import_lines(self._index, [symbol]).lines
+            return [Found(line.path, line.start_line, IMPORT, IMPORT) for line in lines]
+        if symbol.kind in PART_KINDS:
+            return [Found(*place, USE, UNIQUE) for place in spelling_lines(self._index, symbol)]
         wanted = self._wanted(symbol, named)
         if wanted is None or LANGUAGES[symbol.language].stores_every_use:
             return []

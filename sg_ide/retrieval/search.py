@@ -8,6 +8,7 @@ from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index
 from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
+from sg_ide.retrieval.parts import with_named_parts
 from sg_ide.retrieval.pasted import failure_places, is_bug_report, without_runner_words
 from sg_ide.retrieval.query import parse_query
 from sg_ide.retrieval.ranking import Ranked, Weights, rank_shelf
@@ -49,6 +50,7 @@ def search(
     is_report = is_bug_report(query, places)
     words = query if is_report else without_runner_words(query)
     results = _search_words(index, words, limit, roles, focus, weights)
+    results = results if places else with_named_parts(index, words, results, roles, limit)
     leading = _hits_at(index, [place for place in places if place.is_verdict or not is_report], roles)
     if not leading:
         return results

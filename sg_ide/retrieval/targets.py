@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import heading, part_of
+from sg_ide.retrieval.parts import parts_called
 from sg_ide.spelling import folded, real_path
 
 MAX_LISTED_CANDIDATES = 12
@@ -42,6 +43,9 @@ def resolve_target(index: Index, text: str) -> Target:
         return Target([], path)
     last_word = _dotted(text).rpartition(".")[2]
     found = _matching(index.symbols_named(last_word), text) or index.symbols_named(text)
+    # `.header` is a class, though the code has a `header`, and `users` is a table only if it has no `users`.
+    if parts := parts_called(index, text) if not found or text[0] in ".#" else []:
+        return Target([], parts[0].path) if len(parts) == 1 and parts[0].kind == "block" else Target(parts)
     return Target(
         sorted(found, key=lambda symbol: _ROLE_ORDER.index(symbol.role)) or _refuse(index, text, text)
     )

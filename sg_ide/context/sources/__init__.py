@@ -15,6 +15,7 @@ SOURCES = {
     **dict.fromkeys(("changes", "together", "commits"), "changes"),
     **dict.fromkeys(("docs", "architecture", "project", "overview"), "documents"),
     "decisions": "decisions",
+    "importers": "importers",
 }
 
 

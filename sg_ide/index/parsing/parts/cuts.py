@@ -63,7 +63,9 @@ def keys_under(section: str, but: str = "") -> Cut:
                 return
             start, end = head.end(), _block_end(text, head.start(), head.end())
         indent = None if section else ""
-        for key in re.compile(r"""(?m)^( *+)["']?(\.?\w[\w .:/-]{0,99}?)["']? ?:(?!\S)""").finditer(text, start, end):
+        for key in re.compile(r"""(?m)^( *+)["']?(\.?\w[\w .:/-]{0,99}?)["']? ?:(?!\S)""").finditer(
+            text, start, end
+        ):
             indent = key[1] if indent is None else indent
             if key[1] == indent and key[2] not in but.split():
                 yield Stretch(key[2], key.start(), _block_end(text, key.start(), key.end()))
@@ -93,7 +95,7 @@ def _block_end(text: str, line_start: int, position: int) -> int:
     indent = re.compile(_INDENT).match(text, line_start, line_start + _MAX_INDENT)
     own = f"[ \\t]{{{len(indent[0]) if indent else 0}}}"
     # Blank lines and comments belong to it only if more of it follows.
-    block = re.compile(rf".*(?:(?:\n[ \t]*+(?:#.*)?(?=\n))*+\n{own}(?:[ \t]|[)\]}}]|end\b(?![:-])).*)*+").match(
-        text, position
-    )
+    block = re.compile(
+        rf".*(?:(?:\n[ \t]*+(?:#.*)?(?=\n))*+\n{own}(?:[ \t]|[)\]}}]|(?:<%-? ?)?end\b(?![:-])).*)*+"
+    ).match(text, position)
     return block.end() if block else position

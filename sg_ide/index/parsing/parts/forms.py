@@ -40,9 +40,11 @@ _SQL = (
     r"""(?:if\s++(?:not\s++)?exists\s++)?+(?:only\s++)?+(?:\\?["`\[]?\w++\\?["`\]]?\.){0,2}+\\?["`\[]?(?P<name>\w++)"""
 )
 # To its semicolon or, in a dialect without them, to the next statement.
-_SQL_REST = r"(?:\s*+(?!(?<=\n)(?:create|go|(?:alter|drop) table)\b)(?:'[^'\n]*+'|[^;\s]))*+(?:\s*+;)?"
-_SQL_COMMENT = r"(?s:/\*.*?(?:\*/|\Z))|--(?![^'\n]*+'[^'\n]*+$).*"
-_MIGRATION = r"migrat\w*/(?:.*/)?[^/]*\d{3}[^/]*$|/(?:migrations?|schema)\.\w+$|/(?:alembic|migrations)/versions/"
+_SQL_REST = r"(?:\s*+(?!(?<=\n)(?:create|go|(?:alter|drop) table)\b)[^;\s])*+(?:\s*+;)?"
+_SQL_TEXT = r"(?s:/\*.*?(?:\*/|\Z))|--.*|'[^'\n]*+'"
+_MIGRATION = (
+    r"migrat\w*/(?:.*/)?[^/]*\d{3}[^/]*$|/(?:migrations?|schema)\.\w+$|/(?:alembic|migrations)/versions/"
+)
 _DJANGO = (
     r"migrations\.(?:\w+Model|\w+Field|\w+Index|\w+Constraint|Alter\w+)\(\s*+"
     r"""(?:(?:model_|old_)?name *= *)?["'](?P<name>\w+)"""
@@ -62,13 +64,15 @@ _QUERY_BUILDERS = (  # Knex, Kysely, Sequelize, TypeORM and Drizzle
 )
 _ENTITY_FRAMEWORK = r'migrationBuilder\.(?:\w+Table\(\s*+name|\w++[^;]{0,300}?\btable): "(?P<name>\w+)'
 
-_JINJA = r"\{%[-+~]?\s*+(?:(?:block|macro|partialdef)\s++(?P<name>[\w-]+)|(?P<close>end(?:block|macro|partialdef)))\b"
+_JINJA = r"\{%[-+~]?\s*+(?P<close>end)?(?:block|macro|partialdef)\b\s*+(?P<name>[\w-]*+)"
 _GO_TEMPLATE = r'\{\{-?\s*+(?:(?:define|block)\s++"(?P<name>[^"\n]+)"|(?:if|range|with)\b|(?P<close>end)\b)'
 _BLADE = r"""@(?:(?:section|push)\(["'](?P<name>[\w.-]+)["']\)|(?P<close>endsection|endpush|stop|show)\b)"""
-_GITLAB_SETTINGS = "default include stages variables workflow image services cache before_script after_script spec"
+_GITLAB_SETTINGS = (
+    "default include stages variables workflow image services cache before_script after_script spec"
+)
 
 _HASH_COMMENT = r"(?m)(?:^|(?<=\s))#.*"
-_TOML_TABLE = r"(?m)^\[(?:%s)\](?:\n(?!\[).*|.)*+"
+_TOML_TABLE = r"(?m:^)\[(?:%s)\](?:\n(?!\[).*|.)*+"
 _TOML_KEY = r"""(?m)^[ \t]*+["']?(?!python\b(?!-))(?P<name>\w[\w-]*+)["']?(?:\.\w+)? *="""
 _PYTHON_LISTS = (
     r"""(?m)\b(?:dependencies|install_requires) *= *\[(?:"[^"\n]*+"|'[^'\n]*+'|[^\]])*+|"""
@@ -87,7 +91,7 @@ FORMS = (
     PartForm("template", "erb haml slim", "", indented(rf"\bcontent_for[ (]{_NAME}\W{{1,3}}do\b")),
     PartForm("template", "pug", "", indented(r"(?m)^[ \t]*+(?:mixin|block) (?P<name>[\w-]+)")),
 
-    PartForm("table", "sql", "", matched(f"(?i){_SQL}{_SQL_REST}", ignoring=f"(?m){_SQL_COMMENT}")),
+    PartForm("table", "sql", "", matched(f"(?i){_SQL}{_SQL_REST}", ignoring=_SQL_TEXT)),
     PartForm("table", "prisma", "", _prisma_models),
     PartForm("table", "py rb js ts mjs go rs php ex exs java kt cs swift dart", _MIGRATION,
              indented(rf"(?=[A-Z]{{4}}|(?<=[\"'`])[a-z])(?i:{_SQL})")),
@@ -95,8 +99,10 @@ FORMS = (
     PartForm("table", "py", _MIGRATION, indented(_ALEMBIC)),
     PartForm("table", "rb", r"/migrate/|schema\.rb$", indented(_RAILS)),
     PartForm("table", "js cjs mjs ts", r"migrat|schema|/db/", indented(_QUERY_BUILDERS)),
-    PartForm("table", "php", r"/migrations/", indented(rf"\bSchema::(?:create|table|drop\w*|rename)\({_NAME}")),
-    PartForm("table", "exs", r"/migrations/", indented(rf"\b(?:create|alter|drop)\w*[ (]\w*(?:table|index)\({_NAME}")),
+    PartForm("table", "php", r"/migrations/",
+             indented(rf"\bSchema::(?:create|table|drop\w*|rename)\({_NAME}")),
+    PartForm("table", "exs", r"/migrations/",
+             indented(rf"\b(?:create|alter|drop)\w*[ (]\w*(?:table|index)\({_NAME}")),
     PartForm("table", "cs", r"/migrations/", indented(_ENTITY_FRAMEWORK)),
 
     PartForm("service", "yml yaml", r"compose[^/]*$|/docker-stack[^/]*$", keys_under("services")),
@@ -114,7 +120,8 @@ FORMS = (
         rf"""(?<![=<>] )(?<![\w=\]*])["']{_REQUIREMENT}""", within=_PYTHON_LISTS, ignoring=_HASH_COMMENT)),
     PartForm("dependency", "toml pipfile", r"/(?:pyproject\.toml|cargo\.toml|pipfile)$", matched(
         _TOML_KEY, within=_TOML_TABLE % r"(?!project\.)[^\]\n]*dependencies|(?:dev-)?packages")),
-    PartForm("dependency", "toml", r"/cargo\.toml$", matched(r"(?m)^\[[\w.-]*dependencies\.(?P<name>[\w-]+)\]")),
+    PartForm("dependency", "toml", r"/cargo\.toml$",
+             matched(r"(?m)^\[[\w.-]*dependencies\.(?P<name>[\w-]+)\]")),
     PartForm("dependency", "mod", r"/go\.mod$",
              matched(r"(?m)^(?:require)?[ \t]++(?P<name>[\w./~-]++) v\S++(?!.*(?:=>|// indirect))")),
     PartForm("dependency", "gemfile gemspec", "",
@@ -123,7 +130,8 @@ FORMS = (
         r"<dependency>\s*+<groupId>(?P<scope>[^<]++)</groupId>\s*+<artifactId>(?P<name>[^<]++)"
         r"(?s:.{0,2000}?)</dependency>", ignoring=r"(?s)<!--.*?(?:-->|\Z)")),
     PartForm("dependency", "gradle kts sbt", r"\.(?:gradle|gradle\.kts|sbt)$", matched(
-        r"""["'](?P<scope>\w++\.[\w.-]++)(?::|" ++%++ ++")(?P<name>[\w.-]+)""", ignoring=r"(?m)^[ \t]*+//.*")),
+        r"""["'](?P<scope>\w++\.[\w.-]++)(?::|" ++%++ ++")(?P<name>[\w.-]+)""",
+        ignoring=r"(?m)^[ \t]*+//.*")),
     PartForm("dependency", "csproj fsproj props", "",
              matched(r'<Package(?:Reference|Version) +Include="(?P<name>[\w.-]+)')),
     PartForm("dependency", "exs", r"/mix\.exs$",
