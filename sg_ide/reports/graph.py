@@ -1,10 +1,11 @@
 """The answers to `graph` queries, as data and as text."""
 
 from collections.abc import Iterable
-from typing import TypedDict, cast
+from typing import TypedDict, cast, get_args
 
 from sg_ide.errors import SgError
-from sg_ide.index.linking.tables import AMBIGUOUS, CALL, IMPORT, INHERIT, NEW, STAGES, UNIQUE
+from sg_ide.index.facts import Relation
+from sg_ide.index.linking.tables import AMBIGUOUS, CALL, GUESSED_STAGES, IMPORT, INHERIT, NEW, STAGES
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
@@ -63,7 +64,8 @@ class ExistsData(TypedDict):
 
 
 GradeCounts = TypedDict(
-    "GradeCounts", {"file": int, "qualifier": int, "import": int, "package": int, "unique": int}
+    "GradeCounts",
+    {"file": int, "qualifier": int, "import": int, "package": int, "unique": int, "external": int},
 )
 
 
@@ -71,6 +73,7 @@ class RelationCounts(TypedDict):
     call: int
     new: int
     inherit: int
+    use: int
 
 
 class GraphStatsData(TypedDict):
@@ -91,7 +94,9 @@ def callers_report(index: Index, text: str, strict: bool) -> Report[CallersData]
     symbols = symbol_or_field(index, text)
     target, usage = symbols[0].target, find_usage(index, symbols)
     calls = usage.links(CALL, NEW, INHERIT)
-    links = [link for link in calls if link.stage != OVERRIDE and not (strict and link.stage == UNIQUE)]
+    links = [
+        link for link in calls if link.stage != OVERRIDE and not (strict and link.stage in GUESSED_STAGES)
+    ]
     possible = [link for link in calls if link.stage == OVERRIDE] + usage._replace(
         uses=usage.unresolved
     ).links(CALL, NEW)
@@ -186,7 +191,7 @@ def graph_stats_report(index: Index) -> Report[GraphStatsData]:
         ambiguous_calls=count_rows(index, "ambiguous_calls"),
         by_grade=cast(GradeCounts, dict.fromkeys(STAGES, 0) | count_edges_by(index, "stage")),
         by_relation=cast(
-            RelationCounts, dict.fromkeys((CALL, NEW, INHERIT), 0) | count_edges_by(index, "kind")
+            RelationCounts, dict.fromkeys(get_args(Relation), 0) | count_edges_by(index, "kind")
         ),
     )
     relations = ", ".join(f"{n:,} {kind}" for kind, n in data["by_relation"].items())
@@ -195,7 +200,7 @@ def graph_stats_report(index: Index) -> Report[GraphStatsData]:
         f"with {counted(data['imports'], 'import')} between files.",
         f"{counted(data['edges'], 'edge')}: {relations}.",
         *(
-            f"  {grade:<10}{n:>9,}{'  (guesses)' * (grade == UNIQUE)}"
+            f"  {grade:<10}{n:>9,}{'  (guesses)' * (grade in GUESSED_STAGES)}"
             for grade, n in data["by_grade"].items()
         ),
         f"{counted(data['ambiguous_calls'], 'ambiguous call')} left unlinked.",
@@ -214,7 +219,7 @@ def _overloads(index: Index, symbol: Symbol) -> list[Symbol]:
 def _listed(links: Iterable[Link], strict: bool) -> list[Link]:
     first: dict[tuple[int, str], Link] = {}
     for link in links:
-        if not (strict and link.stage == UNIQUE):
+        if not (strict and link.stage in GUESSED_STAGES):
             first.setdefault((link.symbol.id, link.kind), link)
     return list(first.values())
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.errors import SgError
-from sg_ide.index.linking.tables import AMBIGUOUS, IMPORT, INHERIT, UNIQUE
+from sg_ide.index.facts import PART_KINDS
+from sg_ide.index.linking.tables import AMBIGUOUS, GUESSED_STAGES, IMPORT, INHERIT, UNIQUE, USE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
-from sg_ide.retrieval.graph import GRADES, OVERRIDE, USE, Link, callers, files_with_name, possible_callers
+from sg_ide.retrieval.graph import GRADES, OVERRIDE, Link, callers, files_with_name, possible_callers
 from sg_ide.retrieval.targets import Target, candidate_lines, one_symbol, preferred, resolve_target
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Usage(NamedTuple):
     unresolved: list[Use]
     unsearched: list[str]
     """Files with one of the names, for which only the stored calls are known."""
+    has_parts: bool = False
 
     def links(self, *relations: str) -> list[Link]:
         """For each user and relation, its most certain use."""
@@ -59,6 +61,8 @@ class Usage(NamedTuple):
         if self.unsearched:
             files = counted(len(self.unsearched), "file")
             sentences.append(f"Only calls were looked for in {files}: {_some(self.unsearched)}.")
+        if self.has_parts:
+            sentences.append("What is not code is found only where a line spells its name.")
         return " ".join(sentences)
 
 
@@ -83,7 +87,10 @@ def find_usage(index: Index, symbols: Iterable[Symbol], search: "ReferenceSearch
     uses = sorted((use for same in ordered for use in _uses(index, same, search, owners)), key=_order)
     unresolved = {(use.path, use.line, use.target.name): use for use in uses if use.grade == AMBIGUOUS}
     return Usage(
-        [use for use in uses if use.grade != AMBIGUOUS], list(unresolved.values()), sorted(search.unsearched)
+        [use for use in uses if use.grade != AMBIGUOUS],
+        list(unresolved.values()),
+        sorted(search.unsearched),
+        has_parts=any(same[0].kind in PART_KINDS for same in ordered),
     )
 
 
@@ -151,9 +158,9 @@ def _uses(index: Index, overloads: list[Symbol], search: "ReferenceSearch", owne
         known = found.get(place)
         # A certain call stands. Against a stored guess the search wins, as it knows more types.
         is_better = known is None or (
-            known.grade in (AMBIGUOUS, UNIQUE, OVERRIDE, "") and stage not in (AMBIGUOUS, UNIQUE)
+            known.grade in (AMBIGUOUS, UNIQUE, OVERRIDE, "") and stage not in (AMBIGUOUS, *GUESSED_STAGES)
         )
-        if is_better or (known and known.grade == AMBIGUOUS and stage == UNIQUE):
+        if is_better or (known and known.grade == AMBIGUOUS and stage in GUESSED_STAGES):
             if stage != AMBIGUOUS or place not in uses:
                 uses[place] = Use(*place, relation, stage, user, target)
         elif place in uses and stage != AMBIGUOUS and (relation == INHERIT or uses[place].relation == USE):
@@ -171,7 +178,7 @@ def _order(use: Use) -> tuple[object, ...]:
         use.relation == IMPORT,
         role == "test",
         role != "source",
-        use.grade in (UNIQUE, OVERRIDE),
+        use.grade in (*GUESSED_STAGES, OVERRIDE),
         use.path,
         use.line,
     )

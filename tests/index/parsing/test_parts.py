@@ -32,7 +32,8 @@ CASES = {
     "a.html.erb": ("<% content_for :side do %>¶  a¶<% end %>¶b", "template side 1-3"),
     "a.pug": ("mixin row(a)¶  p= a¶p b", "template row 1-2"),
     "a.sql": (
-        '-- CREATE TABLE old (a int);¶create table if not exists public."users" (¶ a text default \';\', -- it\'s a;¶'
+        '-- CREATE TABLE old (a int);¶create table if not exists public."users" (¶'
+        ' a text default \';\', -- it\'s a;¶'
         " b int¶);¶¶CREATE UNIQUE INDEX i¶ ON users (a);¶INSERT INTO users VALUES (1);¶"
         "/* DROP TABLE x; */¶ALTER TABLE ONLY `orders` ADD b int¶GO¶CREATE OR REPLACE VIEW paid AS SELECT 1;",
         "table users 2-8; table orders 11-11; table paid 13-13",
@@ -49,7 +50,8 @@ CASES = {
         "table shop_orderitem 3-5; table shop_cart 6-9; table taxes 10-10",
     ),
     "alembic/versions/ab_a.py": (
-        "def upgrade():¶    op.create_table(¶        'users',¶    )¶    op.create_index(op.f('i'), 'users', [])¶"
+        "def upgrade():¶    op.create_table(¶        'users',¶    )¶"
+        "    op.create_index(op.f('i'), 'users', [])¶"
         "    # op.drop_table('old')¶    op.add_column('orders', a)",
         "table users 2-5; table orders 7-7",
     ),
@@ -59,7 +61,7 @@ CASES = {
     ),
     "db/schema.ts": ("export const a = pgTable('users', {¶  id: 1,¶}, (t) => [¶  i,¶]);", "table users 1-5"),
     "migrations/a.js": ("knex.schema.createTable('users', (t) => {¶  t.a()¶})", "table users 1-3"),
-    "database/migrations/a.php": ("<?php¶Schema::create('users', function () {¶  a();¶});", "table users 2-4"),
+    "database/migrations/a.php": ("<?php¶Schema::create('users', fn () => [¶  a(),¶]);", "table users 2-4"),
     "priv/migrations/a.exs": ("create table(:users) do¶  add :a¶end¶b", "table users 1-3"),
     "Migrations/A.cs": (
         'migrationBuilder.CreateTable(¶  name: "Users");¶migrationBuilder.AddColumn<int>(¶  name: "A",¶'
@@ -67,7 +69,8 @@ CASES = {
         "table Users 1-2; table Orders 3-5",
     ),
     "Docker-Compose.prod.yml": (
-        "services:  # all¶  db:¶    image: a¶# off¶¶    ports: []¶¶  # The site.¶  'web': &w¶    a: b¶volumes:¶  data:",
+        "services:  # all¶  db:¶    image: a¶# off¶¶    ports: []¶¶  # The site.¶"
+        "  'web': &w¶    a: b¶volumes:¶  data:",
         "service db 2-6; service web 9-10",
     ),
     ".github/workflows/a.yml": ("on:¶  push:¶jobs:¶    lint:¶      steps:¶      - run: a", "job lint 4-6"),
