@@ -98,7 +98,7 @@ def parts_called(index: Index, text: str) -> list[Symbol]:
     mentions = [each for each in _mentions(text) if each.cue] if len(text.split()) == 2 else []
     if len(text.split()) == 1:
         mentions = [Mention(kind, text, "") for kind in _CUES]
-    found = [part for mention in mentions for part in _parts_of(index, mention)]
+    found = list(dict.fromkeys(part for mention in mentions for part in _parts_of(index, mention)))
     exact = [part for part in found if part.qualified == text]
     return exact or found
 

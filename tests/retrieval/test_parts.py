@@ -118,8 +118,8 @@ def test_no_call_leads_to_a_part(repo):
 
 
 def test_the_hook_sends_a_rule_alone_and_a_package_with_its_importers(index):
-    rule = build_injection(index.root, "make #total bold").text
+    rule = build_injection(index.root, "make #total bold").context
     assert "web/site.scss:10-12 #total\n```\n#total {\n  top: 0;\n}\n```" in rule
-    package = build_injection(index.root, "where do we use stripe?").text
+    package = build_injection(index.root, "where do we use stripe?").context
     assert "Files that import stripe: 2\nshop/billing.py:2 import stripe.error\n" in package
     assert "requirements.txt:1-1 stripe\n```\nstripe==1\n```" in package
