@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.index.facts import PART_KINDS
 from sg_ide.index.linking.tables import AMBIGUOUS, GUESSED_STAGES, IMPORT, INHERIT, UNIQUE, USE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
@@ -39,6 +40,7 @@ class Usage(NamedTuple):
     """Files with one of the names, for which only the stored calls are known."""
     routes: Sequence[Route] = ()
     """Those that the symbols handle."""
+    has_parts: bool = False
 
     def links(self, *relations: str) -> list[Link]:
         """For each user and relation, its most certain use."""
@@ -65,6 +67,8 @@ class Usage(NamedTuple):
         if self.routes:
             served = _some(list(dict.fromkeys(route.title for route in self.routes)))
             sentences.append(f"It serves {served}, and only requests by a literal path are found.")
+        if self.has_parts:
+            sentences.append("What is not code is found only where a line spells its name.")
         return " ".join(sentences)
 
 
@@ -96,7 +100,8 @@ def find_usage(index: Index, symbols: Iterable[Symbol], search: "ReferenceSearch
     uses.sort(key=_order)
     unresolved = {(use.path, use.line, use.target.name): use for use in uses if use.grade == AMBIGUOUS}
     resolved = [use for use in uses if use.grade != AMBIGUOUS]
-    return Usage(resolved, list(unresolved.values()), sorted(search.unsearched), list(routes))
+    has_parts = any(same[0].kind in PART_KINDS for same in ordered)
+    return Usage(resolved, list(unresolved.values()), sorted(search.unsearched), list(routes), has_parts)
 
 
 def target_or_field(index: Index, text: str) -> Target:
