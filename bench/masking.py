@@ -58,8 +58,7 @@ def indexed_files(repository: Path) -> Iterator[tuple[str, str]]:
                 continue
             text = decode_source(blobs.stdout.read(int(size) + 1)[:-1])
             if not (
-                exclusions.file_size_reason(int(size), language)
-                or exclusions.file_content_reason(text, language)
+                exclusions.file_size_reason(int(size), path) or exclusions.file_content_reason(text, path)
             ):
                 yield path, text
 

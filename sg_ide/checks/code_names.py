@@ -40,7 +40,7 @@ class FileNames:
         self._lines = text.split("\n")
         self._parsed = parse_file(path, text)
         self._scopes = full_names(self._parsed.definitions, row_of(path).name)
-        self._file = outline_of(path, self._parsed, self._scopes)
+        self._file = outline_of(path, row_of(path).name, self._parsed, self._scopes)
         self._resolver = Resolver(OverlaidCatalog(catalog, self._file))
 
     def calls_of(self, name: str) -> list[Hit]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sg_ide.checks.file_edits import BINARY, TOO_LARGE, FileEdit
 from sg_ide.errors import SgError
 from sg_ide.index.facts import ParsedFile
+from sg_ide.index.file_types import for_parser, read_indexed
 from sg_ide.index.linking.former import broken_uses
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.parsing.parse import parse_file
@@ -78,7 +79,7 @@ def _is_gone(path: str, name: str, text: str | None) -> bool:
 
 
 def _import_lines(index: Index, path: str, imported: tuple[str, str]) -> Iterator[int]:
-    text = read_source(index.root, path) or ""
+    text = read_indexed(index.root, path) or ""
     parsed, lines = _parsed(path, text), text.split("\n")
     for each in parsed.imports if parsed else ():
         # An import that is tried has its own answer to a missing name.
@@ -89,6 +90,6 @@ def _import_lines(index: Index, path: str, imported: tuple[str, str]) -> Iterato
 
 def _parsed(path: str, text: str | None) -> ParsedFile | None:
     try:
-        return parse_file(path, text or "")
+        return parse_file(*for_parser(path, text or ""))
     except SgError:
         return None

@@ -16,6 +16,7 @@ from sg_ide.context.sources.constraints import TeamConstraints
 from sg_ide.context.task import NO_RESULTS, Task
 from sg_ide.context.tier import choose_tier
 from sg_ide.errors import SgError
+from sg_ide.index.file_types import noted
 from sg_ide.index.store import Index
 from sg_ide.masking import mask_secrets
 from sg_ide.plurals import counted
@@ -64,7 +65,9 @@ def build_pack(
     remarks_on = remarks_from(notebook, summaries)
     lists = {
         "constraints": TeamConstraints(index.root, text).wanted(task.paths),
-        "start": [Piece("start", f"{s.location} {s.qualified}", symbol=s) for s, *_ in hits[:1]],
+        "start": [
+            Piece("start", noted(f"{s.location} {s.qualified}", s.caveats), symbol=s) for s, *_ in hits[:1]
+        ],
         TARGETS: [_target(hit, task.profile)._replace(remarks=remarks_on(hit.symbol)) for hit in hits],
     }
     listed: set[object] = set()

@@ -10,11 +10,13 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import NO_OWNER, Definition, ParsedFile
+from sg_ide.index.file_types import for_parser, read_indexed, typed_path
+from sg_ide.index.notebooks import is_notebook, prose_sections
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.parsing.parse import parse_file
-from sg_ide.index.roles import Role, role_of
+from sg_ide.index.roles import Role, is_generated, role_of
 from sg_ide.index.schema import MAX_SYMBOLS_PER_FILE, NAME_MARK
-from sg_ide.index.source import digest_of, read_source
+from sg_ide.index.source import MAX_FILE_BYTES, digest_of
 from sg_ide.index.terms import term_text, terms_of
 from sg_ide.masking import mask_secrets
 
@@ -66,16 +68,18 @@ class SkippedFile(NamedTuple):
 
 
 def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
-    original = read_source(root, path)
+    original = read_indexed(root, path)
     if original is None:
-        return SkippedFile(path, "unreadable")
-    row = row_of(path)
-    language, comment_starts = row.name, row.comment_starts or _COMMENT_STARTS
-    if reason := file_content_reason(original, language):
+        return SkippedFile(path, "not a notebook that can be read" if is_notebook(path) else "unreadable")
+    if len(original) > MAX_FILE_BYTES:
+        return SkippedFile(path, f"more than {MAX_FILE_BYTES:,} characters in its cells")
+    if reason := file_content_reason(original, path):
         return SkippedFile(path, reason)
-    text = mask_secrets(original, path)
+    row = row_of(typed := typed_path(path, original))
+    language, comment_starts = row.name, row.comment_starts or _COMMENT_STARTS
+    text = mask_secrets(original, typed)
     try:
-        parsed = parse_file(path, text)
+        parsed = parse_indexed(path, text)
     except SgError as error:
         return SkippedFile(path, str(error))
     except Exception as error:  # One bad file never fails a build.
@@ -89,7 +93,7 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
     return AnalyzedFile(
         path=path,
         language=language,
-        role=role_of(path, language),
+        role="generated" if is_generated(path, language, text) else role_of(path, language),
         digest=digest_of(original),
         line_count=len(lines),
         is_masked=text != original,
@@ -98,6 +102,13 @@ def analyze_file(root: str, path: str) -> AnalyzedFile | SkippedFile:
         documents=documents,
         packed_documents=documents.pack(),
     )
+
+
+def parse_indexed(path: str, text: str) -> ParsedFile:
+    """As `parse_file`, and for scripts and notebooks too."""
+    parsed = parse_file(*for_parser(path, text))
+    prose = prose_sections(text) if is_notebook(path) else []
+    return parsed._replace(definitions=parsed.definitions + prose)
 
 
 def _line_owners(definitions: list[Definition], lines: list[str], comments: tuple[str, ...]) -> list[int]:

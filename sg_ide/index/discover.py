@@ -2,13 +2,16 @@
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.index import exclusions
+from sg_ide.index.deny.places import names_in
 from sg_ide.index.deny.rules import DenyRules
-from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.file_types import has_known_type
 from sg_ide.index.scan import MISSING, settled_status, stamp_of
+from sg_ide.index.selection import Selection
 from sg_ide.repo import is_inside
 from sg_ide.spelling import preferred_name
 
@@ -32,10 +35,15 @@ class TreeEntry(NamedTuple):
 
 
 class Discovery:
-    def __init__(self, root: str, deny_rules: DenyRules) -> None:
+    def __init__(self, root: str, deny_rules: DenyRules, selection: Callable[[], Selection]) -> None:
         self._root = root
         self._deny_rules = deny_rules
+        self._read_selection = selection
         self.loaded_ignore_rules: IgnoreRules | None = None
+
+    @cached_property
+    def _selection(self) -> Selection:
+        return self._read_selection()
 
     def folder(self, path: str, known: Mapping[str, TreeEntry]) -> tuple[TreeEntry, list[TreeEntry]] | None:
         """A folder and what is directly in it; its subfolders have no stamp yet. None if it is gone.
@@ -57,14 +65,21 @@ class Discovery:
             return folder, []
         self._deny_rules.look_in(path, found)
         children = [child for name in sorted(found) if (child := self._child(path, name, found))]
+        if barrier := self._barrier_above(path):
+            children = [child if self._is_wanted(child) else _behind(barrier, child) for child in children]
         return folder, [*filter(None, self._completed(children, known))]
 
     def file(self, path: str) -> TreeEntry | None:
         status = settled_status(os.path.join(self._root, path))
-        language = language_of(path)
-        if status is None or language is None or not stat.S_ISREG(status.st_mode):
+        if status is None or not stat.S_ISREG(status.st_mode):
             return None
-        reason = exclusions.file_size_reason(status.st_size, language)
+        is_included = self._selection.includes(path)
+        is_taken = is_included or has_known_type(path) or path in self._selection.tracked
+        # With its stamp kept, a file that gains a `#!` line is noticed.
+        if is_taken or _is_script(os.path.join(self._root, path)):
+            reason = exclusions.file_size_reason(status.st_size, path, is_included=is_included)
+        else:
+            reason = exclusions.UNKNOWN_TYPE
         return TreeEntry(path, FILE, stamp_of(status), status.st_size, reason)
 
     def rules_file(self, path: str) -> TreeEntry:
@@ -90,14 +105,43 @@ class Discovery:
         elif item.is_symlink():
             reason = "link; its target is indexed under its own name"
         elif is_folder:
-            reason = exclusions.folder_name_reason(path, siblings)
+            reason = self._folder_reason(path, siblings)
+            is_asked_for = self._selection.names(f"{path}/") or self._selection.leads_through(path)
+            reason = None if is_asked_for and exclusions.gives_way(reason) else reason
         else:
-            reason = exclusions.file_name_reason(name)
-            if not reason and language_of(path) is None:
+            is_included = self._selection.includes(path)
+            reason = exclusions.file_name_reason(path)
+            reason = None if is_included and exclusions.gives_way(reason) else reason
+            reason = reason or (exclusions.WIRED if path in self._selection.copies else None)
+            may_be_text = "." not in name or has_known_type(name) or path in self._selection.tracked
+            if not (reason or is_included or may_be_text):
                 return None
         if withheld := self._deny_rules.reason(path, is_folder=is_folder):
             return TreeEntry(path, WITHHELD, None, skip_reason=withheld)
         return TreeEntry(path, FOLDER if is_folder else FILE, None, skip_reason=reason)
+
+    def _folder_reason(self, path: str, siblings: Collection[str]) -> str | None:
+        selection = self._selection
+        is_hidden = exclusions.is_hidden(path) and path not in selection.tracked
+        by_name = exclusions.folder_name_reason(path, siblings)
+        return by_name or (exclusions.HIDDEN if is_hidden and not selection.includes(f"{path}/") else None)
+
+    def _barrier_above(self, path: str) -> str | None:
+        """Why the folder would be left out, if it is open only as the way to an included path."""
+        selection = self._selection
+        while path and selection.leads_through(path) and not selection.names(f"{path}/"):
+            parent = path.rpartition("/")[0]
+            if reason := self._folder_reason(path, names_in(os.path.join(self._root, parent))):
+                return reason
+            if not selection.includes(f"{path}/") and self.ignore_rules().ignored({path: True}):
+                return IGNORED[FOLDER]
+            path = parent
+        return None
+
+    def _is_wanted(self, entry: TreeEntry) -> bool:
+        if entry.kind != FOLDER:
+            return self._selection.includes(entry.path)
+        return self._selection.includes(f"{entry.path}/") or self._selection.leads_through(entry.path)
 
     def _completed(self, children: list[TreeEntry], known: Mapping[str, TreeEntry]) -> list[TreeEntry | None]:
         """With what is ignored marked, and the stamps of the files to read."""
@@ -108,7 +152,9 @@ class Discovery:
                 ignored.add(path)
             elif kind in IGNORED and before != kind:
                 new[path] = kind == FOLDER
-        ignored |= self.ignore_rules().ignored(new) if new else set()
+        if new:
+            wanted = {child.path for child in children if self._is_wanted(child)}
+            ignored |= (self.ignore_rules().ignored(new) - wanted) | self.ignore_rules().excluded(new)
         return [
             TreeEntry(child.path, IGNORED[child.kind], None)
             if child.path in ignored
@@ -125,3 +171,20 @@ class Discovery:
 
             self.loaded_ignore_rules = IgnoreRules(self._root)
         return self.loaded_ignore_rules
+
+
+def _behind(barrier: str, entry: TreeEntry) -> TreeEntry:
+    if entry.kind not in IGNORED:
+        return entry
+    if barrier == IGNORED[FOLDER]:
+        return TreeEntry(entry.path, IGNORED[entry.kind], None)
+    return entry._replace(skip_reason=entry.skip_reason or barrier)
+
+
+def _is_script(full_path: str) -> bool:
+    try:
+        with open(full_path, "rb", buffering=0) as file:
+            return file.read(5).removeprefix(b"\xef\xbb\xbf").startswith(b"#!")
+    except OSError:
+        # Reading it for the index says that it is unreadable.
+        return True

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sg_ide.config import CONFIG_PATH, read_config
-from sg_ide.errors import SgError
+from sg_ide.config import CONFIG_PATH
 from sg_ide.git import TIMEOUT_SECONDS, ask_git, start_git
 from sg_ide.index.patterns import PatternList, ignore_patterns
 from sg_ide.index.scan import followed_stamp, settled_status
+from sg_ide.index.selection import WIRING_RECORDS, path_setting, selection_state
 from sg_ide.repo import MAX_DOCUMENT_BYTES, folders_up_to_checkout
 
 if TYPE_CHECKING:
@@ -33,8 +33,8 @@ class IgnoreRules:
         self.has_git_failed = False
         self._process: Popen[bytes] | None = None
         self._lists: dict[str, PatternList] = {}
-        self._config_stamp = _settled_stamp(os.path.join(root, CONFIG_PATH))
-        self._exclude = _exclude_setting(root)
+        self._own_stamps = self._stamps(*(os.path.join(root, path) for path in (CONFIG_PATH, WIRING_RECORDS)))
+        self._exclude = path_setting(root, "exclude")
         self._excluded = PatternList(ignore_patterns(self._exclude))
         # A project that is unpacked in an ignored folder of a checkout is no part of that checkout.
         if self._prefix and self._matched_by_git([self._prefix.rstrip("/")]):
@@ -49,14 +49,23 @@ class IgnoreRules:
 
     def ignored(self, paths: Mapping[str, bool]) -> set[str]:
         """Of these paths, each with whether it is a folder."""
-        marked = {path: path + "/" * is_folder for path, is_folder in paths.items()}
         matched = self._matched_by_git([self._prefix + path for path in paths])
         if matched is None:
-            found = {path for path in paths if self._matched_by_files(marked[path])}
-        else:
-            found = {path.removeprefix(self._prefix) for path in matched if path not in self._tracked_anyway}
-        excluded = ((path, self._excluded.last_match(marked[path])) for path in paths)
-        return found | {path for path, pattern in excluded if pattern and not pattern.is_exception}
+            return {path for path in paths if self._matched_by_files(path + "/" * paths[path])}
+        return {path.removeprefix(self._prefix) for path in matched if path not in self._tracked_anyway}
+
+    def excluded(self, paths: Mapping[str, bool]) -> set[str]:
+        matches = ((path, self._excluded.last_match(path + "/" * paths[path])) for path in paths)
+        return {path for path, pattern in matches if pattern and not pattern.is_exception}
+
+    def tracked_files(self) -> list[str] | None:
+        """From the root. None where git does not answer."""
+        listing = ask_git(self._top, "ls-files", "-z") if self._asks_git else None
+        if listing is None:
+            return None
+        # A file in conflict is listed once for each side.
+        paths = dict.fromkeys(os.fsdecode(listing).split("\0")[:-1])
+        return [path.removeprefix(self._prefix) for path in paths if path.startswith(self._prefix)]
 
     def state(self) -> dict[str, Any]:
         """The stamps of the files that decide and that no listing shows, and a checksum of their meaning."""
@@ -76,14 +85,16 @@ class IgnoreRules:
         staged = self._stamps(git_index)
         ignores_case = self._git_text("config", "--bool", "core.ignoreCase")
         tracked = sorted(self._tracked_anyway)
-        meaning = self._asks_git, self._exclude, ignores_case, tracked, [s for s in lists.values() if s]
+        selection = selection_state(self._root, self.tracked_files() or ())
+        list_stamps = [stamp for stamp in lists.values() if stamp]
+        meaning = self._asks_git, self._exclude, ignores_case, tracked, list_stamps, selection
         return {
             "root": self._root,
             "meaning": zlib.crc32(ascii(meaning).encode()),
             # Unless a tracked file matches a rule, no change to git's index can make a file ignored.
-            "stamps": {os.path.join(self._root, CONFIG_PATH): self._config_stamp, **stamps, **lists}
-            | (staged if tracked else {}),
+            "stamps": self._own_stamps | stamps | lists | (staged if tracked else {}),
             "staged": staged,
+            "selection": selection,
             "has_git_failed": self.has_git_failed,
         }
 
@@ -136,6 +147,11 @@ class IgnoreRules:
         return os.fsdecode((self._asks_git and ask_git(self._top, *arguments)) or b"").rstrip("\r\n")
 
 
+def tracked_files(root: str) -> list[str] | None:
+    with contextlib.closing(IgnoreRules(root)) as rules:
+        return rules.tracked_files()
+
+
 def _deciding_rules(process: "Popen[bytes] | None", paths: list[str]) -> list[bytes]:
     """For each path, the last rule that matches it, or nothing."""
     if not (process and process.stdin and process.stdout):
@@ -164,17 +180,6 @@ def _deciding_rules(process: "Popen[bytes] | None", paths: list[str]) -> list[by
     finally:
         watchdog.cancel()
     return rules
-
-
-def _exclude_setting(root: str) -> list[str]:
-    """A mistyped setting is refused: to pass over it would index what it was meant to leave out."""
-    table = read_config(root).get("index", {})
-    lines = table.get("exclude", []) if isinstance(table, dict) else None
-    if not isinstance(lines, list):
-        raise SgError(
-            f"`exclude` under [index] in {CONFIG_PATH} must be a list.", 'Write `exclude = ["a/"]`.'
-        )
-    return list(map(str, lines))
 
 
 def _settled_stamp(path: str) -> int:

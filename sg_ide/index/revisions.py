@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.index import exclusions
-from sg_ide.index.parsing.languages import language_of
-from sg_ide.index.source import MAX_FILE_BYTES, decode_source, read_source
+from sg_ide.index.file_types import has_known_type, indexed_text, size_limit
+from sg_ide.index.source import decode_source, read_source
 from sg_ide.index.store import Index
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
@@ -100,34 +100,35 @@ class WorkingTree:
         deleted = [
             ChangedFile(path, blob, is_deleted=True)
             for path, blob in old.items()
-            if path not in self._stamps and language_of(path) and self._was_deleted(path)
+            if path not in self._stamps and has_known_type(path) and self._was_deleted(path)
         ]
         return sorted(changed + deleted, key=lambda file: file.path)
 
     def _is(self, path: str, blob: str | None) -> bool:
         if blob is None or path in self._blobs:
             return blob is not None and self._blobs[path] == blob
-        text = read_source(self._index.root, path) or ""
+        text = read_source(self._index.root, path, size_limit(path)) or ""
         # Git may have stored either line end. Any other difference is settled by comparing the texts.
         return any(blob_id(each.encode(), len(blob)) == blob for each in _with_either_line_end(text))
 
     def _was_deleted(self, path: str) -> bool:
         """Whether it is gone, and would be in the index if it were not."""
-        *folders, name = path.split("/")
+        folders = path.split("/")[:-1]
         return not (
             os.path.lexists(os.path.join(self._index.root, path))
             or self._index.deny_rules.reason(path)
             or exclusions.printable_name(path) != path
-            or exclusions.file_name_reason(name)
+            or exclusions.file_name_reason(path)
+            or not exclusions.UNREPORTED_FOLDERS.isdisjoint(folders)
             or any(exclusions.folder_name_reason(folder, ()) for folder in folders)
         )
 
 
-def blob_text(root: str, blob: str) -> str | None:
-    """None if it is missing from this clone, or too large to have been indexed."""
+def blob_text(root: str, blob: str, path: str) -> str | None:
+    """As the index would have read it. None if this clone lacks it, or it is too large to be indexed."""
     size = _word(ask_git(root, "cat-file", "-s", blob))
-    content = ask_git(root, "cat-file", "blob", blob) if size and int(size) <= MAX_FILE_BYTES else None
-    return None if content is None else decode_source(content)
+    content = ask_git(root, "cat-file", "blob", blob) if size and int(size) <= size_limit(path) else None
+    return None if content is None else indexed_text(path, decode_source(content))
 
 
 def _with_either_line_end(text: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-CODE_VERSION = 11
+CODE_VERSION = 12
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
@@ -20,8 +20,15 @@ FILE_POSITION = (1 << POSITION_BITS) - 1
 NAME_MARK = "_"
 
 # Each shelf has its own full-text tables, so a search of the source does not wade through the tests.
-SHELF_OF_ROLE = {"source": "source", "test": "test", "example": "other", "doc": "other", "config": "other"}
-SHELVES = ("source", "test", "other")
+SHELF_OF_ROLE = {
+    "source": "source",
+    "test": "test",
+    "example": "other",
+    "doc": "other",
+    "config": "other",
+    "generated": "generated",
+}
+SHELVES = ("source", "test", "other", "generated")
 
 _TABLES = (
     # JSON values that describe the whole index, such as the rules that it was built under.

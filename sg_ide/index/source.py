@@ -7,14 +7,14 @@ import zlib
 MAX_FILE_BYTES = 1_000_000
 
 
-def read_source(root: str, path: str) -> str | None:
+def read_source(root: str, path: str, limit: int = MAX_FILE_BYTES) -> str | None:
     """The text with "\\n" line ends, or None unless `path` is a plain file that no link leads to."""
     full_path = os.path.normpath(os.path.join(root, path))
     if not full_path.startswith(root + os.sep):
         return None
     try:
         status = os.lstat(full_path)
-        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_FILE_BYTES:
+        if not stat.S_ISREG(status.st_mode) or status.st_size > limit:
             return None
         if os.path.normcase(os.path.realpath(full_path)) != os.path.normcase(full_path):
             return None

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index import schema
+from sg_ide.index.accounting import TrackedFiles, account_for
 from sg_ide.index.analyze import SkippedFile
+from sg_ide.index.discover import TreeEntry
 from sg_ide.index.problems import index_problems, is_damage
 from sg_ide.index.store import Index, has_damage, open_index
 from sg_ide.index.tree_diff import TreeDiff
@@ -24,6 +26,7 @@ class IndexStatus(NamedTuple):
     """Files added, changed or removed since they were indexed."""
     skipped: list[SkippedFile]
     problems: list[SgError]
+    tracked: TrackedFiles | None = None
 
 
 def index_status(root: str) -> IndexStatus:
@@ -42,6 +45,7 @@ def index_status(root: str) -> IndexStatus:
 def _status_of(index: Index) -> IndexStatus:
     db = index.db
     diff, stale, refusals = TreeDiff(index.root, db, index.deny_rules), [], []
+    leaving: set[str] = set()
     try:
         stale = [entry.path for entry in diff.around().files_to_parse()]
         leaving = diff.removed | (diff.updated.keys() - {entry.path for entry in diff.files_to_read()})
@@ -52,9 +56,10 @@ def _status_of(index: Index) -> IndexStatus:
     problems += [error for error in refusals if not any(error.cause in known.cause for known in problems)]
     is_behind = stale or any(problem.severity == "fault" for problem in problems)
     languages = dict(db.execute("SELECT language, count(*) FROM files GROUP BY 1 ORDER BY 2 DESC, 1"))
-    reasons = dict(db.execute("SELECT path, skip_reason FROM entries WHERE skip_reason IS NOT NULL"))
+    rows = db.execute("SELECT path, kind, stamp, size, skip_reason FROM entries")
     # As the next refresh will have it, so that a new rule shows at once.
-    reasons |= dict.fromkeys(diff.removed) | {path: entry.skip_reason for path, entry in diff.updated.items()}
+    entries = {row[0]: TreeEntry(*row) for row in rows if row[0] not in diff.removed} | diff.updated
+    reasons = {path: entry.skip_reason for path, entry in entries.items()}
     return IndexStatus(
         state="stale" if is_behind else "current",
         files=sum(languages.values()),
@@ -63,4 +68,5 @@ def _status_of(index: Index) -> IndexStatus:
         stale=sorted(stale),
         skipped=[SkippedFile(path, reason) for path, reason in sorted(reasons.items()) if reason],
         problems=problems,
+        tracked=None if refusals else account_for(index.root, set(index.paths()) - leaving, entries),
     )

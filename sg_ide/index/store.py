@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from sg_ide.index import schema
 from sg_ide.index.deny.rules import DenyRules
+from sg_ide.index.file_types import caveats_of, read_indexed, typed_path
 from sg_ide.index.parsing.languages import LANGUAGES, QUERY_FOLDER, row_of
 from sg_ide.index.problems import is_damage, note_index_failure, note_misread
 from sg_ide.index.seal import sealed_id
-from sg_ide.index.source import digest_of, read_source
+from sg_ide.index.source import digest_of
 from sg_ide.index.terms import whole_term
 from sg_ide.masking import mask_secrets
 from sg_ide.records import NamedTuple
@@ -55,6 +56,10 @@ class Symbol(NamedTuple):
     @property
     def location(self) -> str:
         return f"{self.path}:{self.start_line}-{self.end_line}"
+
+    @property
+    def caveats(self) -> list[str]:
+        return caveats_of(self.path, self.role)
 
     @property
     def target(self) -> str:
@@ -105,6 +110,9 @@ class Index:
 
     def has_file(self, path: str) -> bool:
         return self.db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone() is not None
+
+    def caveats_of(self, path: str) -> list[str]:
+        return [note for _, role, _ in self.roles_and_lengths([path]) for note in caveats_of(path, role)]
 
     def sizes(self, paths: Iterable[str]) -> list[int]:
         """The bytes of each that is known."""
@@ -163,11 +171,12 @@ class Index:
             self.stale_paths.add(path)
             return None
         digest, is_masked = row
-        text = read_source(self.root, path)
+        text = read_indexed(self.root, path)
         if text is None or digest_of(text) != digest:
             self.stale_paths.add(path)
             return None
-        return (mask_secrets(text, path) if is_masked else text).removesuffix("\n").split("\n")
+        text = mask_secrets(text, typed_path(path, text)) if is_masked else text
+        return text.removesuffix("\n").split("\n")
 
     def _select(self, condition: str, value: str) -> list[Symbol]:
         return list(map(Symbol._make, self.db.execute(f"{_SELECT_SYMBOLS} WHERE {condition}", (value,))))

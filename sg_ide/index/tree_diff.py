@@ -10,9 +10,12 @@ from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.discover import FILE, FOLDER, IGNORED, RULES, Discovery, TreeEntry
+from sg_ide.index.exclusions import TOO_LARGE, UNKNOWN_TYPE
+from sg_ide.index.file_types import read_indexed
 from sg_ide.index.problems import misread_paths
 from sg_ide.index.scan import changed_paths, have_ignore_rules_changed, watched_stamps
-from sg_ide.index.source import digest_of, read_source
+from sg_ide.index.selection import Selection, SelectionState
+from sg_ide.index.source import digest_of
 
 MAX_ENTRIES = 500_000
 
@@ -43,13 +46,14 @@ class TreeDiff:
         """About its rules and what it tracks, and not only about a new name."""
         self._root = root
         self._deny_rules = deny_rules
-        self._discovery = Discovery(root, deny_rules)
+        self._discovery = Discovery(root, deny_rules, self._selection)
         self._db = db
         self._max_entries = max_entries
         self._ignored_entries = 0
         self._deadline = deadline
         self._rules_changed = db is None
         self._ignore_state: dict[str, Any] = (db and schema.stored(db, "ignore")) or {}
+        self._new_selection: SelectionState | None = None
 
     @property
     def has_git_failed(self) -> bool:
@@ -57,7 +61,13 @@ class TreeDiff:
 
     def rules_state(self) -> dict[str, Any]:
         """What the index must keep to notice a change of rules."""
-        return {"deny": self._deny_rules.state(), "ignore": self._ignore_state}
+        # The selection can be long, so it is kept apart from what every prompt reads.
+        selection = {"selection": self._new_selection} if self._new_selection else {}
+        return {"deny": self._deny_rules.state(), "ignore": self._ignore_state, **selection}
+
+    def _selection(self) -> Selection:
+        state: Any = self._new_selection or (self._db and schema.stored(self._db, "selection"))
+        return Selection(state)
 
     def around(self, changed: Iterable[str] | None = None) -> "TreeDiff":
         """Look at these paths, or at all whose stamp has changed. With no index, look at the whole tree."""
@@ -82,6 +92,7 @@ class TreeDiff:
         is_in_doubt = not before or (with_staged and self.has_git_failed)
         if is_in_doubt or have_ignore_rules_changed(self._root, before, with_staged=with_staged):
             self._ignore_state, self.has_asked_git = self._discovery.ignore_rules().state(), True
+            self._new_selection = self._ignore_state.pop("selection")
             self._rules_changed |= self._ignore_state["meaning"] != before.get("meaning")
 
     def _look_at(self, changed: Iterable[str]) -> None:
@@ -106,7 +117,7 @@ class TreeDiff:
 
     def _has_new_text(self, path: str) -> bool:
         row = self._db and self._db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
-        text = read_source(self._root, path) if row else None
+        text = read_indexed(self._root, path) if row else None
         return not row or text is None or digest_of(text) != row[0]
 
     def _visit(self, path: str, *, into_known: bool) -> None:
@@ -168,4 +179,5 @@ class TreeDiff:
 
 def _differs(before: TreeEntry, now: TreeEntry) -> bool:
     # A stamped file may have been skipped for its content, which a listing cannot know.
-    return before != now if now.stamp is None else (before.kind, before.stamp) != (now.kind, now.stamp)
+    is_for_content = before.skip_reason and not before.skip_reason.startswith((TOO_LARGE, UNKNOWN_TYPE))
+    return now != (before._replace(skip_reason=None) if now.stamp is not None and is_for_content else before)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.index.file_types import noted
 from sg_ide.index.store import Index
 from sg_ide.models.chat import Chat, EmptyReplyError, OnText
 from sg_ide.models.citations import Citation, SentSource, check_citations
@@ -92,4 +93,5 @@ def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[Sen
 
 def _shown(source: SentSource) -> str:
     symbol = source.symbol
-    return f"[{source.label}] {symbol.location}  {symbol.qualified}\n{fence(source.code, symbol.language)}"
+    place = noted(f"{symbol.location}  {symbol.qualified}", symbol.caveats)
+    return f"[{source.label}] {place}\n{fence(source.code, symbol.language)}"

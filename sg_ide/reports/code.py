@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict, cast
 from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
 from sg_ide.context.remarks import Remarker, Remarks, Summaries, remarks_from, with_noted_symbols
 from sg_ide.errors import SgError
+from sg_ide.index.file_types import noted
 from sg_ide.index.linking.tables import CALL, INHERIT, NEW
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, heading
@@ -78,6 +79,7 @@ class SpanData(TypedDict):
     end_line: int
     code: str
     truncated: bool
+    caveats: NotRequired[list[str]]
 
 
 class ExpandData(TypedDict):
@@ -200,7 +202,8 @@ def _outline(index: Index, path: str, lines: tuple[int, int] | None, remarks_on:
         head = f"{indent}{symbol.start_line}-{symbol.end_line}  {symbol.signature}"
         rows.append(f"\n{indent}      ".join([head, *remarks.lines]))
         data.append(cast(DetailData, {**symbol_data(symbol), **remarks.data}))
-    text = "\n".join(_section(path, rows, MAX_OUTLINE_LINES)) or f"{path} has no symbol there."
+    title = noted(path, index.caveats_of(path))
+    text = "\n".join(_section(title, rows, MAX_OUTLINE_LINES)) or f"{path} has no symbol there."
     return Report({"symbols": data}, text)
 
 
@@ -241,12 +244,15 @@ def _source(
         room -= len(line.encode()) + 1
     end = start + len(shown) - 1
     code = "\n".join(shown)
-    text = f"{path}:{start}-{end}  {name or ''}".rstrip() + f"\n{fence(code)}"
+    notes = index.caveats_of(path)
+    text = noted(f"{path}:{start}-{end}  {name or ''}".rstrip(), notes) + f"\n{fence(code)}"
     if end < wanted_end:
         text += f"\nCut to the budget. The rest is {path}:{end + 1}-{wanted_end}."
     data = SpanData(
         path=path, symbol=name, start_line=start, end_line=end, code=code, truncated=end < wanted_end
     )
+    if notes:
+        data["caveats"] = notes
     return Report(data, text)
 
 

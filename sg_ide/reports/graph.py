@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TypedDict, cast
 
 from sg_ide.errors import SgError
+from sg_ide.index.file_types import noted
 from sg_ide.index.linking.tables import AMBIGUOUS, CALL, IMPORT, INHERIT, NEW, STAGES, UNIQUE
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted
@@ -220,7 +221,8 @@ def _listed(links: Iterable[Link], strict: bool) -> list[Link]:
 
 
 def _caller_line(link: Link) -> str:
-    return f"  {link.symbol.path}:{link.line}  {link.symbol.qualified}  [{link.kind}, {link.stage}]"
+    line = f"  {link.symbol.path}:{link.line}  {link.symbol.qualified}  [{link.kind}, {link.stage}]"
+    return noted(line, link.symbol.caveats)
 
 
 def _symbols_report(symbols: list[Symbol]) -> Report[SymbolsData]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict, cast
 
 from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.file_types import noted
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Index, Symbol
@@ -42,6 +43,7 @@ class ChangeData(ChangedFileData):
     kind: NotRequired[SymbolKind]
     role: NotRequired[Role]
     signature: NotRequired[str]
+    caveats: NotRequired[list[str]]
 
 
 class ReachedData(SymbolData):
@@ -211,4 +213,5 @@ def _row(row: ReachedData) -> str:
     verb = f"may {row['relation']}" if is_unsure else _VERBS[row["relation"]]
     removed = "removed " if row["via_removed"] else ""
     grade = f"{row['grade']}{'?' if row['guess'] else ''}"
-    return f"{row['path']}:{row['line']}  {row['symbol']}  {verb} {removed}{via}  [{grade}]"
+    line = f"{row['path']}:{row['line']}  {row['symbol']}  {verb} {removed}{via}  [{grade}]"
+    return noted(line, row.get("caveats", []))

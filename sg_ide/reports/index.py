@@ -1,9 +1,10 @@
 """The answers to `index` and `status`."""
 
-from itertools import groupby
 from typing import Literal, TypedDict, cast
 
+from sg_ide.index.accounting import TrackedFiles
 from sg_ide.index.refresh import RefreshReport
+from sg_ide.index.scan import with_folders
 from sg_ide.index.status import IndexStatus, index_status
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
@@ -28,6 +29,18 @@ class ProblemData(TypedDict):
     fix: str
 
 
+class LeftOutData(TypedDict):
+    reason: str
+    count: int
+    paths: list[str]
+
+
+class TrackedData(TypedDict):
+    total: int
+    indexed: int
+    left_out: list[LeftOutData]
+
+
 class StatusData(TypedDict):
     root: str
     state: Literal["missing", "unreadable", "stale", "current"]
@@ -37,6 +50,7 @@ class StatusData(TypedDict):
     stale: list[str]
     skipped: list[SkippedData]
     problems: list[ProblemData]
+    tracked: TrackedData | None
 
 
 def index_report(result: RefreshReport) -> Report[IndexData]:
@@ -51,6 +65,7 @@ def status_report(root: str, limit: int | None) -> Report[StatusData]:
     status = index_status(root)
     data = {"root": root, **status._asdict(), "skipped": [skipped._asdict() for skipped in status.skipped]}
     data["problems"] = [{"cause": problem.cause, "fix": problem.fix} for problem in status.problems]
+    data["tracked"] = status.tracked and _tracked_data(status.tracked)
     lines = [root, *_status_lines(status, limit), *(f"Problem: {problem}" for problem in status.problems)]
     return Report(cast(StatusData, data), "\n".join(lines))
 
@@ -64,10 +79,33 @@ def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
     if status.languages:
         lines.append(", ".join(f"{name} {count:,}" for name, count in status.languages.items()))
     lines += _listing("Changed since; the next prompt or search takes them in", status.stale, limit)
-    by_reason = sorted(status.skipped, key=lambda skipped: skipped.reason)
-    for reason, group in groupby(by_reason, key=lambda skipped: skipped.reason):
-        lines += _listing(f"Skipped, {reason}", [skipped.path for skipped in group], limit)
-    return lines
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in status.skipped:
+        by_reason.setdefault(reason, []).append(path)
+    skipped = {path for path, _ in status.skipped}
+    for reason, paths in status.tracked.left_out.items() if status.tracked else ():
+        # A skipped folder stands for its files.
+        by_reason.setdefault(reason, []).extend(p for p in paths if skipped.isdisjoint(with_folders([p])))
+    for reason, paths in sorted(by_reason.items()):
+        lines += _listing(f"Skipped, {reason}", sorted(paths), limit)
+    return lines + (_tracked_lines(status.tracked, status.files) if status.tracked else [])
+
+
+def _tracked_data(tracked: TrackedFiles) -> TrackedData:
+    left_out = [
+        LeftOutData(reason=why, count=len(paths), paths=paths) for why, paths in tracked.left_out.items()
+    ]
+    return {"total": tracked.total, "indexed": tracked.indexed, "left_out": left_out}
+
+
+def _tracked_lines(tracked: TrackedFiles, files: int) -> list[str]:
+    counts = {"indexed": tracked.indexed} | {reason: len(paths) for reason, paths in tracked.left_out.items()}
+    width, others = len(f"{tracked.total:,}"), files - tracked.indexed
+    return [
+        f"Git tracks {counted(tracked.total, 'file')}:",
+        *(f"  {count:>{width},}  {reason}" for reason, count in counts.items()),
+        *[f"The index also holds {counted(others, 'file')}, untracked or about to leave it."] * (others > 0),
+    ]
 
 
 def _listing(title: str, paths: list[str], limit: int | None) -> list[str]:

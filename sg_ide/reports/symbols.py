@@ -1,8 +1,9 @@
 """A symbol, as every report gives it."""
 
-from typing import Literal, TypedDict, cast
+from typing import Literal, NotRequired, TypedDict, cast
 
 from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.file_types import caveats_of, noted
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Symbol
@@ -19,6 +20,7 @@ class SymbolData(TypedDict):
     role: Role
     signature: str
     target: str
+    caveats: NotRequired[list[str]]
 
 
 class LinkData(SymbolData):
@@ -55,11 +57,12 @@ def reference_data(use: Use) -> ReferenceData:
 
 def reference_line(use: Use) -> str:
     user = f"  {use.user.qualified}" if use.user else ""
-    return f"{use.path}:{use.line}{user}  [{use.relation}, {use.grade}{'?' * (use.grade in GUESSES)}]"
+    line = f"{use.path}:{use.line}{user}  [{use.relation}, {use.grade}{'?' * (use.grade in GUESSES)}]"
+    return noted(line, use.user.caveats if use.user else caveats_of(use.path))
 
 
 def symbol_data(symbol: Symbol) -> SymbolData:
-    return {
+    data: SymbolData = {
         "path": symbol.path,
         "symbol": symbol.qualified,
         "start_line": symbol.start_line,
@@ -69,6 +72,9 @@ def symbol_data(symbol: Symbol) -> SymbolData:
         "signature": symbol.signature,
         "target": symbol.target,
     }
+    if symbol.caveats:
+        data["caveats"] = symbol.caveats
+    return data
 
 
 def link_data(link: Link) -> LinkData:
@@ -77,4 +83,4 @@ def link_data(link: Link) -> LinkData:
 
 
 def symbol_line(symbol: Symbol) -> str:
-    return f"{symbol.location}  {symbol.qualified}"
+    return noted(f"{symbol.location}  {symbol.qualified}", symbol.caveats)

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.index.analyze import parse_indexed
 from sg_ide.index.exclusions import file_content_reason
 from sg_ide.index.facts import Definition, ParsedFile
+from sg_ide.index.file_types import typed_path
 from sg_ide.index.parsing.languages import language_of
-from sg_ide.index.parsing.parse import parse_file
 from sg_ide.index.revisions import (
     ChangedFile,
     WorkingTree,
@@ -88,16 +89,16 @@ def _reading_order(path: str) -> tuple[bool, bool]:
 
 def _compare_file(index: Index, file: ChangedFile) -> FileChange | None:
     path = file.path
-    old_text = blob_text(index.root, file.old_blob) if file.old_blob else None
-    if old_text is not None and file_content_reason(old_text, language_of(path) or "text"):
+    old_text = blob_text(index.root, file.old_blob, path) if file.old_blob else None
+    if old_text is not None and file_content_reason(old_text, path):
         old_text = None
-    old_text = old_text and mask_secrets(old_text, path)
+    old_text = old_text and mask_secrets(old_text, typed_path(path, old_text))
     old_lines = [] if old_text is None else old_text.removesuffix("\n").split("\n")
     new_lines = [] if file.is_deleted else index.lines(path)
     if new_lines is None or old_lines == new_lines:
         return None
     try:
-        before = parse_file(path, old_text) if old_text else _NOTHING
+        before = parse_indexed(path, old_text) if old_text else _NOTHING
     except SgError:
         before = _NOTHING
     status = REMOVED if file.is_deleted else CHANGED if file.old_blob else ADDED

@@ -101,7 +101,8 @@ def lines_using(index: Index, symbol: Symbol) -> list[tuple[str, int, str]]:
         f"""SELECT path FROM files WHERE id IN (
             SELECT rowid >> {schema.POSITION_BITS} FROM source_text(?1)
             UNION SELECT rowid >> {schema.POSITION_BITS} FROM test_text(?1)
-        ) ORDER BY role = 'test', path LIMIT {MAX_USING_FILES}""",
+            UNION SELECT rowid >> {schema.POSITION_BITS} FROM generated_text(?1)
+        ) ORDER BY role = 'generated', role = 'test', path LIMIT {MAX_USING_FILES}""",
         (term,),
     )
     calling = [link.symbol.path for link in callers(index, symbol) if link.symbol.role != "test"]

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from sg_ide.index.roles import is_in_tool_folder
+from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index
 from sg_ide.retrieval.build_files import EntryPoint, declared_entry_points, test_commands
 from sg_ide.retrieval.overview import areas_of
@@ -31,9 +33,9 @@ class Orientation(NamedTuple):
 
 
 def orient(index: Index) -> Orientation:
-    paths: dict[str, list[str]] = {role: [] for role in ("source", "test", "example", "doc", "config")}
+    paths: dict[str, list[str]] = {role: [] for role in SHELF_OF_ROLE}
     for path, role in index.db.execute("SELECT path, role FROM files ORDER BY path"):
-        if not path.startswith(".sg/"):
+        if not is_in_tool_folder(path):
             paths[role].append(path)
     doc_folders = sorted({posixpath.dirname(path) for path in paths["doc"]})
     return Orientation(

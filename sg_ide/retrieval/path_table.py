@@ -35,12 +35,15 @@ class PathTable:
             text = f"{text} {text.encode('ascii', 'replace').decode()}"
         words = (word.strip("@").rstrip(".") for word in dict.fromkeys(text.translate(_PUNCTUATION).split()))
         scores: PathScores = {}
-        for word in [word for word in words if "." in word and word[-1].isalnum()][:MAX_WORDS]:
+        wanted = [word for word in words if ("." in word or "/" in word) and word[-1].isalnum()]
+        for word in sorted(wanted, key=lambda word: "." not in word)[:MAX_WORDS]:
             parts = [part for part in word.split("/") if part.strip(".")]
             fits = {path: _fit(path, parts) for path in self._holding(self._paths, f"/{parts[-1]}\n")}
             best = max(fits.values(), default=0)
             sureness = 1.0 if best >= len(parts) or best % 1 else OTHER_FOLDER
-            self._share(scores, [path for path in fits if fits[path] == best], sureness, MAX_NAMESAKES)
+            # A word such as "build/deploy" means a script only if its folder is right too.
+            if "." in word or best >= 2:
+                self._share(scores, [path for path in fits if fits[path] == best], sureness, MAX_NAMESAKES)
         return scores
 
     def named_by_symbol(self, text: str) -> PathScores:
@@ -51,18 +54,19 @@ class PathTable:
         names = list(dict.fromkeys(quoted or bare for quoted, bare in re.findall(_NAME, words, re.ASCII)))
         wanted = [[name, "" if name.isalpha() and name.islower() else whole_term(name)] for name in names]
         rows = self._index.db.execute(
-            """SELECT j.key, f.path FROM json_each(?1) j
+            """SELECT j.key, f.path, f.role FROM json_each(?1) j
                    CROSS JOIN symbols s ON s.name = json_extract(j.value, '$[0]') COLLATE NOCASE
                    CROSS JOIN files f ON f.id = s.file_id WHERE s.name = json_extract(j.value, '$[0]')
-               UNION SELECT j.key, f.path FROM json_each(?1) j
+               UNION SELECT j.key, f.path, f.role FROM json_each(?1) j
                    CROSS JOIN files f ON f.stem = json_extract(j.value, '$[1]') AND f.stem != ''""",
             (json.dumps(wanted[-MAX_WORDS:]),),
         )
         holders: dict[int, list[str]] = {}
-        for name, path in rows:
-            holders.setdefault(name, []).append(path)
+        generated: dict[int, list[str]] = {}
+        for name, path, role in rows:
+            (generated if role == "generated" else holders).setdefault(name, []).append(path)
         scores: PathScores = {}
-        for paths in holders.values():
+        for paths in (generated | holders).values():
             self._share(scores, paths, 1.0, MAX_DEFINITIONS)
         return scores
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from sg_ide.index.parsing.languages import language_of
+from sg_ide.index.file_types import has_known_type
 from sg_ide.index.terms import STOP_WORDS, terms_of
 from sg_ide.records import NamedTuple
 
@@ -120,6 +120,10 @@ def _read_chunk(
     words = _NAME.findall(chunk)
     if "://" in chunk or not words:
         return
+    parts = tuple(part for part in chunk.strip("`@").rstrip("`.:").split("/") if part.strip("."))
+    if in_headline and parts and (len(parts) > 1 or "." in parts[0]):
+        # It may be a script, or a file of a type that we do not know.
+        paths[PathMention(parts, False, True)] = None
     is_chain = len(words) > 1 and "-" not in chunk
     if is_chain:
         paths[PathMention(tuple(words), True, in_headline)] = None
@@ -158,7 +162,7 @@ def _file_mention(match: re.Match[str], in_headline: bool) -> PathMention | None
         return None
     *folders, last = chunk.replace("\\", "/").split("/")
     name = last.lstrip("`@").partition(":")[0].partition("#")[0].rstrip("`.(")
-    if "." not in name.lstrip(".") or language_of(name) is None:
+    if "." not in name.lstrip(".") or not has_known_type(name):
         return None
     if not folders and chunk.endswith("(") and not match.string[match.end() : match.end() + 1].isdigit():
         return None  # A call such as `response.json()`.

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sg_ide.retrieval.pasted.places import Place
 
 MAX_WORDS_IN_REASON = 4
+MAX_GENERATED_HITS = 3
 # For a pasted failure: each place's score against the one before, and the best match's against the first.
 NEXT_PLACE = 0.85
 BEST_MATCH = 0.65
@@ -86,10 +87,11 @@ def _search_words(
     confidence = 0.0
     for shelf in shelves:
         interest = interest_in(index, shelf, parsed) if len(shelves) > 1 else 1.0
-        if interest == UNASKED and len(hits) >= limit and confidence >= NO_MATCH:
+        is_beside_others = shelf == "generated" and len(shelves) > 1
+        if interest == UNASKED and (len(hits) >= limit or is_beside_others) and confidence >= NO_MATCH:
             continue
         evidence = Evidence(index, shelf, parsed, roles, focus)
-        ranked = rank_shelf(evidence, weights, limit)
+        ranked = rank_shelf(evidence, weights, MAX_GENERATED_HITS if is_beside_others else limit)
         sureness = confidence_of(evidence) if ranked else 0.0
         # Where the source has no answer and this shelf has one, it need not have been asked for.
         is_only_answer = confidence < NO_MATCH and sureness >= WEAK_MATCH

@@ -7,13 +7,14 @@ import re
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.index.file_types import noted
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import heading, part_of
 from sg_ide.spelling import folded, real_path
 
 MAX_LISTED_CANDIDATES = 12
 MAX_TARGET_CHARACTERS = 2_000
-_ROLE_ORDER = ("source", "test", "example", "config", "doc")
+_ROLE_ORDER = ("source", "generated", "test", "example", "config", "doc")
 
 
 class Target(NamedTuple):
@@ -62,11 +63,12 @@ def one_symbol(index: Index, text: str) -> Symbol:
 
 
 def preferred(symbols: list[Symbol]) -> list[Symbol]:
-    return [symbol for symbol in symbols if symbol.role == "source"] or symbols
+    by_role = ([symbol for symbol in symbols if symbol.role == role] for role in ("source", "generated"))
+    return next(filter(None, by_role), symbols)
 
 
 def candidate_lines(symbols: list[Symbol]) -> str:
-    lines = [f"  {symbol.target}" for symbol in symbols[:MAX_LISTED_CANDIDATES]]
+    lines = [noted(f"  {symbol.target}", symbol.caveats) for symbol in symbols[:MAX_LISTED_CANDIDATES]]
     if len(symbols) > len(lines):
         lines.append(f"  ({part_of(len(lines), len(symbols))})")
     return "\n".join(lines)

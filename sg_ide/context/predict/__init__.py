@@ -62,6 +62,7 @@ def candidates(now: Situation) -> dict[str, Signs]:
             "size": math.log(10 + min(lines, 2_000)) / 7,
         }
         for path, role, lines in now.index.roles_and_lengths(paths - now.recall.open_files.keys())
+        if role != "generated" or path in now.by_path or path in now.by_symbol
     }
     for name, scores in values.items():
         for path in scores.keys() & files.keys():

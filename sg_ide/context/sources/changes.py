@@ -12,6 +12,7 @@ from sg_ide.context.fit import interleaved
 from sg_ide.context.pieces import Piece
 from sg_ide.context.sources.code import body_piece, line_piece
 from sg_ide.context.task import Task
+from sg_ide.index.file_types import noted
 from sg_ide.index.store import Symbol
 from sg_ide.plurals import counted
 from sg_ide.retrieval.git_log import Commit, partners_of, quick_history
@@ -63,7 +64,7 @@ def work_under_review(task: Task) -> Review | None:
     hits: list[Hit] = []
     listed = []
     for status, path, qualified, symbol in changed:
-        place = f"{symbol.location if symbol else path} {qualified}"
+        place = noted(f"{symbol.location} {qualified}", symbol.caveats) if symbol else f"{path} {qualified}"
         reasons = (f"{status} since {found.base}",)
         listed.append(
             Piece(

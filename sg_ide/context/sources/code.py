@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from sg_ide.context.pieces import Piece
 from sg_ide.context.task import Task
+from sg_ide.index.file_types import noted
 from sg_ide.index.source import digest_of
 from sg_ide.index.store import Index, Symbol
 from sg_ide.masking import MASK
@@ -62,11 +63,11 @@ def body_piece(index: Index, piece: Piece, terms: Collection[str], room: int) ->
     whole = "\n".join(lines)
     notes = [note for mark, note in _DIFFERENCES.items() if mark in whole]
     body = piece._replace(
-        line=_noted(piece.label, notes), key=symbol.target, code=whole, language=symbol.language
+        line=noted(piece.label, notes), key=symbol.target, code=whole, language=symbol.language
     )
     if whole and body.size <= room:
         return body
-    body = body._replace(line=_noted(piece.label, [*notes, "lines are left out at each …"]), code="")
+    body = body._replace(line=noted(piece.label, [*notes, "lines are left out at each …"]), code="")
     code = excerpt(index, symbol, terms, room - body.size)
     # Other lines of the same symbol are another thing to send.
     return body._replace(code=code, version=f"{symbol.digest} {digest_of(code)}") if code else None
@@ -92,12 +93,9 @@ def signature_line(symbol: Symbol) -> str:
     owner = symbol.qualified.removesuffix(symbol.name).rstrip(".")
     if symbol.kind != "section" and owner not in signature:
         signature = f"{signature} [{single_line(owner, SIGNATURE_CHARS)}]"
-    return f"{single_line(symbol.location, LABEL_CHARS)} {signature}"
-
-
-def _noted(label: str, notes: list[str]) -> str:
-    return f"{label} ({'; '.join(notes)})" if notes else label
+    return noted(f"{single_line(symbol.location, LABEL_CHARS)} {signature}", symbol.caveats)
 
 
 def _label(symbol: Symbol) -> str:
-    return single_line(f"{symbol.location} {'' if symbol.kind == 'block' else symbol.qualified}", LABEL_CHARS)
+    name = "" if symbol.kind == "block" else symbol.qualified
+    return noted(single_line(f"{symbol.location} {name}", LABEL_CHARS), symbol.caveats)

@@ -7,6 +7,7 @@ from sg_ide.context.fit import interleaved
 from sg_ide.context.pieces import Piece
 from sg_ide.context.sources.code import body_piece, line_piece
 from sg_ide.context.task import Task
+from sg_ide.index.file_types import noted
 from sg_ide.index.linking.tables import INHERIT, UNIQUE
 from sg_ide.index.store import Symbol
 from sg_ide.index.terms import terms_of, words_of
@@ -32,7 +33,8 @@ def callers(task: Task, _room: int) -> Iterator[Piece]:
         if lines and caller not in task.targets:
             site = single_line("".join(lines[link.line - 1 : link.line]), SITE_CHARS)
             about = "" if target.name in site else f" → {target.qualified}"
-            line = f"{caller.path}:{link.line} {caller.qualified}{about}{_if_guess(link)}: {site}"
+            place = noted(f"{caller.path}:{link.line} {caller.qualified}", caller.caveats)
+            line = f"{place}{about}{_if_guess(link)}: {site}"
             yield line_piece("callers", caller, (f"uses {target.qualified}",))._replace(line=line)
 
 
@@ -44,7 +46,7 @@ def users(task: Task, _room: int) -> Iterator[Piece]:
         return
     places = graph.lines_using(task.index, subject)
     for path, number, text in places[:MAX_USERS]:
-        line = f"{path}:{number} {single_line(text, SITE_CHARS)}"
+        line = f"{noted(f'{path}:{number}', task.index.caveats_of(path))} {single_line(text, SITE_CHARS)}"
         yield Piece("users", line, (f"has the name {subject.name}",), path, line)
     if len(places) > MAX_USERS or not places:
         line = f"{len(places[:MAX_USERS])} of {len(places)} lines that have the name {subject.name}"

@@ -153,7 +153,7 @@ def _restored(
     lost: dict[tuple[str, str], str] = {}
     for path, parsed in old_files.items():
         if (row := row_of(path)).family:
-            old = outline_of(path, parsed, full_names(parsed.definitions, row.name))
+            old = outline_of(path, row.name, parsed, full_names(parsed.definitions, row.name))
             for name in catalog.restore(old):
                 lost[path, name] = f"{path}::{parsed.definitions[old.members[name].positions[0]].qualified}"
     return catalog, lost

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sg_ide.index.facts import SymbolKind
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import dotted, folder_of
-from sg_ide.index.parsing.languages import LanguageRow
+from sg_ide.index.parsing.languages import LanguageRow, language_of
 from sg_ide.index.roles import Role
 
 # What can be found without knowing its file.
@@ -93,6 +93,8 @@ def _answers(outline: Outline | None) -> dict[str, object]:
 def _endings(outline: Outline) -> set[str]:
     """The last one and two parts of the path by which it is imported."""
     if not outline.row.family or outline.row.modules not in ("dotted", "path", "include", "python"):
+        return set()
+    if outline.row.modules != "include" and not language_of(outline.path):
         return set()
     path = module_path(outline.row, outline.path)
     return {ending_of(path), path.rpartition("/")[2]}

@@ -37,7 +37,7 @@ class Linker:
         if not LANGUAGES[file.language].family and manifest is None:
             return
         names = full_names(file.parsed.definitions, file.language)
-        self._replace_outline(file_id, outline_of(file.path, file.parsed, names, manifest))
+        self._replace_outline(file_id, outline_of(file.path, file.language, file.parsed, names, manifest))
         groups = pack_groups(file.parsed, names, file.language)
         self._db.execute("INSERT OR REPLACE INTO reference_groups VALUES (?, ?)", (file_id, groups))
         self._added.add(file_id)

@@ -9,7 +9,7 @@ from sg_ide.index.facts import NO_OWNER, TYPE_KINDS, Definition, Import, ParsedF
 from sg_ide.index.linking.paths import dotted, folder_of
 from sg_ide.index.linking.project_files import Manifest
 from sg_ide.index.linking.tables import INHERIT
-from sg_ide.index.parsing.languages import LANGUAGES, NAMESAKE_CONSTRUCTOR, LanguageRow, row_of
+from sg_ide.index.parsing.languages import LANGUAGES, NAMESAKE_CONSTRUCTOR, LanguageRow, language_of
 from sg_ide.index.roles import Role, role_of
 
 MAX_OVERLOADS = 32
@@ -69,9 +69,13 @@ class Outline(NamedTuple):
         )
 
 
-def outline_of(path: str, parsed: ParsedFile, names: list[str], manifest: Manifest | None = None) -> Outline:
+def outline_of(
+    path: str, language: str, parsed: ParsedFile, names: list[str], manifest: Manifest | None = None
+) -> Outline:
     """`names` are the `full_names` of the definitions."""
-    row = row_of(path)
+    row, role = LANGUAGES[language], role_of(path, language)
+    # Nothing imports a script or a notebook, so other files' names are not guessed to mean theirs.
+    role = "example" if role == "source" and not language_of(path) else role
     bases: dict[str, list[str]] = {}
     for reference in parsed.references:
         if reference.kind == INHERIT and reference.owner != NO_OWNER:
@@ -87,7 +91,7 @@ def outline_of(path: str, parsed: ParsedFile, names: list[str], manifest: Manife
     if row.namespace != "file":
         _drop_bare_namespaces(members, bases)
     return Outline(
-        *(path, row.name, role_of(path, row.name), as_dotted(parsed.package), parsed.default_export),
+        *(path, row.name, role, as_dotted(parsed.package), parsed.default_export),
         *(members, bases, bindings, [[each.module, each.name] for each in imports], manifest),
     )
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from sg_ide.index.file_types import for_parser
 from sg_ide.index.linking.catalog import Entity
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.meaning import shapes
@@ -22,7 +23,7 @@ class SourceTree:
         self.outline = outline
         self.path, self.row = outline.path, outline.row
         self._index = index
-        self._language, self.source = code_of(self.path, "\n".join(lines) + "\n")
+        self._language, self.source = code_of(*for_parser(self.path, "\n".join(lines) + "\n"))
         self._declarations: dict[tuple[str, int, int], list[tuple[Node, Node | None]]] = {}
 
     @cached_property
