@@ -41,6 +41,12 @@ class TrackedData(TypedDict):
     left_out: list[LeftOutData]
 
 
+class GraphData(TypedDict):
+    path: str
+    edges: int
+    matched: int
+
+
 class StatusData(TypedDict):
     root: str
     state: Literal["missing", "unreadable", "stale", "current"]
@@ -51,6 +57,7 @@ class StatusData(TypedDict):
     skipped: list[SkippedData]
     problems: list[ProblemData]
     tracked: TrackedData | None
+    graphs: list[GraphData]
 
 
 def index_report(result: RefreshReport) -> Report[IndexData]:
@@ -64,6 +71,7 @@ def index_report(result: RefreshReport) -> Report[IndexData]:
 def status_report(root: str, limit: int | None) -> Report[StatusData]:
     status = index_status(root)
     data = {"root": root, **status._asdict(), "skipped": [skipped._asdict() for skipped in status.skipped]}
+    data["graphs"] = [graph._asdict() for graph in status.graphs]
     data["problems"] = [{"cause": problem.cause, "fix": problem.fix} for problem in status.problems]
     data["tracked"] = status.tracked and _tracked_data(status.tracked)
     lines = [root, *_status_lines(status, limit), *(f"Problem: {problem}" for problem in status.problems)]
@@ -78,6 +86,8 @@ def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
     ]
     if status.languages:
         lines.append(", ".join(f"{name} {count:,}" for name, count in status.languages.items()))
+    for path, edges, matched in status.graphs:
+        lines.append(f"Graph {path}: {matched:,} of {counted(edges, 'edge')} matched our symbols.")
     lines += _listing("Changed since; the next prompt or search takes them in", status.stale, limit)
     by_reason: dict[str, list[str]] = {}
     for path, reason in status.skipped:
