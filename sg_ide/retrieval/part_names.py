@@ -15,7 +15,10 @@ MAX_FOUND = 200
 _FILLERS = (
     "com org io net github golang js go py python node java php ruby rs api core sdk client types plugin"
 )
-_CREATES = r"(?i)create(?!\w* ?(?:unique[ _])?(?:index|policy))|^model |Table\("
+_MODEL_FILE = r"(?i)model|entit"
+_CREATES = (
+    r"(?i)\bcreate_?(?:table|model)?\b(?! +(?:unique[ _])?(?:index|policy))|^model |(?:pg|sql|sqlite)Table\("
+)
 
 
 def parts_named(index: Index, kind: "PartKind", name: str) -> list[Symbol]:
@@ -38,6 +41,19 @@ def parts_named(index: Index, kind: "PartKind", name: str) -> list[Symbol]:
     parts.sort(key=lambda part: part.path, reverse=kind == "table")
     parts.sort(key=lambda part: (part.role in ("test", "example"), -fits[part.id], _lateness(part)))
     return [*(_template_files(index, name) if kind == "template" else ()), *parts]
+
+
+def model_of(index: Index, table: str) -> Symbol | None:
+    """The one class in a file of models that has the table's name, which is where a change to it starts."""
+    name = table.replace("_", "")
+    spellings = {name, name.removesuffix("s"), name.removesuffix("es"), re.sub("ies$", "y", name)}
+    models = [
+        each
+        for spelling in spellings
+        for each in index.symbols_named(spelling.capitalize())
+        if each.kind in ("class", "struct") and each.role == "source" and re.search(_MODEL_FILE, each.path)
+    ]
+    return models[0] if len(models) == 1 else None
 
 
 def _lateness(part: Symbol) -> tuple[int, ...]:

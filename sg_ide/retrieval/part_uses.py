@@ -68,7 +68,9 @@ class _Importer(NamedTuple):
 def import_lines(index: Index, packages: Sequence[Symbol], limit: int | None = None) -> Imports:
     distinct = {(each.qualified, _family(each.path)): each for each in packages}
     files = {file.path: file for package in distinct.values() for file in _importers(index, package)}
-    ordered = sorted(files.values(), key=lambda file: (file.role != "source", file.path))
+    ordered = sorted(
+        files.values(), key=lambda file: (file.role != "source", file.path.count("/"), file.path)
+    )
     return Imports([line for file in ordered[:limit] if (line := _import_line(index, file))], len(files))
 
 

@@ -73,10 +73,8 @@ def with_named_parts(
         found = [part for part in _parts_of(index, mention) if part.role in roles]
         if found:
             taken.update([mention.name, *mention.name.split("_")])
-            hits = [
-                Hit(part, 1.0, (f"the {mention.kind} is named",), is_sure)
-                for part in _best(index, found, text)
-            ]
+            best = _with_model(index, mention, _best(index, found, text), roles)
+            hits = [Hit(part, 1.0, (f"the {mention.kind} is named",), is_sure) for part in best]
             (sure if is_sure else doubtful).extend(hits)
     if not sure and not doubtful:
         return results
@@ -164,6 +162,15 @@ def _best(index: Index, parts: list[Symbol], text: str) -> list[Symbol]:
     # Whatever is asked about a table, its definition comes first.
     pinned = parts[:1] if parts[0].kind == "table" else []
     return [*pinned, *sorted(parts[len(pinned) : MAX_COMPARED], key=lambda part: -words_in(part))][:MAX_PARTS]
+
+
+def _with_model(index: Index, mention: Mention, parts: list[Symbol], roles: Collection[str]) -> list[Symbol]:
+    """A table's model class goes before its migrations, unless those are asked for."""
+    from sg_ide.retrieval.part_names import model_of
+
+    is_wanted = mention.kind == "table" and "source" in roles and not mention.cue.startswith("migration")
+    model = model_of(index, mention.name) if is_wanted else None
+    return [model, *parts] if model else parts
 
 
 def _importers(index: Index, hits: list[Hit], roles: Collection[str]) -> list[Hit]:

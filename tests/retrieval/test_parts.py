@@ -21,9 +21,10 @@ APP = {
     "import './react'\nexport function InvoicesTable() {}\n",
     "db/migrations/001_start.sql": "CREATE TABLE orders (\n  id int\n);\nCREATE TABLE order_items (id int);\n"
     "CREATE TABLE invoices (id int);\n",
-    "db/migrations/002_note.sql": "ALTER TABLE orders ADD note text;\n",
+    "db/migrations/002_note.sql": "ALTER TABLE orders ADD created_at text;\n",
     "shop/migrations/0001_start.py": "class Migration:\n    operations = [\n"
     "        migrations.CreateModel(name='Coupon'),\n    ]\n",
+    "shop/models.py": "class Coupon: ...\n",
     "compose.yml": "services:\n  cache:\n    image: redis\n  worker:\n    depends_on: [cache]\n",
     ".gitlab-ci.yml": "lint:\n  script: ruff\nbuild:\n  script: make\n",
     "requirements.txt": "stripe==1\nPyYAML\n",
@@ -57,6 +58,7 @@ def test_what_a_prompt_names_leads(index):
             "db/migrations/002_note.sql:1-1",
         ],
         "what is in the order items table?": ["db/migrations/001_start.sql:4-4"],
+        "add a code to the coupons table": ["shop/models.py:1-1", "shop/migrations/0001_start.py:3-3"],
         "the migration for coupons": ["shop/migrations/0001_start.py:3-3"],
         "give the cache service a volume in docker": ["compose.yml:2-3"],
         "the lint job fails": [".gitlab-ci.yml:1-2"],

@@ -20,4 +20,4 @@ def importers(task: Task, _room: int) -> Iterator[Piece]:
         yield Piece("users", count, ("says how many there are",), key=count)
     for each in lines:
         line = f"{each.path}:{each.start_line} {single_line(each.signature, LINE_CHARS)}"
-        yield Piece("users", line, ("imports the package",), each.path, line)
+        yield Piece("users", line, ("imports the package",), each.path, line, symbol=each)
