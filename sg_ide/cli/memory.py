@@ -1,6 +1,7 @@
 """`constraint`, `decision` and `log`."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -77,27 +78,23 @@ def define_log(parser: argparse.ArgumentParser) -> None:
 
 
 def _add(args: argparse.Namespace) -> AnyReport:
-    added = constraints.add_constraint(
-        nearest_root(args.path), text_or_stdin(args.text), args.glob, _check_of(args)
-    )
-    return _change_report(args, "Added", *added)
+    root, text, check = nearest_root(args.path), text_or_stdin(args.text), _check_of(args)
+    return _change(args, "Added", lambda: constraints.add_constraint(root, text, args.glob, check))
 
 
 def _propose(args: argparse.Namespace) -> AnyReport:
-    text, check = text_or_stdin(args.text), _check_of(args)
-    return _change_report(
-        args,
-        "Proposed",
-        *constraints.propose_constraint(nearest_root(args.path), text, args.glob, check=check),
+    root, text, check = nearest_root(args.path), text_or_stdin(args.text), _check_of(args)
+    return _change(
+        args, "Proposed", lambda: constraints.propose_constraint(root, text, args.glob, check=check)
     )
 
 
 def _confirm(args: argparse.Namespace) -> AnyReport:
-    return _change_report(args, "Confirmed", *constraints.confirm_constraint(*_named(args)))
+    return _change(args, "Confirmed", lambda: constraints.confirm_constraint(*_named(args)))
 
 
 def _remove(args: argparse.Namespace) -> AnyReport:
-    return _change_report(args, "Removed", constraints.remove_constraint(*_named(args)), True)
+    return _change(args, "Removed", lambda: (constraints.remove_constraint(*_named(args)), True))
 
 
 def _check_of(args: argparse.Namespace) -> Check | None:
@@ -110,14 +107,15 @@ def _check_of(args: argparse.Namespace) -> Check | None:
     return check
 
 
-def _change_report(args: argparse.Namespace, verb: str, rule: Constraint, changed: bool) -> AnyReport:
-    needs_wire = False
-    if rule.confirmed:
-        from sg_ide.wiring.guard_drift import checks_need_wire, is_in_a_block
+def _change(args: argparse.Namespace, verb: str, act: Callable[[], tuple[Constraint, bool]]) -> AnyReport:
+    from sg_ide.wiring.block_refresh import blocks_kept_current
+    from sg_ide.wiring.guard_drift import checks_need_wire
 
-        root = Path(root_of(args))
-        needs_wire = (changed and is_in_a_block(root)) or (bool(rule.check) and checks_need_wire(root))
-    return reports.constraint_change_report(verb, rule, changed, needs_wire)
+    root = Path(root_of(args))
+    with blocks_kept_current(root) as blocks:
+        rule, changed = act()
+    needs_wire = rule.confirmed and (blocks.is_behind or (bool(rule.check) and checks_need_wire(root)))
+    return reports.constraint_change_report(verb, rule, changed, blocks.updated, needs_wire)
 
 
 def _named(args: argparse.Namespace) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """The answers to `constraint`, `decision` and `log`."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypedDict, cast
 
@@ -47,6 +48,8 @@ class ConstraintsData(TypedDict):
 class ConstraintChangeData(TypedDict):
     constraint: ConstraintData
     changed: bool
+    updated: list[str]
+    """The files whose rules block was brought up to date."""
     needs_wire: bool
     """Whether the editors' files lack what the constraints now need, or hold what they no longer do."""
 
@@ -122,15 +125,23 @@ def constraints_report(root: str) -> Report[ConstraintsData]:
 
 
 def constraint_change_report(
-    verb: str, rule: Constraint, changed: bool, needs_wire: bool = False
+    verb: str, rule: Constraint, changed: bool, updated: Sequence[str] = (), needs_wire: bool = False
 ) -> Report[ConstraintChangeData]:
     unchanged = "Already confirmed:" if verb == "Confirmed" else "Already there:"
     text = f"{verb if changed else unchanged} {rule.id}  {rule.scoped_text}"
     if not rule.confirmed and verb != "Removed":
         text += f"\nIt binds nobody until you run: sg-ide constraint confirm {rule.id}"
+    if updated:
+        text += f"\nUpdated the rules block in {', '.join(updated)}, for editors with no prompt hook."
     if needs_wire:
         text += "\nRun `sg-ide wire` for this to hold in the editors, and commit what it changes."
-    return Report({"constraint": constraint_data(rule), "changed": changed, "needs_wire": needs_wire}, text)
+    data: ConstraintChangeData = {
+        "constraint": constraint_data(rule),
+        "changed": changed,
+        "updated": list(updated),
+        "needs_wire": needs_wire,
+    }
+    return Report(data, text)
 
 
 def aggregate_report(root: str) -> Report[AggregateData]:

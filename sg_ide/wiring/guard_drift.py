@@ -1,4 +1,4 @@
-"""Whether the editors' files are behind the constraints."""
+"""Whether the editors' files are behind the constraints' checks."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +8,6 @@ from sg_ide.editors.machine import Machine
 from sg_ide.errors import SgError
 from sg_ide.wiring.plan import Change, WiringRequest
 from sg_ide.wiring.planner import plan_wire, wired_editors
-
-
-def is_in_a_block(root: Path) -> bool:
-    """Whether an editor with no prompt hook is wired, which has the constraints in its rules block."""
-    try:
-        wiring = wired_editors(WiringRequest(root, Machine.current()))
-    except SgError:
-        return False
-    return any(not editor.has_prompt_hook for editors in wiring.values() for editor in editors)
 
 
 def checks_need_wire(root: Path) -> bool:

@@ -7,6 +7,7 @@ import tomllib
 import pytest
 import yaml
 
+from sg_ide.editors.registry import EDITORS
 from tests.wiring.standard import FILES, RULE, RULE_TEXT, SKILL, SUBAGENT, holding, policy
 from tests.wiring.support import clone, snapshot
 
@@ -119,12 +120,32 @@ def test_only_an_editor_with_no_hook_gets_constraints_and_pointers_in_its_file(r
     cli.wire("codex", "gemini", "zed")
     assert holding(repo, "- No floats (paths: shop/**)") == holding(repo, "`.sg/rules/sql.md`") != []
     assert holding(repo, "No tabs") == holding(repo, RULE_TEXT) == []
-    assert repo.json("constraint", "add", "No doubles")["needs_wire"]
-    cli.check(code=1)
     cli.unwire("zed")
     assert holding(repo, "- No ") == []
     assert holding(repo, "`.sg/constraints.md`") == ["AGENTS.md", "GEMINI.md"]
     cli.check()
+
+
+@pytest.mark.parametrize("editor", [editor.name for editor in EDITORS if not editor.has_prompt_hook])
+def test_a_command_that_changes_a_constraint_keeps_the_block_current(repo, cli, editor):
+    before = snapshot(repo.write({"AGENTS.md": "# Ours\r\n"}).path)
+    cli.wire("codex", editor)
+    assert repo.json("constraint", "propose", "No doubles")["updated"] == []
+    for action, count in (("confirm", 1), ("remove", 0), ("add", 1)):
+        done = repo.json("constraint", action, "No doubles")
+        assert len(holding(repo, "- No doubles")) == count
+        assert done["updated"] and not done["needs_wire"]
+        cli.check()
+    cli.unwire()
+    assert snapshot(repo.path) == before
+
+
+def test_a_block_that_differed_already_is_left_to_wire(repo, cli):
+    cli.wire("zed")
+    repo.write({".sg/constraints.md": "- No floats\n"})
+    done = repo.json("constraint", "add", "No doubles")
+    assert (done["updated"], done["needs_wire"], holding(repo, "- No ")) == ([], True, [])
+    cli.check(code=1)
 
 
 def test_a_subagent_keeps_its_text_and_its_limits_in_each_form(repo, cli):
