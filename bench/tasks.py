@@ -11,7 +11,7 @@ from sg_ide.evaluation.metrics import LocalizationTask
 from sg_ide.index.current import current_index
 from sg_ide.index.store import Index
 
-ISSUES, FIRST_LINES, ONE_LINERS = SETS = ("issues", "first lines", "one-liners")
+ISSUES, FIRST_LINES, ONE_LINERS, COMMITS = SETS = ("issues", "first lines", "one-liners", "commits")
 
 
 class Case(NamedTuple):
@@ -34,7 +34,8 @@ def read_cases(paths: list[Path]) -> list[Case]:
         has_bodies = any("\n" in row["query"].strip() for row in rows)
         for row in rows:
             task = LocalizationTask(row["query"], row["files"], row.get("symbols", ()))
-            cases.append(Case(ISSUES if has_bodies else ONE_LINERS, row["package"], row["version"], task))
+            its_set = row.get("set", ISSUES if has_bodies else ONE_LINERS)
+            cases.append(Case(its_set, row["package"], row["version"], task))
             if has_bodies:
                 first_line = task._replace(query=task.query.strip().partition("\n")[0])
                 cases.append(Case(FIRST_LINES, row["package"], row["version"], first_line))

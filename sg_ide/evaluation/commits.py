@@ -7,11 +7,15 @@ from sg_ide.errors import SgError
 from sg_ide.evaluation.metrics import RESULTS_READ, LocalizationTask, mark, shares
 from sg_ide.git import ask_git
 from sg_ide.index.store import Index
+from sg_ide.retrieval.file_signals import changed_for_such_words, changed_lately
 from sg_ide.retrieval.inventory import all_files
 from sg_ide.retrieval.search import search
+from sg_ide.retrieval.weights import WEIGHTS
 
 MAX_COMMITS_READ = 5_000
 MIN_SUBJECT_WORDS = 3
+# The history holds each task's own commit, which would give the answer away.
+WITHOUT_HISTORY = WEIGHTS | {signal.__name__: 0.0 for signal in (changed_lately, changed_for_such_words)}
 
 
 Shares = TypedDict("Shares", {"file@1": float, "file@5": float})
@@ -36,7 +40,7 @@ def compare_on_commits(index: Index, limit: int, progress: Callable[[int, int], 
     baseline = Baseline(index, whole_files=True)
     ours, theirs = [], []
     for done, task in enumerate(tasks, start=1):
-        hits = search(index, task.query, RESULTS_READ).hits
+        hits = search(index, task.query, RESULTS_READ, weights=WITHOUT_HISTORY).hits
         ours.append(mark(task, [(hit.symbol.path, hit.symbol.qualified) for hit in hits]))
         theirs.append(mark(task, baseline.rank(task.query)))
         progress(done, len(tasks))

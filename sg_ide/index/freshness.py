@@ -9,7 +9,7 @@ from sg_ide.deadline import finishes_by
 from sg_ide.errors import SgError
 from sg_ide.index.background import refresh_in_background
 from sg_ide.index.early_scan import is_scanning, scan_result
-from sg_ide.index.git_facts import has_head_moved, stored_git_facts
+from sg_ide.index.git_facts import has_head_moved
 from sg_ide.index.problems import (
     is_being_refreshed,
     is_unfinished,
@@ -95,7 +95,7 @@ def catch_up_with_git(root: str) -> None:
     if index := open_index(root):
         # The next prompt finds the damage too, and reports it.
         with index, contextlib.suppress(sqlite3.DatabaseError):
-            if has_head_moved(stored_git_facts(index.db)):
+            if has_head_moved(index.git_facts):
                 _start_detached(root)
 
 

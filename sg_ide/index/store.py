@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from sg_ide.index import schema
 from sg_ide.index.deny.rules import DenyRules
+from sg_ide.index.git_facts import GitFacts, stored_git_facts
 from sg_ide.index.parsing.languages import LANGUAGES, QUERY_FOLDER, row_of
 from sg_ide.index.problems import is_damage, note_index_failure, note_misread
 from sg_ide.index.seal import sealed_id
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 BUSY_SECONDS = 0.5
 
 # These stand for their folder, as `models/__init__.py` stands for `models`.
-_FOLDER_FILES = {"__init__", "index", "mod", "lib", "main"}
+FOLDER_FILES = {"__init__", "index", "mod", "lib", "main"}
 
 _SELECT_SYMBOLS = """
     SELECT s.id, f.path, s.name, s.qualified, s.kind, s.start_line, s.end_line, s.signature, s.doc, s.digest,
@@ -99,6 +100,16 @@ class Index:
     def deny_rules(self) -> DenyRules:
         """For a path that does not come from the index, such as one in a note or in git's history."""
         return DenyRules(self.root, self.stored("deny"))
+
+    @cached_property
+    def git_facts(self) -> GitFacts:
+        return stored_git_facts(self.db)
+
+    @property
+    def commits(self) -> list[tuple[str, list[str]]]:
+        """The terms of each recent subject with its paths, newest first."""
+        commits: list[tuple[str, list[str]]] = self.git_facts.get("commits", [])
+        return commits
 
     def paths(self) -> list[str]:
         return [path for (path,) in self.db.execute("SELECT path FROM files ORDER BY path")]
@@ -239,5 +250,5 @@ def stem_of(path: str) -> str:
     """The term by which people name a file: `handleRequest.js` is `handle request` or `handle_request`."""
     *folders, name = path.split("/")
     stem = name.lstrip(".").partition(".")[0]
-    is_folder_file = stem in _FOLDER_FILES or (stem and stem == row_of(path).folder_file)
+    is_folder_file = stem in FOLDER_FILES or (stem and stem == row_of(path).folder_file)
     return whole_term(folders[-1] if is_folder_file and folders and folders[-1] != "src" else stem)

@@ -45,6 +45,15 @@ def terms_of(text: str) -> list[str]:
     return term_text(text).split()
 
 
+def parts_of(name: str) -> set[str]:
+    """The terms of a name's words, without the one for the whole: `retry` and `queu` for `retryQueue`."""
+    return {term for word in words_of(name) for term in _word_terms(word).split()[_is_compound(word) :]}
+
+
+def _is_compound(word: str) -> bool:
+    return len(_PART.findall(word) if word.isascii() else word.split("_")) > 1
+
+
 def whole_term(word: str) -> str:
     """One term for all spellings of a name: `bulk_create`, `bulkCreate` and `BulkCreate`."""
     return stem(word.replace("_", "").replace("-", "").lower())

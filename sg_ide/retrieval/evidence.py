@@ -7,8 +7,8 @@ from functools import cached_property
 
 from sg_ide.index.facts import TYPE_KINDS
 from sg_ide.index.schema import SHELF_OF_ROLE, file_id_of, symbol_id
-from sg_ide.index.store import Index, Symbol
-from sg_ide.index.terms import is_unspaced, terms_of, whole_term, words_of
+from sg_ide.index.store import FOLDER_FILES, Index, Symbol
+from sg_ide.index.terms import is_unspaced, parts_of, terms_of, whole_term, words_of
 from sg_ide.records import NamedTuple
 from sg_ide.retrieval.lexical import Lexicon, SymbolMatches
 from sg_ide.retrieval.mentions import (
@@ -20,7 +20,7 @@ from sg_ide.retrieval.mentions import (
     symbol_of_frame,
 )
 from sg_ide.retrieval.neighbours import called_by, imported_by
-from sg_ide.retrieval.query import AS_CODE, CAPITALIZED, Query
+from sg_ide.retrieval.query import AS_CODE, CAPITALIZED, Query, scope_of
 from sg_ide.retrieval.scores import Scores, best_keys, best_per_file, relative, strongest
 
 CANDIDATE_FILES = 40
@@ -38,6 +38,8 @@ QUOTE_TERMS = 5
 # Where terms are pairs of characters, five of them are no more than a polite ending.
 QUOTE_PAIRS = 12
 MAX_QUOTE_SOURCES = 4
+
+_UNTELLING_NAMES = {*FOLDER_FILES, "page", "route", "layout", "src"}
 
 
 class File(NamedTuple):
@@ -187,6 +189,15 @@ class Evidence:
         }
 
     @cached_property
+    def name_terms(self) -> dict[int, set[str]]:
+        """The words by which people know each candidate: its name's or, for `cart/[id]/page.tsx`, `cart`."""
+        return {file.id: parts_of(_telling_name(file.path)) for file in self.files.values()}
+
+    @cached_property
+    def scope(self) -> set[str]:
+        return scope_of(self.query)
+
+    @cached_property
     def frames(self) -> Scores:
         """The symbols on a stack trace, the innermost highest."""
         scores: Scores = {}
@@ -238,6 +249,14 @@ class Evidence:
     def _named(self, symbols: Iterable[NamedSymbol]) -> Scores:
         rarity = self.lexicon.rarity
         return strongest((s.id, s.strength * rarity(whole_term(s.name.text)) ** 0.5) for s in symbols)
+
+
+def _telling_name(path: str) -> str:
+    *folders, name = path.split("/")
+    name = name.rpartition(".")[0] or name
+    while folders and (name.lstrip("+") in _UNTELLING_NAMES or name[0] in "[("):
+        name = folders.pop()
+    return name
 
 
 def _may_be_message(line: str) -> bool:

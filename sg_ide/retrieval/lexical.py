@@ -25,6 +25,8 @@ MAX_TERMS = 44
 MAX_OCCURRENCES = 45_000
 RARITY_POWER = 0.8
 LARGE_SHELF_ROWS = 3_000
+# Each file is read as if it also held this many terms drawn from the whole shelf.
+PRIOR_TERMS = 500
 
 SYMBOL_SATURATION, SYMBOL_LENGTH_DAMPING, SYMBOL_NAME_COUNT, SYMBOL_PATH_COUNT = 2.0, 0.6, 5.0, 3.0
 FILE_SATURATION, FILE_LENGTH_DAMPING, FILE_NAME_COUNT, FILE_PATH_COUNT = 2.5, 0.75, 3.0, 6.0
@@ -82,6 +84,18 @@ class Lexicon:
     def files_defining(self, term: str) -> set[int]:
         """Those with the term in their path or in a symbol's name."""
         return {row >> POSITION_BITS for row in self._in_names[term]}
+
+    def headline_likelihoods(self, file_ids: Collection[int]) -> Scores:
+        """The logarithm of the chance that the headline's terms were drawn from each file's text."""
+        scores = dict.fromkeys(file_ids, 0.0)
+        for term in self._headline:
+            if rows := self._in_bodies.get(term):
+                prior = PRIOR_TERMS * len(rows) / self._total_length
+                for file in scores:
+                    start = bisect_left(rows, file << POSITION_BITS)
+                    count = bisect_left(rows, (file + 1) << POSITION_BITS, start) - start
+                    scores[file] += math.log((count + prior) / (self._lengths[file] + PRIOR_TERMS))
+        return scores
 
     def match_symbols(self, file_ids: Collection[int]) -> SymbolMatches:
         lengths = self._symbol_lengths(file_ids)

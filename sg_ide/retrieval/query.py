@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 
 from sg_ide.index.parsing.languages import language_of
-from sg_ide.index.terms import STOP_WORDS, terms_of
+from sg_ide.index.terms import STOP_WORDS, parts_of, terms_of
 from sg_ide.records import NamedTuple
 
 # A pasted log is read at both ends, where the request and the error are.
 HEAD_CHARACTERS = 7_000
 TAIL_CHARACTERS = 3_000
 MAX_HEADLINE_CHARACTERS = 300
+MAX_SCOPE_CHARACTERS = 80
 MAX_NAMES = 80
 MAX_PATHS = 40
 CODE_LINE_WEIGHT = 0.4
@@ -28,6 +29,7 @@ _REQUEST_TERMS = frozenset(
 _CHUNK = re.compile(r"[\w`.:/\\#$@-]+\(?", re.ASCII)
 # Comments, addresses and headings, which come from issue forms and say nothing of the code.
 _BOILERPLATE = r"(?s:<!--.{0,1000}?-->)|https?://\S+|\n#{2,6} [^\n]{0,40}(?=\n)"
+_SCOPE = r"\W*?(?:\w+\(([^)]+)\)!?:|\[([^\]]+)\]|([\w./-]+)(?<!Error)(?<!Exception)(?<!Warning): )"
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _FRAME_TAIL = r"""(?:"?, line |:line |:|\()(\d{1,7})(?:(?:, in |:in [`'](?:[\w:]+[#.])?| in )(\w+))?"""
 
@@ -88,6 +90,13 @@ def parse_query(text: str) -> Query:
         names=sorted(names.values(), key=lambda name: (not name.in_headline, -name.spelling))[:MAX_NAMES],
         paths=sorted(ordered_paths, key=lambda path: path.is_module)[:MAX_PATHS],
     )
+
+
+def scope_of(query: Query) -> set[str]:
+    """The terms of the area that opens a headline, as in `fix(cart): `, `[cart] ` and `shop/cart: `."""
+    head = query.headline[:MAX_SCOPE_CHARACTERS]
+    match = re.match(_SCOPE, head) if ":" in head or "]" in head else None
+    return parts_of(match[match.lastindex or 0]).intersection(query.headline_terms) if match else set()
 
 
 def _count_terms(body: str) -> dict[str, float]:

@@ -41,5 +41,12 @@ def test_bench_uses_commits_that_edit_one_source_file_and_states_its_bias(repo):
     assert "optimistic" in repo.run("bench").stdout
 
 
+def test_bench_does_not_read_the_answer_in_the_history(repo):
+    repo.write({f"{name}.py": "def parcel_total():\n    return 0\n" for name in "ab"}).commit()
+    repo.write({"b.py": "def parcel_total():\n    return 1\n"}).commit("Round the parcel total")
+
+    assert repo.json("bench")["ranking"] == {"file@1": 0.0, "file@5": 1.0}
+
+
 def test_bench_without_history_says_so(repo):
     assert "git repository with commits" in repo.write({"a.py": "x = 1\n"}).run("bench", code=1).stderr

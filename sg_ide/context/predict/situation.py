@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sg_ide.context.recall import Recall
 from sg_ide.context.request import PromptRequest
-from sg_ide.index.git_facts import GitFacts, stored_git_facts
+from sg_ide.index.git_facts import GitFacts
 from sg_ide.index.store import Index
 from sg_ide.index.terms import terms_of
 from sg_ide.memory.log import Activity, Mentions
@@ -96,9 +96,9 @@ class Situation:
             scores[path] = max(scores.get(path, 0), score)
         return strongest_paths(scores, MAX_SEEDS)
 
-    @cached_property
+    @property
     def git(self) -> GitFacts:
-        return stored_git_facts(self.index.db)
+        return self.index.git_facts
 
 
 def strongest_paths(scores: PathScores, count: int) -> PathScores:
