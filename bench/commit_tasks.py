@@ -60,7 +60,9 @@ def _tasks(clone: Path, base: str, end: str) -> Iterator[tuple[str, str]]:
     options = ("--reverse", "--no-merges", "--no-renames", "--name-status", "-z", "--format=%x01%s")
     for commit in _git(clone, "log", *options, f"{base}..{end}").split("\x01")[1 : MAX_COMMITS_AHEAD + 1]:
         subject, *fields = (field.strip("\n") for field in commit.rstrip("\0").split("\0"))
-        changes = [(how, path) for how, path in zip(fields[::2], fields[1::2], strict=False) if _is_source(path)]
+        changes = [
+            (how, path) for how, path in zip(fields[::2], fields[1::2], strict=False) if _is_source(path)
+        ]
         is_telling = len(subject.split()) >= MIN_SUBJECT_WORDS and not _CHORE.search(subject)
         if is_telling and subject not in seen and len(changes) == 1:
             how, path = changes[0]

@@ -1,6 +1,7 @@
 """`impact` and `graph`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable
 
@@ -8,6 +9,7 @@ from sg_ide.atomic import write_atomically
 from sg_ide.cli.common import AnyReport, add_count, positive_int, report, set_handler, with_index
 from sg_ide.index.store import Index
 from sg_ide.reports import graph
+from sg_ide.reports.routes import routes_report
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT
 
 JSON_LIMIT = 1_000
@@ -48,12 +50,18 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
     callers = add("callers", "list what calls, creates or extends a symbol", *_SYMBOL)
     callees = add("callees", "list what a symbol calls, creates or extends", *_SYMBOL)
     references = add("references", "list every line that uses a symbol or a field", *_SYMBOL)
+    routes = add("routes", "list the URLs that the code serves, and their handlers")
+    routes.add_argument(
+        "url", nargs="?", metavar="URL", help="only those for this URL, such as 'GET /carts/7'"
+    )
     add("defs", "list every definition of a name", *_SYMBOL)
     add("symbols-in-file", "list a file's symbols", "FILE", "a path from the root, or its end")
     add("exists", "exit 0 if a symbol or file is indexed, and 1 if not", "TARGET", "a symbol or a file")
     add("stats", "count the edges by how they were resolved")
     export = add("export", "print the whole graph")
-    export.add_argument("--format", choices=("json", "graphml"), help="default: by --out's ending, or json")
+    export.add_argument(
+        "--format", choices=("json", "graphml", "cypher"), help="default: by --out's ending, or json"
+    )
     export.add_argument("--out", metavar="FILE", help="write to this file")
     for query in (callers, callees, references, export):
         query.add_argument("--strict", action="store_true", help=_STRICT_HELP)
@@ -73,10 +81,10 @@ def _exists(index: Index, args: argparse.Namespace) -> int:
 
 
 def _export(index: Index, args: argparse.Namespace) -> int | AnyReport:
-    from sg_ide.reports.export import graphml, node_link_json
+    from sg_ide.reports.export import cypher, graphml, node_link_json
 
-    is_graphml = args.format == "graphml" if args.format else (args.out or "").lower().endswith(".graphml")
-    pieces = (graphml if is_graphml else node_link_json)(index, strict=args.strict)
+    form = args.format or os.path.splitext(args.out or "")[1][1:].lower()
+    pieces = {"graphml": graphml, "cypher": cypher}.get(form, node_link_json)(index, strict=args.strict)
     if args.out is None:
         sys.stdout.writelines(pieces)
         return 0
@@ -88,6 +96,7 @@ _QUERIES: dict[str, Callable[[Index, argparse.Namespace], int | AnyReport]] = {
     "callers": lambda index, args: graph.callers_report(index, args.target, args.strict),
     "callees": lambda index, args: graph.callees_report(index, args.target, args.strict),
     "references": lambda index, args: graph.references_report(index, args.target, args.strict),
+    "routes": lambda index, args: routes_report(index, args.url),
     "defs": lambda index, args: graph.definitions_report(index, args.target),
     "symbols-in-file": lambda index, args: graph.file_symbols_report(index, args.target),
     "exists": _exists,

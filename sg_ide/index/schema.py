@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-CODE_VERSION = 11
+CODE_VERSION = 16
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
@@ -20,8 +20,15 @@ FILE_POSITION = (1 << POSITION_BITS) - 1
 NAME_MARK = "_"
 
 # Each shelf has its own full-text tables, so a search of the source does not wade through the tests.
-SHELF_OF_ROLE = {"source": "source", "test": "test", "example": "other", "doc": "other", "config": "other"}
-SHELVES = ("source", "test", "other")
+SHELF_OF_ROLE = {
+    "source": "source",
+    "test": "test",
+    "example": "other",
+    "doc": "other",
+    "config": "other",
+    "generated": "generated",
+}
+SHELVES = ("source", "test", "other", "generated")
 
 _TABLES = (
     # JSON values that describe the whole index, such as the rules that it was built under.
@@ -54,12 +61,24 @@ _TABLES = (
     # File ids.
     "CREATE TABLE imports(source INTEGER, target INTEGER, PRIMARY KEY(source, target)) WITHOUT ROWID",
     "CREATE TABLE ranks(symbol INTEGER PRIMARY KEY, rank REAL)",
+    """CREATE TABLE routes(
+        method TEXT, pattern TEXT, path TEXT, line INTEGER, end_line INTEGER, handler_path TEXT, handler TEXT
+    )""",
+    "CREATE INDEX routes_by_handler ON routes(handler_path)",
     # The rest is the linker's own.
+    "CREATE TABLE route_facts(file_id INTEGER PRIMARY KEY, facts TEXT)",
     "CREATE TABLE outlines(file_id INTEGER PRIMARY KEY, path TEXT UNIQUE, outline TEXT)",
     "CREATE TABLE reference_groups(file_id INTEGER PRIMARY KEY, packed BLOB)",
     """CREATE TABLE declarations(
         key TEXT, path TEXT, name TEXT, kind TEXT, role TEXT, PRIMARY KEY(key, path, name)
     ) WITHOUT ROWID""",
+    # Other tools' edges, as their files name them.
+    """CREATE TABLE external_edges(
+        graph TEXT, source_path TEXT, source_name TEXT, source_line INTEGER,
+        target_path TEXT, target_name TEXT, target_line INTEGER, kind TEXT, line INTEGER
+    )""",
+    "CREATE INDEX external_edges_by_source ON external_edges(source_path)",
+    "CREATE INDEX external_edges_by_target ON external_edges(target_path)",
     # For each file, the keys of the lookups that linked it.
     "CREATE VIRTUAL TABLE lookups USING fts5(keys, detail=none, columnsize=0, tokenize=ascii)",
 )

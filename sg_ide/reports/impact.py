@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict, cast
 
 from sg_ide.index.facts import Relation, SymbolKind
+from sg_ide.index.file_types import noted
 from sg_ide.index.linking.tables import Stage
 from sg_ide.index.roles import Role
 from sg_ide.index.store import Index, Symbol
@@ -20,11 +21,18 @@ if TYPE_CHECKING:
     from sg_ide.retrieval.changes import SymbolChange
 
 ChangeStatus = Literal["added", "changed", "removed"]
-Tie = Literal[Relation, "use", "name"]
+Tie = Literal[Relation, "use", "request", "name"]
 Grade = Literal[Stage, "override", "ambiguous", "name"]
 ListName = Literal["changes", "callers", "tests", "test_files", "importers"]
 
-_VERBS = {"call": "calls", "new": "creates", "inherit": "extends", "use": "uses", "name": "is named after"}
+_VERBS = {
+    "call": "calls",
+    "new": "creates",
+    "inherit": "extends",
+    "use": "uses",
+    "request": "requests",
+    "name": "is named after",
+}
 _GUESS_NOTE = "? marks a guess, or what is reached through one. Strict mode leaves these out."
 _NOTHING_FOUND = "No callers or other references found. A name that is put together at run time is not seen."
 
@@ -42,6 +50,7 @@ class ChangeData(ChangedFileData):
     kind: NotRequired[SymbolKind]
     role: NotRequired[Role]
     signature: NotRequired[str]
+    caveats: NotRequired[list[str]]
 
 
 class ReachedData(SymbolData):
@@ -196,7 +205,7 @@ def _callers(data: ImpactData) -> Iterator[str]:
         yield from (f"  {_row(row)}" for row in rows)
     if len(data["callers"]) < data["totals"]["callers"]:
         yield f"  ({part_of(len(data['callers']), data['totals']['callers'])} callers)"
-    if not data["callers"] and not data["unresolved"]:
+    if not (data["callers"] or data["unresolved"] or any(t["relation"] != "name" for t in data["tests"])):
         yield _NOTHING_FOUND
 
 
@@ -207,8 +216,9 @@ def _section(data: ImpactData, name: ListName, title: str, lines: list[str]) -> 
 
 def _row(row: ReachedData) -> str:
     via = row["via"].partition("::")[2] or row["via"]
-    is_unsure = row["grade"] in GUESSES and row["relation"] in ("call", "use")
+    is_unsure = row["grade"] in GUESSES and row["relation"] in ("call", "use", "request")
     verb = f"may {row['relation']}" if is_unsure else _VERBS[row["relation"]]
     removed = "removed " if row["via_removed"] else ""
     grade = f"{row['grade']}{'?' if row['guess'] else ''}"
-    return f"{row['path']}:{row['line']}  {row['symbol']}  {verb} {removed}{via}  [{grade}]"
+    line = f"{row['path']}:{row['line']}  {row['symbol']}  {verb} {removed}{via}  [{grade}]"
+    return noted(line, row.get("caveats", []))

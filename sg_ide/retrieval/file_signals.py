@@ -131,7 +131,9 @@ def changed_lately(evidence: Evidence) -> Scores:
 def changed_for_such_words(evidence: Evidence) -> Scores:
     """Commit subjects say in people's words what a file is for."""
     terms = set(evidence.query.headline_terms)
-    shared = [terms.intersection(subject.split()) if paths else () for subject, paths in evidence.index.commits]
+    shared = [
+        terms.intersection(subject.split()) if paths else () for subject, paths in evidence.index.commits
+    ]
     counts = Counter(term for own in shared for term in own)
     worth = {term: evidence.lexicon.rarity(term) / count**0.5 for term, count in counts.items()}
     return _over_commits(evidence, (math.fsum(map(worth.__getitem__, own)) for own in shared))
@@ -168,7 +170,10 @@ def _headline_shares(evidence: Evidence, holders: Callable[[str], set[int]]) -> 
 def _share_among(wanted: Collection[str], terms: Collection[str]) -> float:
     """A short form counts, as `auth` does for `authentication`."""
     found = (
-        any(a == b or (min(len(a), len(b)) >= MIN_SHORT_FORM and (a.startswith(b) or b.startswith(a))) for b in terms)
+        any(
+            a == b or (min(len(a), len(b)) >= MIN_SHORT_FORM and (a.startswith(b) or b.startswith(a)))
+            for b in terms
+        )
         for a in wanted
     )
     return sum(found) / len(wanted)

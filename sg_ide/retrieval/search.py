@@ -8,6 +8,7 @@ from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index
 from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
+from sg_ide.retrieval.parts import with_named_parts
 from sg_ide.retrieval.pasted import failure_places, is_bug_report, without_runner_words
 from sg_ide.retrieval.query import parse_query
 from sg_ide.retrieval.ranking import Ranked, Weights, rank_shelf
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from sg_ide.retrieval.pasted.places import Place
 
 MAX_WORDS_IN_REASON = 4
+MAX_GENERATED_HITS = 3
 # For a pasted failure: each place's score against the one before, and the best match's against the first.
 NEXT_PLACE = 0.85
 BEST_MATCH = 0.65
@@ -49,20 +51,26 @@ def search(
     is_report = is_bug_report(query, places)
     words = query if is_report else without_runner_words(query)
     results = _search_words(index, words, limit, roles, focus, weights)
+    results = results if places else with_named_parts(index, words, results, roles, limit)
     leading = _hits_at(index, [place for place in places if place.is_verdict or not is_report], roles)
+    if "/" in query:
+        from sg_ide.retrieval.routes import route_hits
+
+        leading += [hit for hit in route_hits(index, words) if hit.symbol.role in roles]
     if not leading:
         return results
     # A report's words choose its first result. Otherwise the first place leads, and the other places take
     # turns with the best matches, such as the code under test.
-    first = results.hits[:1] if is_report else []
+    first = results.hits[:1] if is_report or not leading[0].is_named else []
     hits = [
         *first,
         *(hit._replace(score=NEXT_PLACE**rank) for rank, hit in enumerate(leading, start=len(first))),
         *(hit._replace(score=hit.score * BEST_MATCH) for hit in results.hits),
     ]
-    unique = {hit.symbol.id: hit for hit in reversed(hits)}
-    hits = sorted((hit for hit in hits if unique[hit.symbol.id] is hit), key=lambda hit: -hit.score)
-    return results._replace(hits=hits[:limit], confidence=1.0, weak=False)
+    unique = {hit.symbol.location: hit for hit in reversed(hits)}
+    hits = sorted((hit for hit in hits if unique[hit.symbol.location] is hit), key=lambda hit: -hit.score)
+    results = results._replace(hits=hits[:limit])
+    return results._replace(confidence=1.0, weak=False) if leading[0].is_named else results
 
 
 def _hits_at(index: Index, places: "list[Place]", roles: Collection[str]) -> list[Hit]:
@@ -86,10 +94,11 @@ def _search_words(
     confidence = 0.0
     for shelf in shelves:
         interest = interest_in(index, shelf, parsed) if len(shelves) > 1 else 1.0
-        if interest == UNASKED and len(hits) >= limit and confidence >= NO_MATCH:
+        is_beside_others = shelf == "generated" and len(shelves) > 1
+        if interest == UNASKED and (len(hits) >= limit or is_beside_others) and confidence >= NO_MATCH:
             continue
         evidence = Evidence(index, shelf, parsed, roles, focus)
-        ranked = rank_shelf(evidence, weights, limit)
+        ranked = rank_shelf(evidence, weights, MAX_GENERATED_HITS if is_beside_others else limit)
         sureness = confidence_of(evidence) if ranked else 0.0
         # Where the source has no answer and this shelf has one, it need not have been asked for.
         is_only_answer = confidence < NO_MATCH and sureness >= WEAK_MATCH

@@ -4,7 +4,8 @@ import math
 import sqlite3
 from array import array
 
-from sg_ide.index.linking.tables import UNIQUE
+from sg_ide.index.facts import PART_KINDS
+from sg_ide.index.linking.tables import EXTERNAL, UNIQUE
 from sg_ide.index.schema import POSITION_BITS
 
 DAMPING = 0.85
@@ -12,9 +13,9 @@ ITERATIONS = 15
 GUESS_WEIGHT = 0.3
 SAME_FILE_WEIGHT = 0.3
 
-_SOURCE_SYMBOLS = """
+_SOURCE_SYMBOLS = f"""
     SELECT s.id FROM symbols s CROSS JOIN files f ON f.id = s.file_id
-    WHERE f.role = 'source' AND s.kind NOT IN ('test', 'block', 'section')"""
+    WHERE f.role = 'source' AND s.kind NOT IN {("test", "block", "section", *sorted(PART_KINDS))}"""
 
 
 def rank_symbols(db: sqlite3.Connection) -> None:
@@ -22,7 +23,8 @@ def rank_symbols(db: sqlite3.Connection) -> None:
     slots = {symbol: slot for slot, (symbol,) in enumerate(db.execute(_SOURCE_SYMBOLS))}
     sources, targets, weights = array("l"), array("l"), array("d")
     outgoing, outside_users = [0.0] * len(slots), [0] * len(slots)
-    for source, target, is_guess in db.execute(f"SELECT source, target, stage = '{UNIQUE}' FROM edges"):
+    edges = f"SELECT source, target, stage = '{UNIQUE}' FROM edges WHERE stage != '{EXTERNAL}'"
+    for source, target, is_guess in db.execute(edges):
         if target not in slots:
             continue
         if source not in slots:
