@@ -1,6 +1,6 @@
 """Make localization tasks from clones: a commit's subject, and the one source file that it edited.
 
-Each is searched in an earlier tree, whose checkout has no branch and whose HEAD has none of its tasks behind it.
+Each is searched in an earlier tree, which has no branch and none of its tasks in its history.
 """
 
 import argparse
