@@ -30,12 +30,13 @@ def best_symbols(evidence: Evidence) -> Scores:
     }
 
 
-def headline_in_text(evidence: Evidence) -> Scores:
-    return _headline_shares(evidence, evidence.lexicon.files_with)
-
-
 def headline_in_names(evidence: Evidence) -> Scores:
-    return _headline_shares(evidence, evidence.lexicon.files_defining)
+    scores: Scores = defaultdict(float)
+    for term in evidence.lexicon.weights:
+        if share := evidence.lexicon.headline_share(term):
+            for file in evidence.lexicon.files_defining(term).intersection(evidence.files):
+                scores[file] += share
+    return relative(scores)
 
 
 def headline_in_symbol(evidence: Evidence) -> Scores:
@@ -63,11 +64,6 @@ def name_unsaid(evidence: Evidence) -> Scores:
 def scope_in_path(evidence: Evidence) -> Scores:
     files = evidence.files.values() if evidence.scope else ()
     return {file.id: _share_among(evidence.scope, terms_of(file.path.rpartition(".")[0])) for file in files}
-
-
-def scope_in_name(evidence: Evidence) -> Scores:
-    names = evidence.name_terms if evidence.scope else {}
-    return {file: _share_among(evidence.scope, terms) for file, terms in names.items()}
 
 
 def folder_in_headline(evidence: Evidence) -> Scores:
@@ -158,15 +154,6 @@ def focus(evidence: Evidence) -> Scores:
     return {file.id: 1.0 for file in evidence.files.values() if file.path in evidence.focus}
 
 
-def _headline_shares(evidence: Evidence, holders: Callable[[str], set[int]]) -> Scores:
-    scores: Scores = defaultdict(float)
-    for term in evidence.lexicon.weights:
-        if share := evidence.lexicon.headline_share(term):
-            for file in holders(term).intersection(evidence.files):
-                scores[file] += share
-    return relative(scores)
-
-
 def _share_among(wanted: Collection[str], terms: Collection[str]) -> float:
     """A short form counts, as `auth` does for `authentication`."""
     found = (
@@ -192,14 +179,12 @@ def _over_commits(evidence: Evidence, worths: Iterable[float]) -> Scores:
 FILE_SIGNALS: dict[Callable[[Evidence], Scores], str] = {
     file_text: "",
     best_symbols: "",
-    headline_in_text: "",
     headline_in_names: "",
     headline_in_symbol: "",
     headline_likelihood: "",
     file_name: "its file is named",
     name_unsaid: "",
     scope_in_path: "",
-    scope_in_name: "",
     folder_in_headline: "",
     path_in_body: "",
     path_named: "its file is named",

@@ -78,9 +78,6 @@ class Lexicon:
         )
         return dict(rows)
 
-    def files_with(self, term: str) -> set[int]:
-        return set(self._file_counts[term])
-
     def files_defining(self, term: str) -> set[int]:
         """Those with the term in their path or in a symbol's name."""
         return {row >> POSITION_BITS for row in self._in_names[term]}

@@ -23,7 +23,7 @@ CASES = {
     "the folder": ({"air/a.py": PRICE, "sea/a.py": PRICE}, "parcel weight by sea", "sea/a.py::price"),
     "a name with no other words": (
         {"tariff_export_dialog.py": PRICE, "tariff_zone.py": PRICE},
-        "zone tariff dialog",
+        "parcel tariff",
         "tariff_zone.py::price",
     ),
     "a page is named by its folder": (
