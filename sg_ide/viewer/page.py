@@ -9,7 +9,19 @@ from string import Template
 from sg_ide.assets import read_asset
 
 STYLES = ("base", "map", "links", "panel")
-SCRIPTS = ("dom", "model", "calls", "treemap", "map", "links", "overlays", "panel", "search", "app")
+SCRIPTS = (
+    "dom",
+    "model",
+    "address",
+    "calls",
+    "treemap",
+    "map",
+    "links",
+    "overlays",
+    "panel",
+    "search",
+    "app",
+)
 
 
 def render_page(data: Mapping[str, object]) -> str:

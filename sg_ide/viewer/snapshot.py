@@ -9,7 +9,7 @@ from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.store import Index
 from sg_ide.retrieval.graph import GRADES, GUESSES
 from sg_ide.retrieval.impact import DEFAULT_DEPTH
-from sg_ide.retrieval.inventory import all_edges, all_files, ambiguous_calls
+from sg_ide.retrieval.inventory import all_edges, all_files, ambiguous_calls, count_rows
 from sg_ide.retrieval.reach import MAX_SYMBOLS_GUESSED_FOR, overridden_methods
 from sg_ide.viewer.recent_prompts import recent_prompts
 
@@ -39,6 +39,7 @@ def snapshot(index: Index, *, with_prompts: bool = True) -> dict[str, Any]:
             )
             for s in symbols
         ],
+        "blocks_left_out": count_rows(index, "symbols") - len(symbols),
         "edges": sorted(
             (at[source], at[target], RELATIONS.index(kind), GRADES.index(stage), line)
             for source, target, kind, stage, line in edges

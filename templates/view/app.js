@@ -1,38 +1,42 @@
-// The page's state, and what changes it. The selection lives in the address, so Back and bookmarks work.
+// The page's state, and what changes it. Each change is a step in the browser's history.
 
-const state = {
-  selected: root,
-  /** The folder or file that fills the map. */
-  scope: root,
-  shelves: new Set(files.some((file) => file.shelf === "source") ? ["source"] : Object.keys(SHELVES)),
-  tab: "details",
-  subject: root,
-  depth: DATA.depth,
-  isStrict: false,
-  prompt: DATA.prompts[0],
-  overlay: null,
-};
+const state = {};
 const TABS = { details: () => detailsTab(state.selected), impact: impactTab, prompts: promptsTab };
 
+function restore() {
+  Object.assign(state, stateOf(location.hash));
+  state.overlay = currentOverlay();
+  draw();
+}
+
+function commit(options) {
+  state.missing = undefined;
+  const address = addressOf(state);
+  if (address !== (location.hash || "#")) history.pushState(null, "", address);
+  draw(options);
+}
+
 function select(node) {
-  const inside = within(node.file ?? node).filter((each) => each.kind === "file");
-  if (!inside.some((file) => state.shelves.has(file.shelf))) for (const file of inside) state.shelves.add(file.shelf);
-  Object.assign(state, { selected: node, scope: node.file ?? node });
+  reveal(node, state.shelves);
+  Object.assign(state, { selected: node, scope: scopeOf(node) });
   if (state.tab === "impact" && state.subject === root) state.subject = node;
   state.overlay ??= currentOverlay();
   // An overlay's list keeps its place while its rows are visited.
-  draw({ keepsPanel: state.tab === "prompts" || (state.tab === "impact" && state.subject !== node) });
+  commit({ keepsPanel: state.tab === "prompts" || (state.tab === "impact" && state.subject !== node) });
 }
 
-/** Changes the overlay, and frames what it marks. */
+/** Changes the overlay. */
 function change(changes) {
   Object.assign(state, changes);
   state.overlay = currentOverlay();
-  const marked = [...(state.overlay?.levels.keys() ?? [])];
-  if (state.tab === "prompts") for (const node of marked) state.shelves.add(node.file.shelf);
-  const drawn = marked.filter((node) => !node.file || state.shelves.has(node.file.shelf));
-  state.scope = drawn.length ? commonFolder(drawn) : (state.selected.file ?? state.selected);
-  draw();
+  if (state.tab === "prompts") for (const node of state.overlay?.levels.keys() ?? []) state.shelves.add(node.file.shelf);
+  frameOverlay();
+  commit();
+}
+
+function frameOverlay() {
+  const drawn = [...(state.overlay?.levels.keys() ?? [])].filter((node) => !node.file || state.shelves.has(node.file.shelf));
+  state.scope = drawn.length ? commonFolder(drawn) : scopeOf(state.selected);
 }
 
 function currentOverlay() {
@@ -50,22 +54,25 @@ function draw({ keepsPanel = false } = {}) {
   if (keepsPanel) drawRetarget(state, change);
   else drawPanel();
   // Redrawing must not send the keyboard back to the top of the page.
-  const entry = byId("map").querySelector("[tabindex='0']");
-  if (!focused.isConnected || focused === byId("map")) (byId(focused.id === "map" ? "" : focused.id) ?? entry)?.focus({ preventScroll: true });
+  if (!focused.isConnected || focused === byId("map")) (byId(focused.id === "map" ? "" : focused.id) ?? mapEntry())?.focus({ preventScroll: true });
 }
 
 function drawPicture() {
   const { scope, selected, overlay } = state;
   const swatch = ([level, name]) => text("span", el(`i.level-${level}`), name);
-  const hint = text("span.hint", "Area is lines. Click a tile to open it, Esc to go up.");
-  fill(byId("legend"), overlay ? overlay.legend.map(swatch) : [], hint);
+  const tests = state.shelves.has("test") && text("span", el("i.test"), "tests");
+  const keys = text("span.keys", "Arrow keys move, a click or Enter opens, Esc goes up.");
+  const hint = text("span.hint", "Area is lines. ", keys, text("span.touch", "Tap to open."));
+  fill(byId("legend"), overlay ? overlay.legend.map(swatch) : [], tests, hint);
   drawMap(scope, selected, overlay && marksOf(overlay));
 }
 
 function drawBar() {
   const shown = holds(state.scope, state.selected) && state.scope === state.selected.file ? state.selected : state.scope;
   const crumb = (node) => el("a", { href: hashOf(node), ariaCurrent: node === shown ? "location" : null }, node.name);
-  fill(byId("trail"), lineage(shown).map(crumb));
+  fill(byId("trail"), lineage(shown).map(crumb)).scrollLeft = byId("trail").scrollWidth;
+  byId("notice").hidden = !state.missing;
+  if (state.missing) fill(byId("notice"), `${state.missing} is not on this page. It may have been renamed or removed, so this is the nearest place.`);
   for (const button of byId("shelves").children) button.ariaPressed = String(state.shelves.has(button.value));
 }
 
@@ -73,14 +80,18 @@ function drawPanel() {
   for (const button of byId("tabs").children) button.ariaPressed = String(button.dataset.tab === state.tab);
   fill(byId("panel"), ...TABS[state.tab](state, change));
   if (state.tab === "details") byId("panel").scrollTop = 0;
+  if (state.tab !== "prompts") byId("panes").scrollTop = 0;
   drawRetarget(state, change);
 }
 
-const openTab = (tab) => change({ tab, subject: state.selected });
+const openTab = (tab) => change(tab === state.tab ? {} : { tab, subject: state.selected });
 
-function visit(node) {
-  if (node === nodeOfHash(location.hash)) select(node);
-  else location.hash = hashOf(node);
+/** A link names only a node, so following it here keeps the rest of the state. */
+function onClick(event) {
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  select(nearestNode(unescaped(link.hash.slice(1))));
 }
 
 function onKey(event) {
@@ -88,7 +99,9 @@ function onKey(event) {
   const tab = { d: "details", i: "impact", p: "prompts" }[event.key];
   const innermost = state.scope === state.selected.file ? state.selected : state.scope;
   if (event.key === "/") byId("query").select();
-  else if (event.key === "Escape") visit(innermost.parent ?? root);
+  else if (event.key === "Escape") select(innermost.parent ?? root);
+  // In a list, the arrows scroll.
+  else if (event.key in ARROWS && !event.target.closest("#panel, #links")) moveOnMap(event);
   else if (tab) openTab(tab);
   else return;
   event.preventDefault();
@@ -98,7 +111,8 @@ function shelfButton([shelf, title]) {
   const count = files.filter((file) => file.shelf === shelf).length;
   const onclick = () => {
     if (!state.shelves.delete(shelf)) state.shelves.add(shelf);
-    draw({ keepsPanel: true });
+    if (state.overlay) frameOverlay();
+    commit({ keepsPanel: true });
   };
   return count && el("button", { type: "button", value: shelf, onclick }, title, text("span.count", number(count)));
 }
@@ -116,20 +130,15 @@ function start() {
   byId("home").textContent = DATA.name;
   fill(byId("shelves"), Object.entries(SHELVES).map(shelfButton));
   for (const button of byId("tabs").children) button.onclick = () => openTab(button.dataset.tab);
-  byId("map").onkeydown = moveOnMap;
   startSearch();
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", () => select(nodeOfHash(location.hash)));
-  // A link to the address that is already shown fires no event, yet an overlay may have moved the map.
-  addEventListener("click", (event) => {
-    const hash = event.target.closest("a")?.hash;
-    if (hash === location.hash) select(nodeOfHash(hash));
-  });
+  addEventListener("popstate", restore);
+  addEventListener("click", onClick);
   addEventListener("resize", () => {
     drawPicture();
     drawWires();
   });
-  select(nodeOfHash(location.hash));
+  restore();
 }
 
 start();

@@ -1,4 +1,4 @@
-// The call graph. `reach` follows retrieval/reach.py, and a test holds the two to the same answers.
+// The stored graph. `reach` follows it as retrieval/reach.py does, which also searches for other references.
 
 const GUESSES = new Set(DATA.guesses);
 const UNCALLED_KINDS = new Set(["block", "section", "constant", "test"]);
@@ -91,16 +91,16 @@ function calleesOf(symbol) {
   return [...linked, ...unsure.map((call) => ({ ...call, relation: "call", grade: "ambiguous" }))];
 }
 
-/** `[neighbour, edge count]` for a file or a folder, busiest first. Guesses would invent neighbours. */
+/** `[neighbour, edge count]` for a file or a folder, busiest first, among the files on the map. Guesses would invent neighbours. */
 function neighboursOf(node, list, end) {
   const counts = new Map();
   for (const symbol of symbolsOf(node)) {
     for (const edge of symbol[list]) {
       let other = edge[end].file;
-      if (GUESSES.has(edge.grade) || holds(node, other)) continue;
+      if (GUESSES.has(edge.grade) || holds(node, other) || !other.size || !symbol.file.size) continue;
       while (node.kind === "folder" && !holds(other.parent, node)) other = other.parent;
       counts.set(other, (counts.get(other) ?? 0) + 1);
     }
   }
-  return [...counts].sort(([a, m], [b, n]) => (a.shelf === "test") - (b.shelf === "test") || n - m);
+  return [...counts].sort(([a, m], [b, n]) => isTestCode(a) - isTestCode(b) || n - m);
 }

@@ -6,7 +6,7 @@ const GRADE_NOTES = {
   import: "Found through an import",
   package: "Defined in the same package",
   unique: "A guess: the only definition with this name",
-  external: "From another tool's graph, and not checked",
+  external: "A guess: it is in another tool's graph",
   override: "A guess: it calls a method that this one overrides",
   ambiguous: "A guess: a call of this name that could not be resolved",
 };
@@ -15,6 +15,14 @@ const SVG = "http://www.w3.org/2000/svg";
 
 function gradeTag(grade, isGuess = GUESSES.has(grade)) {
   return el(`span.tag.${isGuess ? "guess" : "sure"}`, { title: GRADE_NOTES[grade] }, isGuess ? `${grade}?` : grade);
+}
+
+/** What the grades of these edges mean. */
+function gradeKey(edges, isOpen) {
+  const grades = DATA.grades.filter((grade) => edges.some((edge) => edge.grade === grade));
+  const lines = grades.map((grade) => text("p", gradeTag(grade), ` ${GRADE_NOTES[grade]}`));
+  const doubt = text("p", "A ? marks a guess, or what is reached through one.");
+  return lines.length > 0 && el("details.grades", { open: isOpen }, text("summary", "How the calls were found"), lines, doubt);
 }
 
 function drawLinks(node) {
@@ -50,8 +58,8 @@ function neighbourColumns(node) {
   const row = ([other, count]) =>
     Object.assign(nodeRow(other, other.path, text("span.tag", counted(count, "call"))), { weight: 1 + Math.log2(count) / 2 });
   return [
-    column("callers", "Used by", neighboursOf(node, "into", "source"), row, "No calls from outside were found."),
-    column("callees", "Uses", neighboursOf(node, "from", "target"), row, "No calls to the outside were found."),
+    column("callers", "Used by", neighboursOf(node, "into", "source"), row, "No calls from other files that are switched on."),
+    column("callees", "Uses", neighboursOf(node, "from", "target"), row, "No calls to other files that are switched on."),
   ];
 }
 

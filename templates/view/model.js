@@ -42,16 +42,11 @@ for (const [fileAt, parentAt, name, qualified, kind, start, end, signature, doc,
 }
 
 const isSymbol = (node) => "start" in node;
-const hashOf = (node) => "#" + encodeURIComponent(node.key.toWellFormed()).replace(/%2F|%3A/g, decodeURIComponent);
+const escaped = (text) => encodeURIComponent(text.toWellFormed()).replace(/%2F|%3A|%2C/g, decodeURIComponent);
+const hashOf = (node) => `#${escaped(node.key)}`;
 const placeOf = (node) => (isSymbol(node) ? `${node.path}:${node.start}` : node.path);
-
-function nodeOfHash(hash) {
-  try {
-    return nodes.get(decodeURIComponent(hash.slice(1))) ?? root;
-  } catch {
-    return root;
-  }
-}
+const scopeOf = (node) => node.file ?? node;
+const isTestCode = (node) => Boolean(node.isTest) || scopeOf(node).shelf === "test";
 
 function lineage(node) {
   return node ? [...lineage(node.parent), node] : [];
@@ -75,7 +70,13 @@ function within(node, found = []) {
   return found;
 }
 
-/** Gives each folder the lines of its files, and as its size those of the files on `shelves`. */
+/** Switches on the node's kinds of file, if none of them is on. */
+function reveal(node, shelves) {
+  const inside = within(scopeOf(node)).filter((each) => each.kind === "file");
+  if (!inside.some((file) => shelves.has(file.shelf))) for (const file of inside) shelves.add(file.shelf);
+}
+
+/** Gives each folder the lines of its files, and the size and common shelf of those on `shelves`. */
 function weigh(folder, shelves) {
   folder.size = folder.lines = 0;
   for (const child of folder.children) {
@@ -84,4 +85,6 @@ function weigh(folder, shelves) {
     folder.size += child.size;
     folder.lines += child.lines;
   }
+  const shown = new Set(folder.children.filter((child) => child.size > 0).map((child) => child.shelf));
+  folder.shelf = shown.size === 1 ? [...shown][0] : null;
 }

@@ -1,8 +1,8 @@
 // The side panel's three tabs. Each returns the elements to show.
 
-const MAX_DEPTH_OFFERED = 6;
 const IMPACT_ROWS = 12;
 const CENTRAL_ROWS = 5;
+const PLACES_NAMED = 4;
 
 function titleOf(node) {
   const place = isSymbol(node) ? `${node.path}:${node.start}-${node.end}` : node.path;
@@ -25,11 +25,18 @@ function detailsTab(node) {
   return [
     titleOf(node),
     text("p.facts", facts.filter(Boolean).map((fact) => text("span.tag", fact))),
+    node === root && DATA.blocks_left_out > 0 && blocksNote(),
     node.signature && node.kind !== "block" && text("pre.signature", node.signature),
     node.doc && text("p.doc", node.doc),
     central.length > 0 && [text("h3", "Most called from source"), pagedList(central, centralRow)],
     members.length > 0 && [heading("Contents", members.length), pagedList(members, memberRow)],
+    isSymbol(node) && gradeKey([...callersOf(node), ...calleesOf(node)], true),
   ];
+}
+
+function blocksNote() {
+  const [total, blocks] = [symbols.length + DATA.blocks_left_out, counted(DATA.blocks_left_out, "block")];
+  return text("p.note", text("code", "sg-ide status"), ` counts ${counted(total, "symbol")}, with ${blocks} of lines outside any definition.`);
 }
 
 const foldersFirst = (a, b) => (b.kind === "folder") - (a.kind === "folder") || a.name.localeCompare(b.name);
@@ -59,21 +66,32 @@ function impactTab({ overlay, depth, isStrict }, change) {
   const tests = steps.filter((step) => step.edge.source.isTest);
   const callers = steps.filter((step) => !step.edge.source.isTest);
   const depths = Array.from({ length: MAX_DEPTH_OFFERED }, (_, at) => el("option", { selected: at + 1 === depth }, String(at + 1)));
-  const guessed = symbolsOf(overlay.subject).slice(0, DATA.guessed_for).flatMap(guessedEdgesTo);
-  const unresolved = guessed.filter((edge) => edge.grade === "ambiguous").length;
   const section = (title, rows) => [heading(title, rows.length), pagedList(rows, stepRow, IMPACT_ROWS)];
   return [
     titleOf(overlay.subject),
     el("p.summary", { role: "status" }, `A change can reach ${counted(callers.length, "caller")} and ${counted(tests.length, "test")}.`),
-    unresolved > 0 && text("p.note", `${counted(unresolved, "call")} of the same name could not be resolved. Such calls count as guesses.`),
+    caveats(overlay.subject),
     text(
       "p.controls",
       text("label", "Depth", el("select", { id: "depth", onchange: (event) => change({ depth: Number(event.target.value) }) }, depths)),
       text("label", el("input", { id: "strict", type: "checkbox", checked: isStrict, onchange: () => change({ isStrict: !isStrict }) }), "Leave out guesses"),
     ),
     el("button.action", { id: "retarget", type: "button" }),
+    gradeKey(steps.map((step) => step.edge), false),
     ...[...Map.groupBy(callers, (step) => step.depth)].map(([level, rows]) => section(`Callers at depth ${level}`, rows)),
     tests.length > 0 && section("Tests", tests),
+  ];
+}
+
+/** Why the counts may be too low. */
+function caveats(subject) {
+  const unresolved = symbolsOf(subject).flatMap(guessedEdgesTo).filter((edge) => edge.grade === "ambiguous");
+  const places = [...new Set(unresolved.map((edge) => `${edge.source.path}:${edge.line}`))];
+  const cut = places.length > PLACES_NAMED ? ` (${PLACES_NAMED} of ${number(places.length)})` : "";
+  const where = `${places.slice(0, PLACES_NAMED).join(", ")}${cut}`;
+  return [
+    places.length > 0 && text("p.note", `${counted(places.length, "call")} of the same name could not be resolved: ${where}.`),
+    text("p.note", "This page follows calls. ", text("code", "sg-ide impact"), " also finds uses as a value or a type. Neither sees a name that is put together at run time."),
   ];
 }
 
