@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-CODE_VERSION = 12
+CODE_VERSION = 16
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 
@@ -20,8 +20,15 @@ FILE_POSITION = (1 << POSITION_BITS) - 1
 NAME_MARK = "_"
 
 # Each shelf has its own full-text tables, so a search of the source does not wade through the tests.
-SHELF_OF_ROLE = {"source": "source", "test": "test", "example": "other", "doc": "other", "config": "other"}
-SHELVES = ("source", "test", "other")
+SHELF_OF_ROLE = {
+    "source": "source",
+    "test": "test",
+    "example": "other",
+    "doc": "other",
+    "config": "other",
+    "generated": "generated",
+}
+SHELVES = ("source", "test", "other", "generated")
 
 _TABLES = (
     # JSON values that describe the whole index, such as the rules that it was built under.
@@ -54,7 +61,12 @@ _TABLES = (
     # File ids.
     "CREATE TABLE imports(source INTEGER, target INTEGER, PRIMARY KEY(source, target)) WITHOUT ROWID",
     "CREATE TABLE ranks(symbol INTEGER PRIMARY KEY, rank REAL)",
+    """CREATE TABLE routes(
+        method TEXT, pattern TEXT, path TEXT, line INTEGER, end_line INTEGER, handler_path TEXT, handler TEXT
+    )""",
+    "CREATE INDEX routes_by_handler ON routes(handler_path)",
     # The rest is the linker's own.
+    "CREATE TABLE route_facts(file_id INTEGER PRIMARY KEY, facts TEXT)",
     "CREATE TABLE outlines(file_id INTEGER PRIMARY KEY, path TEXT UNIQUE, outline TEXT)",
     "CREATE TABLE reference_groups(file_id INTEGER PRIMARY KEY, packed BLOB)",
     """CREATE TABLE declarations(

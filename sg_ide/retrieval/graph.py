@@ -16,6 +16,8 @@ MAX_TEST_FILES = 6
 MAX_USING_FILES = 200
 MIN_NAME_IN_TEST = 3
 
+REQUEST = "request"
+"""The relation of a line that asks for a handler's URL."""
 OVERRIDE, NAME = "override", "name"
 GRADES = (*STAGES, OVERRIDE, AMBIGUOUS, NAME)
 """From the most to the least certain."""
@@ -99,7 +101,8 @@ def lines_using(index: Index, symbol: Symbol) -> list[tuple[str, int, str]]:
         f"""SELECT path FROM files WHERE id IN (
             SELECT rowid >> {schema.POSITION_BITS} FROM source_text(?1)
             UNION SELECT rowid >> {schema.POSITION_BITS} FROM test_text(?1)
-        ) ORDER BY role = 'test', path LIMIT {MAX_USING_FILES}""",
+            UNION SELECT rowid >> {schema.POSITION_BITS} FROM generated_text(?1)
+        ) ORDER BY role = 'generated', role = 'test', path LIMIT {MAX_USING_FILES}""",
         (term,),
     )
     calling = [link.symbol.path for link in callers(index, symbol) if link.symbol.role != "test"]

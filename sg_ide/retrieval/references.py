@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from sg_ide.errors import SgError
-from sg_ide.index.facts import TYPE_KINDS
+from sg_ide.index.facts import PART_KINDS, TYPE_KINDS
 from sg_ide.index.linking.catalog import Catalog, Entity
 from sg_ide.index.linking.resolver import Resolver
 from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, UNIQUE, USE
@@ -20,6 +20,8 @@ from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval import conventions
 from sg_ide.retrieval.covering import importers
 from sg_ide.retrieval.graph import files_with_name
+from sg_ide.retrieval.part_uses import import_lines, spelling_lines
+from sg_ide.retrieval.requests import Requests
 from sg_ide.retrieval.verdicts import Wanted
 
 PLACE_COST = 1_000
@@ -40,12 +42,19 @@ class ReferenceSearch:
     def __init__(self, index: Index, budget: int, catalog: Catalog | None = None) -> None:
         self.unsearched: set[str] = set()
         self.names = Names(index, Resolver(catalog or Catalog(index.db)))
+        self.requests = Requests(index)
         self._index = index
         self._budget = budget
         self._parsed: set[str] = set()
 
     def find(self, symbol: Symbol, paths: Sequence[str] | None = None, named: Named = None) -> list[Found]:
         """In `paths`, or else wherever its name or an alias of it occurs."""
+        if symbol.kind in PART_KINDS:
+            imports = import_lines(self._index, [symbol]).lines if symbol.kind == "dependency" else []
+            return [
+                *(Found(line.path, line.start_line, IMPORT, IMPORT) for line in imports),
+                *(Found(*place, USE, UNIQUE) for place in spelling_lines(self._index, symbol)),
+            ]
         wanted = self._wanted(symbol, named)
         if wanted is None or LANGUAGES[symbol.language].stores_every_use:
             return []

@@ -1,4 +1,4 @@
-"""Resolve what a user or an agent typed: `path::Symbol`, a bare name, a file or `path:10-40`."""
+"""Resolve what a user or an agent typed: `path::Symbol`, a bare name, a file, `path:10-40` or a URL."""
 
 import json
 import os
@@ -7,13 +7,16 @@ import re
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
+from sg_ide.index.file_types import noted
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import heading, part_of
+from sg_ide.retrieval.parts import parts_called
+from sg_ide.retrieval.routes import handlers_at
 from sg_ide.spelling import folded, real_path
 
 MAX_LISTED_CANDIDATES = 12
 MAX_TARGET_CHARACTERS = 2_000
-_ROLE_ORDER = ("source", "test", "example", "config", "doc")
+_ROLE_ORDER = ("source", "generated", "test", "example", "config", "doc")
 
 
 class Target(NamedTuple):
@@ -40,8 +43,13 @@ def resolve_target(index: Index, text: str) -> Target:
         return Target([], path, (start, end))
     if path := find_file(index, text):
         return Target([], path)
+    if handlers := handlers_at(index, text):
+        return Target(handlers)
     last_word = _dotted(text).rpartition(".")[2]
     found = _matching(index.symbols_named(last_word), text) or index.symbols_named(text)
+    # `.header` is a class, though the code has a `header`, and `users` is a table only if it has no `users`.
+    if parts := parts_called(index, text) if not found or text[0] in ".#" else []:
+        return Target([], parts[0].path) if len(parts) == 1 and parts[0].kind == "block" else Target(parts)
     return Target(
         sorted(found, key=lambda symbol: _ROLE_ORDER.index(symbol.role)) or _refuse(index, text, text)
     )
@@ -62,11 +70,12 @@ def one_symbol(index: Index, text: str) -> Symbol:
 
 
 def preferred(symbols: list[Symbol]) -> list[Symbol]:
-    return [symbol for symbol in symbols if symbol.role == "source"] or symbols
+    by_role = ([symbol for symbol in symbols if symbol.role == role] for role in ("source", "generated"))
+    return next(filter(None, by_role), symbols)
 
 
 def candidate_lines(symbols: list[Symbol]) -> str:
-    lines = [f"  {symbol.target}" for symbol in symbols[:MAX_LISTED_CANDIDATES]]
+    lines = [noted(f"  {symbol.target}", symbol.caveats) for symbol in symbols[:MAX_LISTED_CANDIDATES]]
     if len(symbols) > len(lines):
         lines.append(f"  ({part_of(len(lines), len(symbols))})")
     return "\n".join(lines)
