@@ -19,7 +19,7 @@ MAX_NEWTON_STEPS = 30
 SETTLED = 0.01
 FOLDS = 5
 # A first line repeats its issue, and commits are many and often vague.
-IMPORTANCE = {ISSUES: 1.0, FIRST_LINES: 0.5, ONE_LINERS: 1.0, COMMITS: 0.5}
+IMPORTANCE = {ISSUES: 2.0, FIRST_LINES: 0.5, ONE_LINERS: 1.0, COMMITS: 0.5}
 # No task has a conversation, is a bare name, or is fixed in a test, and few in a file that we cannot parse.
 SET_BY_HAND = {
     "focus": 1.5,
