@@ -84,6 +84,7 @@ class Index:
         self.stale_paths: set[str] = set()
         """Indexed files that `lines` found changed or gone."""
         self._lines: dict[str, list[str] | None] = {}
+        self._occurrences: dict[tuple[str, str], list[int]] = {}
 
     def __enter__(self) -> "Index":
         return self
@@ -165,6 +166,13 @@ class Index:
         """The innermost symbol that holds the line."""
         holders = [s for s in self.symbols_in(path) if s.start_line <= line <= s.end_line]
         return holders[-1] if holders else None
+
+    def occurrences(self, shelf: str, term: str) -> list[int]:
+        """A row id for each time the term occurs, in order. One JSON array is quicker than many rows."""
+        if (shelf, term) not in self._occurrences:
+            query = f"SELECT json_group_array(doc) FROM {shelf}_occurrences WHERE term = ?"
+            self._occurrences[shelf, term] = sorted(json.loads(self.db.execute(query, (term,)).fetchone()[0]))
+        return self._occurrences[shelf, term]
 
     def lines(self, path: str) -> list[str] | None:
         """The masked lines on disk, or None unless they are the ones that were indexed."""

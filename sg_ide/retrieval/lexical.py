@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import cached_property
 from itertools import pairwise, takewhile
 
 from sg_ide.index.schema import FILE_POSITION, NAME_MARK, POSITION_BITS
@@ -48,7 +49,6 @@ class Lexicon:
         self._lengths: dict[int, int] = dict(self._db.execute(f"SELECT file_id, length FROM {shelf}_sizes"))
         self._total_length = sum(self._lengths.values())
         self._row_count = int(self._db.execute(f"SELECT total(symbols + 1) FROM {shelf}_sizes").fetchone()[0])
-        self._file_counts: dict[str, dict[int, float]] = {}
         self._rows_with: dict[str, int] = {}
         self.weights = self._choose_terms(_query_weights(query))
         """The terms that are searched for, best first."""
@@ -57,9 +57,8 @@ class Lexicon:
         self._headline_rarity = sum(
             self.rarity(term) if term in self._rows_with else absent for term in self._headline
         )
-        self._in_bodies = {term: self._occurrences(term) for term in self.weights}
-        self._in_names = {term: self._occurrences(NAME_MARK + term) for term in self.weights}
-        self.file_scores = self._score_files()
+        self._in_bodies = {term: index.occurrences(shelf, term) for term in self.weights}
+        self._in_names = {term: index.occurrences(shelf, NAME_MARK + term) for term in self.weights}
 
     def rarity(self, term: str) -> float:
         """From near 0 for a term that is everywhere to 1 for one that is in one place, or none."""
@@ -146,21 +145,15 @@ class Lexicon:
                 room -= occurrences[term]
         return chosen
 
-    def _occurrences(self, term: str) -> list[int]:
-        """A row id for each time the term occurs, in order. One JSON array is quicker than many rows."""
-        query = f"SELECT json_group_array(doc) FROM {self._shelf}_occurrences WHERE term = ?"
-        rows: list[int] = json.loads(self._db.execute(query, (term,)).fetchone()[0])
-        rows.sort()
-        return rows
-
-    def _score_files(self) -> Scores:
+    @cached_property
+    def file_scores(self) -> Scores:
         per_term = FILE_LENGTH_DAMPING * len(self._lengths) / max(self._total_length, 1)
         damping = {
             file: 1 - FILE_LENGTH_DAMPING + per_term * length for file, length in self._lengths.items()
         }
         scores: Scores = defaultdict(float)
         for term, weight in self.weights.items():
-            counts = self._file_counts[term] = {}
+            counts: Scores = {}
             rows, start = self._in_bodies[term], 0
             while start < len(rows):
                 file = rows[start] >> POSITION_BITS
