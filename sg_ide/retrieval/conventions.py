@@ -61,22 +61,22 @@ def is_fixture_request(index: Index, symbol: Symbol, path: str, name: Node) -> b
     return any(re.match(r"\s*@[\w.]*fixture\b", line) for line in head)
 
 
+def may_name_code(path: str) -> bool:
+    return bool(_TEMPLATE.search(path)) or language_of(path) == "config"
+
+
 def lines_outside_code(index: Index, symbol: Symbol, path: str) -> Iterator[tuple[int, bool]]:
     """The lines of a template or a configuration file that name it, each with whether it has its path."""
-    is_template, is_config = (
-        _TEMPLATE.search(path),
-        language_of(path) == "config",
-    )
-    if symbol.role == "test" or not (is_template or is_config):
+    if symbol.role == "test" or not may_name_code(path):
         return
     text = "\n".join(index.lines(path) or ())
-    if is_config:
+    if language_of(path) == "config":
         for found in re.finditer(r"[\w.:]{3,300}+", text):
             if is_dotted_path(symbol, found[0]):
                 yield text.count("\n", 0, found.start()) + 1, True
     # A template reaches a member through a dot, except in Ruby, and anything else without one.
     before = "" if symbol.language == "ruby" else r"\." if symbol.kind in ("method", "field") else r"(?<!\.)"
     name = re.compile(rf"{before}(?<!\w){re.escape(symbol.name)}(?!\w)")
-    for code in _TEMPLATE_CODE.finditer(text) if is_template else ():
+    for code in _TEMPLATE_CODE.finditer(text) if _TEMPLATE.search(path) else ():
         for found in name.finditer(_QUOTED.sub(lambda quoted: " " * len(quoted[0]), code[0])):
             yield text.count("\n", 0, code.start() + found.start()) + 1, False

@@ -67,6 +67,8 @@ class ReferenceSearch:
             # Each importer gives it a name of its own.
             queue += [("", path) for path in importers(self._index, [symbol.path])]
         for name, path in queue:
+            if self._is_too_large(path, family):
+                continue
             tree = self.names.tree(path)
             if tree is None or tree.row.family != family:
                 if name == symbol.name:
@@ -125,6 +127,16 @@ class ReferenceSearch:
         found = self.names.resolver.names.find(tree.outline, "", outer.split(".")) if outer else None
         holder = found.meaning if found and isinstance(found.meaning, Entity) and not found.rest else None
         return Wanted(self.names, symbol, entity, holder)
+
+    def _is_too_large(self, path: str, family: str) -> bool:
+        """For what is left of the budget. It is known without reading, which a common name does most of."""
+        query = "SELECT language, size FROM files JOIN entries USING (path) WHERE path = ?"
+        row = None if path in self._parsed else self._index.db.execute(query, (path,)).fetchone()
+        if row is None or row[1] <= self._budget:
+            return False
+        if LANGUAGES[row[0]].family == family or conventions.may_name_code(path):
+            self.unsearched.add(path)
+        return True
 
     def _can_afford(self, tree: SourceTree, offsets: list[int]) -> bool:
         cost = len(offsets) * PLACE_COST + len(tree.source) * (tree.path not in self._parsed)

@@ -300,6 +300,24 @@ def test_files_past_the_budget_are_named_and_keep_their_calls(repo):
     assert usage.doubt == "Only calls were looked for in 1 file: b.py."
 
 
+def test_a_file_larger_than_the_budget_is_named_without_being_read(repo):
+    filler = "x = 1\n" * 1_000
+    repo.write(
+        {
+            "a.py": "def vat(): ...\n",
+            "b.py": f"from a import vat\ndef f():\n    vat()\n{filler}",
+            "page.html": "{{ vat }}\n" + filler,
+            "other.go": "package a\nfunc vat() {}\n" + "// x = 1\n" * 1_000,
+        }
+    )
+    with current_index(repo.root) as index:
+        repo.write({"b.py": "changed = True\n"})
+        usage = find_usage(index, symbol_or_field(index, "a.py::vat"), ReferenceSearch(index, 3_000))
+        assert not index.stale_paths
+    assert [use[:3] for use in usage.uses] == [("b.py", 3, "call")]
+    assert usage.unsearched == ["b.py", "page.html"]
+
+
 def test_every_name_in_every_language_gets_an_answer_even_in_a_damaged_file(repo):
     chance = random.Random(0)
     for fixture in FIXTURES:
