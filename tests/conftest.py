@@ -1,20 +1,14 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import settings
 
 from sg_ide.index.refresh import refresh
 from tests.support.sandbox import CHECKOUT, Repo, bare_environment
 from tests.support.shop import FILES
 
-# A busy machine must not fail a property.
-UNTIMED = settings(
-    deadline=None,
-    database=None,
-    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
-)
-settings.register_profile("quick", UNTIMED, derandomize=True, max_examples=100)
-settings.register_profile("fuzz", UNTIMED, derandomize=False, max_examples=100_000)
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile("fuzz", deadline=None, database=None, max_examples=100_000)
 settings.load_profile("quick")
 
 WIRING_TRACES = (

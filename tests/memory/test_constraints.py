@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import example, given
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide.errors import SgError
@@ -100,6 +100,7 @@ def test_aggregate_proposes_each_rule_once_and_skips_our_block(repo):
     assert repo.json("constraint", "aggregate")["proposed"] == []
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(MARKDOWN, MARKDOWN)
 @example("<!--", "rule")
 @example("\ufeff", "rule")

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sg_ide import Engine
@@ -338,6 +338,7 @@ LINES = sorted({line for name in EXPECTED for line in output(name).split("\n")})
 PIECES = st.tuples(st.sampled_from(LINES), st.integers(0, 30), st.text(max_size=3))
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(PIECES, max_size=12))
 def test_a_garbled_paste_gives_only_real_places(repo, pieces):
     text = "\n".join(line[cut if cut < 10 else 0 :] + extra for line, cut, extra in pieces)

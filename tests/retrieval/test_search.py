@@ -1,7 +1,7 @@
 """What comes first, and why."""
 
 import pytest
-from hypothesis import example, given
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide import Engine
@@ -121,6 +121,7 @@ def test_a_weak_match_and_no_match_say_so(shop):
     assert "empty" in shop.run("search", "-", stdin=" \n", code=1).stderr
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(max_size=60) | st.text('"*^():-.,/\\`NEAROD \n', max_size=40))
 @example('" OR NOT * NEAR(a b) terms:x')
 @example("\0 \ud800 a.py:99999999999")

@@ -9,7 +9,7 @@ import threading
 import time
 
 import pytest
-from hypothesis import example, given
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide.context import gather
@@ -179,6 +179,7 @@ def test_a_committed_local_folder_gives_no_stale_or_outside_text(claude, tmp_pat
     assert [path.parent for path in tmp_path.rglob("*escape*.jsonl")] == [clone.path / ".sg/local/log"]
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(HOSTS), st.booleans(), st.integers(0, 20), JSON_VALUES)
 @example(HOSTS[0], False, 2, "a\0b")
 @example(HOSTS[0], False, 4, "apply_discount \ud800")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import yaml
-from hypothesis import assume, example, given, settings
+from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from sg_ide.editors.entries import RulesBlock
@@ -109,7 +109,7 @@ def test_damaged_markdown(text):
 def test_a_clone_without_local_records_unwires_to_the_original_bytes(tmp_path, cli):
     numbers = itertools.count()
 
-    @settings(max_examples=min(15, settings().max_examples))
+    @settings(max_examples=min(15, settings().max_examples), suppress_health_check=[HealthCheck.too_slow])
     @given(jsonc_files(), jsonc_files(), markdown_files().filter(has_no_block))
     def check(gemini, cursor, rules):
         repo = Repo(tmp_path / str(next(numbers)) / "repo")
@@ -152,7 +152,7 @@ def test_any_description_and_prompt_stay_text_in_every_form_of_a_subagent(descri
 def test_any_standard_is_wired_alike_in_a_clone_and_undone_to_the_byte(tmp_path, cli):
     numbers = itertools.count()
 
-    @settings(max_examples=min(12, settings().max_examples))
+    @settings(max_examples=min(12, settings().max_examples), suppress_health_check=[HealthCheck.too_slow])
     @given(SOME_EDITORS, SOME_EDITORS, GLOBS, markdown_files(), st.binary(max_size=20), st.booleans())
     def check(first, leaving, globs, body, asset, is_imported):
         repo = Repo(tmp_path / str(next(numbers)) / "repo")
