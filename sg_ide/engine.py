@@ -5,18 +5,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.context.pack import DEFAULT_BUDGET, Pack
-from sg_ide.index.current import current_index
+from sg_ide.index.current import index_seen_from
 from sg_ide.index.store import Index
 from sg_ide.models.searching import configured_searcher
 from sg_ide.models.summaries import summary_reader
-from sg_ide.repo import find_root
-from sg_ide.reports import Report, code
+from sg_ide.reports import Data, Report, code
 from sg_ide.retrieval import impact
+from sg_ide.standpoint import Standpoint, standpoint_of_command
 
 if TYPE_CHECKING:
     from sg_ide.reports.impact import ImpactData
-
-if TYPE_CHECKING:
     from sg_ide.reports.pack import PackData
 
 
@@ -35,10 +33,14 @@ class Engine:
     """Each call first takes in what has changed on disk. A refusal raises `SgError`."""
 
     def __init__(
-        self, root: str | os.PathLike[str] = ".", *, progress: Callable[[int, int], None] | None = None
+        self,
+        root: str | os.PathLike[str] | Standpoint = ".",
+        *,
+        progress: Callable[[int, int], None] | None = None,
     ) -> None:
         """`root` is any folder in the repository. `progress(done, total)` is called while indexing."""
-        self.root = find_root(os.fspath(root))
+        self._standpoint = root if isinstance(root, Standpoint) else standpoint_of_command(os.fspath(root))
+        self.root = self._standpoint.repository
         self._progress = progress
 
     def query(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Answer:
@@ -51,28 +53,34 @@ class Engine:
     def pack(self, task: str, *, profile: str | None = None, budget: int = DEFAULT_BUDGET) -> Pack:
         from sg_ide.context.routing import build_pack
 
-        searcher, summaries = configured_searcher(self.root), summary_reader(self.root)
         with self._index() as index:
+            searcher, summaries = configured_searcher(index.root), summary_reader(index.root)
             return build_pack(
-                index, task, profile=profile, budget=budget, searcher=searcher, summaries=summaries
+                index,
+                task,
+                profile=profile,
+                budget=budget,
+                searcher=searcher,
+                summaries=summaries,
+                standpoint=self._standpoint,
             )
 
     def search(self, query: str, *, limit: int = 10, budget: int | None = None) -> Report[code.SearchData]:
-        searcher, summaries = configured_searcher(self.root), summary_reader(self.root)
         with self._index() as index:
-            return code.search_report(index, query, limit, budget, searcher, summaries)
+            searcher, summaries = configured_searcher(index.root), summary_reader(index.root)
+            found = code.search_report(
+                index, query, limit, budget, searcher, summaries, self._standpoint.text
+            )
+        return Report({**found.data, "results": self._standpoint.data(found.data["results"])}, found.text)
 
     def get(self, target: str) -> Report[code.GetData]:
-        with self._index() as index:
-            return code.get_report(index, target, summary_reader(self.root))
+        return self._answer(lambda index: code.get_report(index, target, summary_reader(index.root)))
 
     def expand(self, target: str, *, budget: int = code.DEFAULT_EXPAND_TOKENS) -> Report[code.ExpandData]:
-        with self._index() as index:
-            return code.expand_report(index, target, budget)
+        return self._answer(lambda index: code.expand_report(index, target, budget))
 
     def overview(self, *, limit: int = 20) -> Report[code.OverviewData]:
-        with self._index() as index:
-            return code.overview_report(index, limit)
+        return self._answer(lambda index: code.overview_report(index, limit))
 
     def impact(
         self,
@@ -86,8 +94,13 @@ class Engine:
         """With neither a target nor a revision in `diff`, the subject is the work in progress."""
         from sg_ide.reports.impact import impact_report
 
-        with self._index() as index:
-            return impact_report(index, target, diff, depth=depth, strict=strict, limit=limit)
+        return self._answer(
+            lambda index: impact_report(index, target, diff, depth=depth, strict=strict, limit=limit)
+        )
+
+    def _answer(self, ask: Callable[[Index], Report[Data]]) -> Report[Data]:
+        with self._index() as index, self._standpoint.in_refusals():
+            return ask(index).seen_from(self._standpoint)
 
     def _index(self) -> Index:
-        return current_index(self.root, self._progress)
+        return index_seen_from(self._standpoint, self._progress)

@@ -3,14 +3,15 @@
 The hook imports this module, so it stays light.
 """
 
-import contextlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sg_ide.config import Config, read_config
 from sg_ide.errors import SgError
-from sg_ide.repo import MAX_DOCUMENT_BYTES, STATE_DIR, folders_up_to_checkout, local_path
+from sg_ide.members import holder_of, members_of, within
+from sg_ide.multi_root import is_multi_root, on_disk
+from sg_ide.repo import STATE_DIR, folders_up_to_checkout, note_paths, noted_paths
 
 PRESETS_DIR = f"{STATE_DIR}/presets"
 MAX_PACKAGE_LOOKUPS = 20_000
@@ -26,6 +27,8 @@ class Layer(NamedTuple):
     disabled: tuple[str, ...] = ()
     project: str = ""
     """Where `root` is a checkout around our project: the project's folder in it."""
+    member: str = ""
+    """Where the layer is another repository's: that one's path in our workspace."""
 
     @property
     def is_preset(self) -> bool:
@@ -42,11 +45,14 @@ class Layer(NamedTuple):
 
     def scope(self, globs: tuple[str, ...]) -> tuple[str, ...] | None:
         """`globs` as seen from our project's root. None where they cannot match in it."""
-        if not (self.package or self.project):
+        if not (self.package or self.project or self.member):
             return globs
         from sg_ide.glob_forms import from_above, from_within
 
-        return from_above(self.package, globs) if self.package else from_within(self.project, globs)
+        own = from_within(self.project, globs) if self.project else globs
+        for folder in filter(None, (self.package, self.member)):
+            own = own if own is None else from_above(folder, own)
+        return own
 
 
 def preset_name(source: Mapping[str, Any]) -> str:
@@ -102,26 +108,31 @@ def layers_above(root: str, paths: Iterable[str]) -> list[Layer]:
     return sorted(layers)
 
 
-def known_layers(root: str, paths: Iterable[str] = ()) -> list[Layer]:
-    """Without a call of git: the packages that hold `paths`, and those that were last noted."""
-    return [*shared_layers(root), *layers_above(root, [*paths, *_noted_packages(root)])]
+def member_layers(root: str, paths: Sequence[str], *, only_holding: bool) -> list[Layer]:
+    """Those of every member, or only of the members that hold one of `paths`."""
+    layers = []
+    for member in members_of(root):
+        inside = [within(member, path) for path in paths if holder_of([member], path)]
+        if inside or not only_holding:
+            layers += [each._replace(member=member) for each in _known_here(on_disk(root, member), inside)]
+    return layers
+
+
+def known_layers(root: str, paths: Iterable[str] = (), *, only_holding: bool = False) -> list[Layer]:
+    """Without a call of git: the packages that hold `paths`, those that were last noted, and the members'."""
+    paths = list(paths)
+    return [*_known_here(root, paths), *member_layers(root, paths, only_holding=only_holding)]
+
+
+def _known_here(root: str, paths: Iterable[str]) -> list[Layer]:
+    """The note says only where to look: a package counts if its folder is there."""
+    if is_multi_root(root):
+        return []
+    return [*shared_layers(root), *layers_above(root, [*paths, *noted_paths(root, _PACKAGES_NAME)])]
 
 
 def note_packages(root: str) -> None:
-    packages = packages_in(root)
-    if packages != _noted_packages(root):
-        from sg_ide.atomic import write_atomically
-
-        write_atomically(local_path(root, _PACKAGES_NAME, create=True), os.fsencode("\0".join(packages)))
-
-
-def _noted_packages(root: str) -> list[str]:
-    """Only where to look: a package counts if its folder is there."""
-    with contextlib.suppress(SgError, OSError):
-        if os.path.isfile(path := local_path(root, _PACKAGES_NAME)):
-            with open(path, "rb") as file:
-                return list(filter(None, os.fsdecode(file.read(MAX_DOCUMENT_BYTES)).split("\0")))
-    return []
+    note_paths(root, _PACKAGES_NAME, packages_in(root))
 
 
 def all_layers(root: str) -> list[Layer]:
@@ -135,17 +146,36 @@ def packages_in(root: str) -> list[str]:
     pattern = f":(glob)*/**/{STATE_DIR}/**"
     listing = ask_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pattern)
     if listing is None:
-        return sorted(_packages_on_disk(root))
+        return sorted(
+            path for path, names in _folders_on_disk(root) if STATE_DIR in names and ".git" not in names
+        )
     folders = {name.partition(f"/{STATE_DIR}/")[0] for name in os.fsdecode(listing).split("\0") if name}
     return sorted(folder for folder in folders if not folder.startswith(f"{STATE_DIR}/"))
 
 
-def _packages_on_disk(root: str) -> Iterator[str]:
+def checkouts_below(root: str) -> Iterator[str]:
+    """The folders that are, or will be, members. `wire` plans before there is an index."""
+    from sg_ide.git import ask_git
+
+    listing = ask_git(root, "ls-files", "-z", "--stage", "--others", "--exclude-standard")
+    if listing is None:
+        paths = [path for path, names in _folders_on_disk(root) if ".git" in names]
+    else:
+        rows = os.fsdecode(listing).split("\0")
+        paths = [row.rpartition("\t")[2] for row in rows if row.startswith("160000 ") or row.endswith("/")]
+    for path in sorted({*(each.rstrip("/") for each in paths if each[0] != "."), *members_of(root)}):
+        folder = on_disk(root, path)
+        if os.path.exists(os.path.join(folder, ".git")) and not os.path.islink(folder):
+            yield from (folder, *checkouts_below(folder))
+
+
+def _folders_on_disk(root: str) -> Iterator[tuple[str, list[str]]]:
+    """Each with the names in it. Another checkout is not entered."""
     for folder, names, files in os.walk(root):
-        if folder != root and ".git" in (*names, *files):
-            names.clear()
-        if folder != root and STATE_DIR in names:
-            yield os.path.relpath(folder, root).replace(os.sep, "/")
+        if folder != root:
+            yield os.path.relpath(folder, root).replace(os.sep, "/"), [*names, *files]
+            if ".git" in (*names, *files):
+                names.clear()
         names[:] = [name for name in names if not name.startswith(".") and name != "node_modules"]
 
 

@@ -8,6 +8,7 @@ import os
 import stat
 
 from sg_ide.errors import SgError
+from sg_ide.multi_root import host_of, is_multi_root, path_from
 from sg_ide.open_files import remove_file, replace_file
 from sg_ide.spelling import real_path
 
@@ -39,7 +40,7 @@ def nearest_root(start: str) -> str:
     """The nearest folder at or above `start` that has `.git` or `.sg`, or else `start` itself."""
     if not os.path.exists(start):
         raise SgError(f"{start} does not exist.")
-    start = real_path(start)
+    start = host_of(real_path(start))
     if not os.path.isdir(start):
         start = os.path.dirname(start)
     folder = start
@@ -53,7 +54,7 @@ def nearest_root(start: str) -> str:
 def folders_up_to_checkout(root: str) -> list[str]:
     """`root`, and the folders above it as far as the top of the checkout that it is in."""
     folders = [root]
-    while not os.path.exists(os.path.join(folders[-1], ".git")):
+    while not is_multi_root(root) and not os.path.exists(os.path.join(folders[-1], ".git")):
         folders.append(os.path.dirname(folders[-1]))
         if is_too_broad(folders[-1]):
             return [root]
@@ -81,13 +82,8 @@ def is_inside(root: str, path: str) -> bool:
 
 def path_inside(root: str, folder: str, path: str, *, must_exist: bool = True) -> str | None:
     """A file that is named from `folder`, as a path from the root. None if it is not in the repository."""
-    prefix = os.path.join(root, "")
     real = real_path(os.path.join(folder, path)) if len(path) < 1_000 and "\0" not in path else ""
-    if os.path.normcase(real).startswith(os.path.normcase(prefix)) and (
-        not must_exist or os.path.isfile(real)
-    ):
-        return real[len(prefix) :].replace(os.sep, "/")
-    return None
+    return path_from(root, real) if real and (not must_exist or os.path.isfile(real)) else None
 
 
 def confined(root: str, path: str) -> str:
@@ -118,10 +114,23 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
             make_folders(os.path.dirname(path))
         # A full disk leaves it empty, and a clone can bring one that ignores nothing.
         if _start_of(f"{folder}/.gitignore") != _IGNORE_EVERYTHING:
-            _write_anew(f"{folder}/.gitignore", _IGNORE_EVERYTHING)
+            write_anew(f"{folder}/.gitignore", _IGNORE_EVERYTHING)
         if is_new:
-            _write_anew(f"{folder}/{_CHECKED_NAME}", _number_of(folder))
+            write_anew(f"{folder}/{_CHECKED_NAME}", _number_of(folder))
     return path
+
+
+def noted_paths(root: str, name: str) -> list[str]:
+    """A list that `note_paths` left in `.sg/local/`, so that the hook need not look for them."""
+    try:
+        return list(filter(None, os.fsdecode(_start_of(local_path(root, name))).split("\0")))
+    except (SgError, OSError):
+        return []
+
+
+def note_paths(root: str, name: str, paths: list[str]) -> None:
+    if paths != noted_paths(root, name):
+        write_anew(local_path(root, name, create=True), os.fsencode("\0".join(paths)))
 
 
 def set_aside_committed(root: str) -> bool:
@@ -146,7 +155,7 @@ def set_aside_committed(root: str) -> bool:
     if _start_of(f"{folder}/{_CHECKED_NAME}") != record:
         # Where it cannot be written, git is asked again next time.
         with contextlib.suppress(OSError):
-            _write_anew(f"{folder}/{_CHECKED_NAME}", record)
+            write_anew(f"{folder}/{_CHECKED_NAME}", record)
     return bool(new)
 
 
@@ -171,7 +180,7 @@ def _start_of(path: str) -> bytes:
         return b""
 
 
-def _write_anew(path: str, content: bytes) -> None:
+def write_anew(path: str, content: bytes) -> None:
     """In one step, and in place of a link rather than through it."""
     from sg_ide.ownership import give_to_folder_owner
 

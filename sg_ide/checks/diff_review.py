@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from sg_ide.checks.dangling import DanglingUse, dangling_uses
-from sg_ide.checks.file_edits import FileEdit, GitFiles
+from sg_ide.checks.file_edits import Comparisons, GitFiles, checkouts_in, compare_in_each
 from sg_ide.checks.verdicts import Judge, Violation
 from sg_ide.git import ask_git
 from sg_ide.index.parsing.languages import row_of
@@ -39,8 +39,15 @@ def review(
     guards = [guard for guard in guards_in_force(root, packages) if guard.kind in kinds]
     index = cache(open_index)
     judge, wants_removed = Judge(guards, index), extent != "all" and reports_removed_symbols(root)
-    files = GitFiles(root, lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path))
-    comparisons = _comparisons(files, extent, revision)
+    checkouts = checkouts_in(root)
+    # What a repository commits, or answers for in CI, ends where its submodules begin.
+    if not checkouts or ("" in checkouts and extent != "uncommitted"):
+        checkouts = {"": root}
+    comparisons = compare_in_each(
+        checkouts,
+        lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path),
+        lambda files, _member: _comparisons(files, extent, revision),
+    )
     found = judge.added(comparisons)
     has_losses = wants_removed and any(edit.before and row_of(edit.path).family for edit in comparisons[0])
     dangling = dangling_uses(index(), comparisons) if has_losses else []
@@ -50,7 +57,7 @@ def review(
     )
 
 
-def _comparisons(files: GitFiles, extent: Extent, revision: str) -> list[list[FileEdit]]:
+def _comparisons(files: GitFiles, extent: Extent, revision: str) -> Comparisons:
     if extent == "all":
         return [files.on_disk(None)]
     if extent == "diff":

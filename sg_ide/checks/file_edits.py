@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
@@ -10,6 +11,7 @@ from sg_ide.git import ask_git, start_git
 from sg_ide.index.revisions import blob_id, committed_files, staged_files
 from sg_ide.index.scan import stamp_of
 from sg_ide.index.source import MAX_FILE_BYTES, decode_source
+from sg_ide.members import below, repositories_in
 from sg_ide.repo import folders_up_to_checkout, is_inside
 
 MAX_HASHED_BYTES = 200_000_000
@@ -22,6 +24,40 @@ class FileEdit(NamedTuple):
     before: str | None
     """None where the file does not exist."""
     after: str | None
+
+
+Comparisons = list[list[FileEdit]]
+"""The changed files against one earlier state, and then against each further one, as in a merge."""
+
+
+def checkouts_in(root: str) -> dict[str, str]:
+    """Of the root and its members, those that git knows."""
+    repositories = repositories_in(root).items()
+    tops = {member: folders_up_to_checkout(folder)[-1] for member, folder in repositories}
+    return {member: folder for member, folder in repositories if os.path.exists(f"{tops[member]}/.git")}
+
+
+def compare_in_each(
+    checkouts: Mapping[str, str],
+    is_wanted: Callable[[str], bool],
+    compare: Callable[["GitFiles", str], Comparisons],
+) -> Comparisons:
+    """As one change, with paths from the root. `compare` is given each one's files and its member."""
+    found: dict[str, Comparisons] = {}
+    for member, folder in checkouts.items():
+        found[member] = compare(GitFiles(folder, partial(_is_wanted_in, member, is_wanted)), member)
+    return [
+        [
+            edit._replace(path=below(member, edit.path))
+            for member, own in found.items()
+            for edit in own[min(position, len(own) - 1)]
+        ]
+        for position in range(max(map(len, found.values()), default=1))
+    ]
+
+
+def _is_wanted_in(member: str, is_wanted: Callable[[str], bool], path: str) -> bool:
+    return is_wanted(below(member, path))
 
 
 class GitFiles:

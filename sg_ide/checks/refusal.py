@@ -8,6 +8,7 @@ from sg_ide.editors.tool_calls import patched_files
 from sg_ide.editors.tool_requests import ToolRequest, tool_request
 from sg_ide.memory.guards import BEFORE_TOOL, Guard
 from sg_ide.memory.in_force import guards_in_force
+from sg_ide.multi_root import on_disk, path_from
 from sg_ide.repo import path_inside
 from sg_ide.spelling import real_path
 
@@ -84,7 +85,7 @@ def _on_files(
         for path in _names_of(root, folder, word):
             for guard in guards:
                 # A word that names no file may be anything, and reading it gives nothing away.
-                if guard.covers(path) and (kind == "edit" or os.path.exists(os.path.join(root, path))):
+                if guard.covers(path) and (kind == "edit" or os.path.exists(on_disk(root, path))):
                     yield guard, f"{kind}ing {path}"
 
 
@@ -95,8 +96,7 @@ def _names_of(root: str, folder: str, word: str) -> list[str]:
     word = os.path.expanduser(word.removeprefix("$PWD/").removeprefix("${PWD}/"))
     real = path_inside(root, folder, word, must_exist=False)
     named = os.path.normpath(os.path.join(real_path(folder), word))
-    link = named[len(root) + 1 :].replace(os.sep, "/") if named.startswith(root + os.sep) else None
-    return list(dict.fromkeys(filter(None, (real, link))))
+    return list(dict.fromkeys(filter(None, (real, path_from(root, named)))))
 
 
 def _expanded(folder: str, words: list[str]) -> Iterator[str]:

@@ -7,9 +7,9 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sg_ide.checks.file_edits import FileEdit, GitFiles
+from sg_ide.checks.file_edits import Comparisons, FileEdit, GitFiles, checkouts_in, compare_in_each
 from sg_ide.checks.notices import dangling_text, edit_text, turn_text
-from sg_ide.checks.turns import Turn, head_log
+from sg_ide.checks.turns import Copies, Turn, head_log
 from sg_ide.checks.verdicts import Judge, Violation
 from sg_ide.editors.events import Event
 from sg_ide.errors import SgError
@@ -19,9 +19,10 @@ from sg_ide.index.revisions import commit_or_none
 from sg_ide.index.source import read_source
 from sg_ide.index.store import Index
 from sg_ide.layers import packages_in
+from sg_ide.members import holder_of, within
 from sg_ide.memory.guards import Guard
 from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
-from sg_ide.repo import folders_up_to_checkout, path_inside
+from sg_ide.repo import path_inside
 
 if TYPE_CHECKING:
     from sg_ide.checks.dangling import DanglingUse
@@ -46,7 +47,7 @@ def after_edit(root: str, event: Event, guards: Sequence[Guard], deadline: float
 
 def at_end(root: str, event: Event, deadline: float) -> str:
     """Why the agent must go on, at most once in a turn. The host's own flag is not relied on alone."""
-    if not os.path.exists(os.path.join(folders_up_to_checkout(root)[-1], ".git")):
+    if not checkouts_in(root):
         return ""
     turn, wants_removed = Turn(root, event.conversation), reports_removed_symbols(root)
     with _judging(root, guards_in_force(root, packages_in(root)), deadline) as (judge, index):
@@ -95,11 +96,25 @@ def _objection(turn: Turn, found: Sequence[Violation], dangling: "Sequence[Dangl
     return "\n\n".join(filter(None, parts))
 
 
-def _comparisons(root: str, turn: Turn, is_wanted: Callable[[str], bool]) -> list[list[FileEdit]]:
+def _comparisons(root: str, turn: Turn, is_wanted: Callable[[str], bool]) -> Comparisons:
+    (since, log_lengths), copies = turn.started(), turn.copies()
+    checkouts = checkouts_in(root) or {"": root}
+
+    def compare(files: GitFiles, member: str) -> Comparisons:
+        own = {
+            within(member, path): text
+            for path, text in copies.items()
+            if holder_of(checkouts, path) == member
+        }
+        return _since_start(files, since, log_lengths.get(member), own)
+
+    return compare_in_each(checkouts, is_wanted, compare)
+
+
+def _since_start(files: GitFiles, since: int, log_length: int | None, copies: Copies) -> Comparisons:
     """Against the turn's start, and against whatever a checkout, a pull or a merge has brought in since."""
-    files, (since, log_length) = GitFiles(root, is_wanted), turn.started()
-    moves = list(_head_moves(root, log_length))
-    edits = files.on_disk(commit_or_none(files.top, moves[0][0] if moves else "HEAD"), since, turn.copies())
+    moves = list(_head_moves(files.top, log_length))
+    edits = files.on_disk(commit_or_none(files.top, moves[0][0] if moves else "HEAD"), since, copies)
     if not edits:
         return [edits]
     brought = [new for _, new, action in moves if not action.startswith(_OWN_COMMITS)]
@@ -121,7 +136,7 @@ def _head_moves(root: str, log_length: int | None) -> Iterator[tuple[str, str, s
                     yield old, new, action
 
 
-def _dangling(index: IndexOpener, comparisons: list[list[FileEdit]]) -> "list[DanglingUse]":
+def _dangling(index: IndexOpener, comparisons: Comparisons) -> "list[DanglingUse]":
     if not any(edit.before for edit in comparisons[0]):
         return []
     from sg_ide.checks.dangling import dangling_uses

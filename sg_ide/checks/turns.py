@@ -12,9 +12,11 @@ import zlib
 from collections.abc import Iterable
 
 from sg_ide.locking import FileLock
+from sg_ide.members import git_folder, repositories_in
 from sg_ide.memory.guards import ON_CODE
 from sg_ide.memory.in_force import guards_in_force
 from sg_ide.memory.log import DAY_SECONDS, Conversation, checksum, private_opener
+from sg_ide.multi_root import on_disk
 from sg_ide.repo import folders_up_to_checkout, local_path
 
 FOLDER = "turns"
@@ -40,17 +42,26 @@ class Turn:
         if os.path.isfile(self._path("next")):
             with contextlib.suppress(FileNotFoundError):
                 os.replace(self._path("next"), self._path("copies"))
-        log = head_log(self._root)
+        logs = {member: head_log(folder) for member, folder in repositories_in(self._root).items()}
         try:
             if any(guard.kind in (*ON_CODE, "edit") for guard in guards_in_force(self._root)):
                 self._copy_recent_files()
         finally:
-            self._write("start", b"%d" % (os.path.getsize(log) if os.path.isfile(log) else 0))
+            lengths = {
+                member: os.path.getsize(log) if os.path.isfile(log) else 0 for member, log in logs.items()
+            }
+            self._write("start", json.dumps(lengths).encode())
 
-    def started(self) -> tuple[int, int | None]:
-        """The time on the disk's own clock, and the length that `head_log` had. 0 if no prompt was seen."""
-        length = self._read("start")
-        return (os.stat(self._path("start")).st_mtime_ns, int(length)) if length.isdigit() else (0, None)
+    def started(self) -> tuple[int, dict[str, int]]:
+        """The time on the disk's own clock, or 0 with no prompt, and the length of each `head_log`."""
+        try:
+            lengths = json.loads(self._read("start"))
+        except ValueError:
+            return 0, {}
+        # A turn that began before an upgrade has the root's length alone.
+        return os.stat(self._path("start")).st_mtime_ns, lengths if isinstance(lengths, dict) else {
+            "": lengths
+        }
 
     def copies(self) -> Copies:
         # Torn ones leave the last commit to compare with.
@@ -94,7 +105,7 @@ class Turn:
         if index := open_index(self._root):
             with index:
                 paths += recently_changed(index, MAX_COPIES)
-        exists = {path: os.path.lexists(os.path.join(self._root, path)) for path in paths}
+        exists = {path: os.path.lexists(on_disk(self._root, path)) for path in paths}
         texts = ((path, read_source(self._root, path)) for path in exists)
         self._keep_copies("copies", (each for each in texts if each[1] is not None or not exists[each[0]]))
 
@@ -126,9 +137,4 @@ class Turn:
 
 def head_log(root: str) -> str:
     """The file in which git notes each move of HEAD."""
-    top = folders_up_to_checkout(root)[-1]
-    folder = os.path.join(top, ".git")
-    if os.path.isfile(folder):
-        with open(folder, "rb") as file:
-            folder = os.path.join(top, os.fsdecode(file.readline(4_000)).removeprefix("gitdir:").strip())
-    return os.path.join(folder, "logs", "HEAD")
+    return os.path.join(git_folder(folders_up_to_checkout(root)[-1]), "logs", "HEAD")

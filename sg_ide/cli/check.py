@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from sg_ide.checks.diff_review import Extent, review
 from sg_ide.checks.file_edits import GitFiles
-from sg_ide.cli.common import index_of, report, root_of, set_handler
+from sg_ide.cli.common import own_index_of, report, root_of, set_handler
 from sg_ide.reports.check import check_data, check_text, github_text, sarif_text
 
 
@@ -30,7 +30,7 @@ def _check(args: argparse.Namespace) -> int:
             root,
             extent if args.diff is None else "diff",
             args.diff or "",
-            lambda: stack.enter_context(index_of(args)),
+            lambda: stack.enter_context(own_index_of(args)),
             allows_edits=args.allow_edits,
         )
     data, for_ci = check_data(found), {"github": github_text, "sarif": sarif_text}.get(args.format)

@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sg_ide.index.current import current_index
+from sg_ide.index.current import current_index, index_seen_from
 from sg_ide.index.store import Index
 from sg_ide.repo import find_root
 from sg_ide.reports import Report
+from sg_ide.standpoint import standpoint_of_command
+from sg_ide.workspace import root_for_command
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -48,8 +50,18 @@ def root_of(args: argparse.Namespace) -> str:
     return find_root(args.path)
 
 
+def workspace_of(args: argparse.Namespace) -> str:
+    return root_for_command(root_of(args))
+
+
 def index_of(args: argparse.Namespace) -> Index:
-    """The repository's index, built or refreshed first if need be."""
+    """The workspace's index, built or refreshed first if need be."""
+    with progress_bar("Indexing") as progress:
+        return index_seen_from(standpoint_of_command(args.path), progress)
+
+
+def own_index_of(args: argparse.Namespace) -> Index:
+    """The same without what lies around the repository, for a command that describes it as a whole."""
     with progress_bar("Indexing") as progress:
         return current_index(root_of(args), progress)
 
@@ -70,9 +82,20 @@ def with_engine(ask: Callable[["Engine", argparse.Namespace], AnyReport]) -> Han
     return handler
 
 
-def with_index(ask: Callable[[Index, argparse.Namespace], int | AnyReport]) -> Handler:
+def with_index(
+    ask: Callable[[Index, argparse.Namespace], AnyReport],
+) -> Callable[[argparse.Namespace], AnyReport]:
+    def handler(args: argparse.Namespace) -> AnyReport:
+        standpoint = standpoint_of_command(args.path)
+        with index_of(args) as index, standpoint.in_refusals():
+            return ask(index, args).seen_from(standpoint)
+
+    return handler
+
+
+def with_own_index(ask: Callable[[Index, argparse.Namespace], int | AnyReport]) -> Handler:
     def handler(args: argparse.Namespace) -> int | AnyReport:
-        with index_of(args) as index:
+        with own_index_of(args) as index:
             return ask(index, args)
 
     return handler

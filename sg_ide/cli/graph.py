@@ -6,7 +6,16 @@ import sys
 from collections.abc import Callable
 
 from sg_ide.atomic import write_atomically
-from sg_ide.cli.common import AnyReport, add_count, positive_int, report, set_handler, with_index
+from sg_ide.cli.common import (
+    AnyReport,
+    Handler,
+    add_count,
+    positive_int,
+    report,
+    set_handler,
+    with_index,
+    with_own_index,
+)
 from sg_ide.index.store import Index
 from sg_ide.reports import graph
 from sg_ide.reports.routes import routes_report
@@ -44,7 +53,7 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
         query = queries.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         if target:
             query.add_argument("target", metavar=target[0], help=target[1])
-        set_handler(query, with_index(_QUERIES[name]))
+        set_handler(query, _HANDLERS[name] if name in _HANDLERS else with_index(_QUERIES[name]))
         return query
 
     callers = add("callers", "list what calls, creates or extends a symbol", *_SYMBOL)
@@ -74,8 +83,8 @@ def _impact(index: Index, args: argparse.Namespace) -> AnyReport:
     return impact_report(index, args.target, args.diff, depth=args.depth, strict=args.strict, limit=limit)
 
 
-def _exists(index: Index, args: argparse.Namespace) -> int:
-    answer = graph.exists_report(index, args.target)
+def _exists(args: argparse.Namespace) -> int:
+    answer = with_index(lambda index, _: graph.exists_report(index, args.target))(args)
     report(args, *answer)
     return 0 if answer.data["exists"] else 1
 
@@ -92,14 +101,16 @@ def _export(index: Index, args: argparse.Namespace) -> int | AnyReport:
     return graph.written_report(args.out)
 
 
-_QUERIES: dict[str, Callable[[Index, argparse.Namespace], int | AnyReport]] = {
+_QUERIES: dict[str, Callable[[Index, argparse.Namespace], AnyReport]] = {
     "callers": lambda index, args: graph.callers_report(index, args.target, args.strict),
     "callees": lambda index, args: graph.callees_report(index, args.target, args.strict),
     "references": lambda index, args: graph.references_report(index, args.target, args.strict),
     "routes": lambda index, args: routes_report(index, args.url),
     "defs": lambda index, args: graph.definitions_report(index, args.target),
     "symbols-in-file": lambda index, args: graph.file_symbols_report(index, args.target),
+}
+_HANDLERS: dict[str, Handler] = {
     "exists": _exists,
-    "stats": lambda index, args: graph.graph_stats_report(index),
-    "export": _export,
+    "stats": with_own_index(lambda index, args: graph.graph_stats_report(index)),
+    "export": with_own_index(_export),
 }

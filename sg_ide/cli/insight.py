@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from sg_ide.cli.common import index_of, report, root_of, set_handler, text_or_stdin
+from sg_ide.cli.common import index_of, report, root_of, set_handler, text_or_stdin, workspace_of
 from sg_ide.errors import SgError
 
 
@@ -28,13 +28,13 @@ def define_stats(parser: argparse.ArgumentParser) -> None:
 def _why(args: argparse.Namespace) -> int:
     from sg_ide.reports.why import last_injection, preview_injection, why_text
 
-    root = root_of(args)
+    root = workspace_of(args)
     if args.prompt:
         prompt = text_or_stdin(args.prompt)
         if not prompt.strip():
             raise SgError("The prompt is empty.")
         index_of(args).close()
-        data = preview_injection(root, prompt, os.environ, args.conversation)
+        data = preview_injection(root, prompt, os.environ, args.conversation, root_of(args))
     else:
         data = last_injection(root, os.environ, args.conversation)
     report(args, data, why_text(data, is_brief=args.brief))
@@ -44,6 +44,6 @@ def _why(args: argparse.Namespace) -> int:
 def _stats(args: argparse.Namespace) -> int:
     from sg_ide.reports.stats import log_statistics, stats_lines
 
-    data = log_statistics(root_of(args))
+    data = log_statistics(workspace_of(args))
     report(args, data, "\n".join(stats_lines(data)))
     return 0

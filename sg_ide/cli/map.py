@@ -2,7 +2,7 @@
 
 import argparse
 
-from sg_ide.cli.common import index_of, report, set_handler
+from sg_ide.cli.common import own_index_of, report, set_handler
 
 
 def define_map(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def define_map(parser: argparse.ArgumentParser) -> None:
 def _map(args: argparse.Namespace) -> int:
     from sg_ide.reports.map import map_report
 
-    with index_of(args) as index:
+    with own_index_of(args) as index:
         answer = map_report(index, args.check)
     report(args, *answer)
     return int(answer.data["stale"])

@@ -5,7 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sg_ide.cli.common import AnyReport, Handler, positive_int, root_of, set_handler, text_or_stdin
+from sg_ide.cli.common import (
+    AnyReport,
+    Handler,
+    positive_int,
+    root_of,
+    set_handler,
+    text_or_stdin,
+    workspace_of,
+)
 from sg_ide.memory import constraints, decisions, log_queries
 from sg_ide.memory.check_form import Check, check_problem, typed_check
 from sg_ide.memory.constraints_parser import Constraint
@@ -139,7 +147,7 @@ def _decision(args: argparse.Namespace) -> AnyReport:
 
 
 def _log(args: argparse.Namespace) -> AnyReport:
-    root = root_of(args)
+    root = workspace_of(args)
     action, query = _split_action(args.words, _LOG_ACTIONS, "search")
     if args.clear or action == "clear":
         return reports.cleared_report(log_queries.clear_log(root, args.conversation))

@@ -114,7 +114,7 @@ def _summarize(args: argparse.Namespace) -> int | AnyReport:
     if not args.yes and sys.stdin.isatty() and not _is_confirmed():
         raise SgError("Nothing was sent.")
     with progress_bar("Summarizing") as progress:
-        written = write_summaries(root_of(args), chat, plan, progress)
+        written = write_summaries(index.root, chat, plan, progress)
     report(args, *reports.summarize_report(plan, endpoint, written))
     if written < count:
         raise SgError(f"Empty replies: {count - written:,}.", "The same command tries those symbols again.")

@@ -2,8 +2,9 @@
 
 import argparse
 import sys
+from functools import partial
 
-from sg_ide.cli.common import AnyReport, add_count, index_of, set_handler, text_or_stdin
+from sg_ide.cli.common import AnyReport, add_count, set_handler, text_or_stdin, with_index
 from sg_ide.index.store import Index
 from sg_ide.memory.notes import find_note, remove_note
 from sg_ide.reports.note import note_change_report, notes_report
@@ -37,15 +38,19 @@ def _note(args: argparse.Namespace) -> AnyReport:
     fewest, most = _ACTIONS[action]
     if not fewest <= len(words) <= most:
         args.usage_error(f"`note {action}` got too {'few' if len(words) < fewest else 'many'} arguments")
-    with index_of(args) as index:
-        if action not in ("list", "search"):
-            return _change(index, action, words)
-        notebook, subject = Notebook(index), " ".join(words)
-        notes = notebook.search(subject, args.limit) if action == "search" else notebook.listed(subject)
+    is_change = action not in ("list", "search")
+    return with_index(partial(_change if is_change else _find, action, words))(args)
+
+
+def _find(action: str, words: list[str], index: Index, args: argparse.Namespace) -> AnyReport:
+    notebook, subject = Notebook(index), " ".join(words)
+    notes = notebook.search(subject, args.limit) if action == "search" else notebook.listed(subject)
+    # Inside a member, a list is of its own notes, as `--stale` in its CI expects.
+    notes = [n for n in notes if subject or index.asked_from in ("", n.note.member)]
     return notes_report([n for n in notes if n.state != "current" or not args.stale], notebook.problems)
 
 
-def _change(index: Index, action: str, words: list[str]) -> AnyReport:
+def _change(action: str, words: list[str], index: Index, _args: argparse.Namespace) -> AnyReport:
     if action == "add":
         return note_change_report("Wrote", add_note(index, words[0], text_or_stdin(words[1:]), "person"))
     if action == "confirm":

@@ -5,7 +5,7 @@ import os
 import sys
 
 from sg_ide.atomic import write_atomically
-from sg_ide.cli.common import index_of, report, root_of, set_handler
+from sg_ide.cli.common import own_index_of, report, root_of, set_handler
 from sg_ide.errors import SgError
 from sg_ide.repo import local_path
 from sg_ide.reports.view import view_report
@@ -26,7 +26,7 @@ def _view(args: argparse.Namespace) -> int:
     from sg_ide.viewer.snapshot import snapshot
 
     path = _private_page(root_of(args)) if args.export is None else _checked(args.export)
-    with index_of(args) as index:
+    with own_index_of(args) as index:
         data = snapshot(index, with_prompts=not args.no_prompts)
     page = render_page(data).encode()
     write_atomically(path, page)

@@ -202,6 +202,7 @@ def _carry_out(
 
 def _build_index(root: str, screen: Screen) -> IndexSizeData | None:
     from sg_ide.index.refresh import refresh
+    from sg_ide.reports.index import index_notices, named_members
 
     try:
         with progress_bar("Indexing") as progress:
@@ -210,8 +211,13 @@ def _build_index(root: str, screen: Screen) -> IndexSizeData | None:
         # The wiring stands without it, so the user should still learn what is left to approve.
         screen.line(f"The index could not be built: {error}\n", "yellow")
         return None
-    screen.line(f"Indexed {counted(done.files, 'file')} with {counted(done.symbols, 'symbol')}.\n")
-    return {"files": done.files, "symbols": done.symbols}
+    notices = index_notices(root)
+    members = f", those of {named_members(done.members)} included" if done.members else ""
+    screen.line(f"Indexed {counted(done.files, 'file')} with {counted(done.symbols, 'symbol')}{members}.")
+    for notice in notices:
+        screen.line(f"! {notice}", "yellow")
+    screen.line("")
+    return {"files": done.files, "symbols": done.symbols, "members": done.members, "notices": notices}
 
 
 def _purged_folder(

@@ -6,8 +6,7 @@ import os
 from sg_ide.context.activity import read_stretch
 from sg_ide.context.recall import RECALLED_BYTES, Recall
 from sg_ide.editors.hosts import host_named
-from sg_ide.memory.log import LOG_FOLDER, Conversation, LogEntry, read_entries
-from sg_ide.repo import local_path
+from sg_ide.memory.log import Conversation, LogEntry, log_folder, read_entries
 
 CONVERSATIONS = 6
 TAIL_BYTES = 40_000
@@ -84,7 +83,7 @@ def with_last_turn(root: str, entries: list[LogEntry]) -> list[LogEntry]:
 
 
 def _latest_logs(root: str, own: str) -> list[str]:
-    folder, own_name = local_path(root, LOG_FOLDER), f"{Conversation(root, own).name}.jsonl"
+    folder, own_name = log_folder(root), f"{Conversation(root, own).name}.jsonl"
     if not os.path.isdir(folder):
         return []
     with os.scandir(folder) as listing:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from sg_ide.context.fit import fit
 from sg_ide.context.hook_settings import HookSettings, read_settings
 from sg_ide.context.pieces import Piece
+from sg_ide.context.placing import placed, standpoint_of
 from sg_ide.context.recall import Recall
 from sg_ide.context.render import render, rendered_size
 from sg_ide.context.sources.constraints import TeamConstraints, fit_constraints
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 # The part of the budget that a digest may take from a prompt's code.
 DIGEST_SHARE = 0.4
+# What paths may gain when they are given from another folder than the root.
+LONGER_PATHS_BYTES = 300
 CONSTRAINT_SECONDS = 0.3
 LATE = "The deadline passed, so the prompt got what was ready."
 LATE_CONSTRAINTS = Piece(
@@ -104,7 +107,8 @@ def restoration(root: str, event: Event, settings: HookSettings, entries: Sequen
 
     stretch = read_stretch(root, event.host, event.transcript, entries)
     recall = Recall([*entries, LogEntry("observed", time.time(), activity=stretch.logged)])
-    rules, memory = constraints_only(root, settings, Recall(), list(recall.edited)), digest(root, recall)
+    rules = constraints_only(root, settings, Recall(), list(recall.edited))
+    memory = placed(digest(root, recall), standpoint_of(root, event))
     pieces = fit(rules.pieces, memory, rules.budget)
     return rules._replace(pieces=pieces, left_out=[*rules.left_out, *(p for p in memory if p not in pieces)])
 
@@ -118,6 +122,7 @@ class _Draft:
         self._constraints = [LATE_CONSTRAINTS]
         self._digest: list[Piece] = []
         self._gathering: Gathering | None = None
+        self._standpoint = standpoint_of(root, event)
 
     def fill(self, deadline: float | None) -> None:
         from sg_ide.context.request import read_request
@@ -130,12 +135,12 @@ class _Draft:
         constraints = TeamConstraints(root, request.text)
         self._constraints = constraints.wanted()
         recall, texts = self._observe(request)
-        paths = recall.focus() if request.is_follow_up else []
+        paths = recall.focus() if request.is_follow_up else constraints.members_holding(recall.focus())
         if request.kind == "chat":
             self._constraints = [piece for piece in self._constraints if not recall.copies(piece.key)]
         elif paths:
             self._constraints = constraints.wanted(paths)
-        self._digest = self._digest_for(request, recall)
+        self._digest = placed(self._digest_for(request, recall), self._standpoint)
         is_reply = request.kind == "chat" and texts and not profile.sources and not is_greeting(request.text)
         # In the middle of the work, "check the logs" or "see the review comments" asks for no diff.
         if is_reply or (request.kind == "review" and recall.open_files and not request.asks_for_changes):
@@ -147,8 +152,15 @@ class _Draft:
         from sg_ide.context.gather import Gathering
 
         self._gathering = Gathering(root, request, recall, texts)
-        self._gathering.run(profile, budget - rendered_size(self.result().pieces), deadline)
-        if code := [piece.path for piece in self._gathering.pieces if piece.section in ("code", "changes")]:
+        room = (
+            budget
+            - rendered_size(self.result().pieces)
+            - (0 if self._standpoint.is_at_root else LONGER_PATHS_BYTES)
+        )
+        self._gathering.run(profile, room, deadline)
+        found = self._gathering.pieces
+        code = [piece.path for piece in found if piece.section in ("code", "changes")]
+        if code := code + constraints.members_holding(p.path for p in found if p.section == "pointers"):
             self._constraints = constraints.wanted([*paths, *code])
 
     def result(self) -> Injection:
@@ -157,7 +169,7 @@ class _Draft:
         kept = fit(
             rules, self._digest, min(draft.budget, rendered_size(rules) + int(draft.budget * DIGEST_SHARE))
         )
-        found = list(gathering.pieces) if gathering else []
+        found = placed(list(gathering.pieces), self._standpoint) if gathering else []
         pieces = fit(kept, found, draft.budget)
         taken = set(map(id, pieces))
         left_out = [piece for piece in (*wanted, *self._digest, *found) if id(piece) not in taken]

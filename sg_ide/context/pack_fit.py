@@ -6,10 +6,12 @@ from sg_ide.context.fit import fit, interleaved
 from sg_ide.context.pack import TARGETS, Pack
 from sg_ide.context.pack_text import render_pack
 from sg_ide.context.pieces import Piece
+from sg_ide.context.placing import placed, with_own_paths
 from sg_ide.context.profiles import PACK_PROFILES
 from sg_ide.context.sources.code import body_piece
 from sg_ide.context.sources.constraints import fit_constraints
 from sg_ide.index.store import Index
+from sg_ide.standpoint import Standpoint
 from sg_ide.tokens import BYTES_PER_TOKEN, estimate_tokens
 
 MIN_CODE_BYTES = 240
@@ -17,13 +19,14 @@ MIN_CODE_BYTES = 240
 _WIDEST = 999_999_999
 
 
-def fitted(index: Index, empty: Pack, lists: Mapping[str, list[Piece]]) -> Pack:
+def fitted(index: Index, empty: Pack, lists: Mapping[str, list[Piece]], standpoint: Standpoint) -> Pack:
     """`empty` with as much of `lists` as its budget holds, whole pieces only."""
     limit, order = empty.budget * BYTES_PER_TOKEN, ["constraints", "notes", *lists]
     draft = empty._replace(tokens=empty.budget, source_files=999, source_tokens=_WIDEST)
 
     def with_pieces(pieces: Sequence[Piece]) -> Pack:
-        return draft._replace(pieces=tuple(sorted(pieces, key=lambda piece: order.index(piece.section))))
+        shown = sorted(placed(pieces, standpoint), key=lambda piece: order.index(piece.section))
+        return draft._replace(pieces=tuple(shown))
 
     def measure(pieces: Sequence[Piece]) -> int:
         return max(len(render_pack(with_pieces(pieces), form).encode()) for form in ("markdown", "xml"))
@@ -50,7 +53,9 @@ def fitted(index: Index, empty: Pack, lists: Mapping[str, list[Piece]]) -> Pack:
             ):
                 pieces[position] = fuller
     missing = tuple(piece.line for piece in lists["constraints"] if piece not in pieces)
-    return _measured(index, with_pieces(pieces)._replace(constraints_left_out=missing))
+    pack = _measured(index, with_pieces(pieces)._replace(constraints_left_out=missing))
+    moved = (with_own_paths(piece, standpoint) for piece in pack.pieces)
+    return pack._replace(pieces=tuple(moved), reasons=tuple(map(standpoint.text, pack.reasons)))
 
 
 def _measured(index: Index, pack: Pack) -> Pack:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from sg_ide.memory.log import Activity, LogEntry, Mentions, Served
+from sg_ide.multi_root import on_disk
 
 if TYPE_CHECKING:
     from sg_ide.index.store import Symbol
@@ -67,7 +68,7 @@ class Recall:
         opened = self.open_files.get(symbol.path)
         if opened is None or not opened.has_lines(symbol.start_line, symbol.end_line):
             return False
-        return os.path.getmtime(os.path.join(root, symbol.path)) <= opened.time
+        return os.path.getmtime(on_disk(root, symbol.path)) <= opened.time
 
     def focus(self) -> list[str]:
         """The files that the agent worked on last, newest first."""

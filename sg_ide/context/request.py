@@ -1,11 +1,13 @@
 """What a prompt asks for, once its slash command and its `@` mentions are read as the host will read them."""
 
 import os
+from itertools import product
 
 from sg_ide.context.classify import Classification, PromptKind, classify, observe
 from sg_ide.context.typed_text import typed_text
 from sg_ide.editors.events import Host
 from sg_ide.memory.log import LAST_LINE, Activity
+from sg_ide.multi_root import folders_of, on_disk
 from sg_ide.records import NamedTuple
 from sg_ide.repo import path_inside
 
@@ -84,10 +86,10 @@ def read_request(root: str, prompt: str, host: Host, folder: str = "") -> Prompt
 
 def _command_text(root: str, name: str, host: Host) -> str:
     """It is only searched for, and never shown."""
-    for pattern in host.command_files:
-        path = path_inside(root, root, pattern.format(name.replace(":", "/")))
+    for folder, pattern in product(folders_of(root).values() or [root], host.command_files):
+        path = path_inside(root, folder, pattern.format(name.replace(":", "/")))
         if path and path.endswith(".md"):
-            with open(os.path.join(root, path), encoding="utf-8-sig", errors="replace") as file:
+            with open(on_disk(root, path), encoding="utf-8-sig", errors="replace") as file:
                 text = file.read(MAX_COMMAND_CHARS)
             return (text.partition("\n---")[2] if text.startswith("---") else text).strip().lstrip("# ")
     return ""
@@ -100,7 +102,7 @@ def _attached(root: str, folder: str, text: str, max_bytes: int) -> list[Activit
         name, _, lines = word.rstrip(".,;:!?)").partition("#L")
         first, _, last = lines.replace("L", "").partition("-")
         path = path_inside(root, folder, name)
-        if path and os.path.getsize(os.path.join(root, path)) <= max_bytes:
+        if path and os.path.getsize(on_disk(root, path)) <= max_bytes:
             has_lines = first.isdecimal() and len(lines) < 20 and (not last or last.isdecimal())
             reads.append(
                 Activity("read", path, *((int(first), int(last or first)) if has_lines else (1, LAST_LINE)))

@@ -26,6 +26,7 @@ from sg_ide.retrieval.notebook import Notebook
 from sg_ide.retrieval.reach import BlastRadius, blast_radius
 from sg_ide.retrieval.results import Hit
 from sg_ide.retrieval.search import Searcher, search
+from sg_ide.standpoint import Standpoint
 
 MIN_BUDGET = 200
 MAX_BUDGET = 200_000
@@ -43,6 +44,7 @@ def build_pack(
     budget: int = DEFAULT_BUDGET,
     searcher: Searcher = search,
     summaries: Summaries | None = None,
+    standpoint: Standpoint | None = None,
 ) -> Pack:
     """`budget` is in estimated tokens. With no `profile`, the task's kind chooses one."""
     text = _checked(text, profile, budget)
@@ -75,7 +77,7 @@ def build_pack(
         found = pieces_from(source, task, 0) if hits or source in ("changes", "decisions", "docs") else ()
         lists[source] = list(islice(_unlisted(found, listed, remarks_on), count and count * scale))
     lists["blast"] = [Piece("blast", f"{_blast_line(radius)} {usage.doubt}".rstrip())] if hits else []
-    return fitted(index, empty, lists)
+    return fitted(index, empty, lists, standpoint or Standpoint(index.root, index.root))
 
 
 def _checked(text: str, profile: str | None, budget: int) -> str:

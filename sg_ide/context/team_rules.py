@@ -18,9 +18,10 @@ from sg_ide.context.render import OWN_SECTIONS
 from sg_ide.context.sources.constraints import MAX_SCANNED_CHARS, MAX_TASK_PATHS, TeamConstraints, paths_named
 from sg_ide.editors.events import Event, Host
 from sg_ide.errors import SgError
-from sg_ide.layers import Layer, known_layers, layers_above, shared_layers
+from sg_ide.layers import Layer, known_layers, layers_above, member_layers, shared_layers
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import LogEntry, checksum
+from sg_ide.multi_root import folders_of, is_multi_root, on_disk, path_from
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, read_document, refuse_link
 from sg_ide.spelling import real_path
 
@@ -37,7 +38,7 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
     paths = [*event.files, *here, *meant, *paths_named(root, event.prompt[:MAX_SCANNED_CHARS])][
         :MAX_TASK_PATHS
     ]
-    if not here and not any(map(_may_have_rules, known_layers(root, paths))):
+    if not here and not any(map(_may_have_rules, known_layers(root, paths, only_holding=True))):
         return injection
     has_own_context = event.name == "subagent" or event.is_delegated
     past = [] if has_own_context else [*entries, injection.observed]
@@ -74,29 +75,38 @@ def _restored(entries: Sequence[LogEntry]) -> set[str]:
 def _paths_from_folder(root: str, event: Event) -> list[str]:
     """For an agent that works in a subfolder: that, and the prompt's paths as read from there."""
     folder = real_path(event.folders[0]) if event.folders else root
-    if not folder.startswith(root + os.sep):
+    inside = path_from(root, folder)
+    # The first of several open folders is no more the agent's place than the others.
+    if not inside or (is_multi_root(root) and len(event.folders) > 1):
         return []
-    inside = os.path.relpath(folder, root).replace(os.sep, "/")
     named = paths_named(folder, event.prompt[:MAX_SCANNED_CHARS])[:MAX_TASK_PATHS]
     # A path that is there from the root, and not from here, is meant from the root.
-    exists = {path: [os.path.exists(os.path.join(top, path)) for top in (root, folder)] for path in named}
+    exists = {path: [os.path.exists(on_disk(top, path)) for top in (root, folder)] for path in named}
     return [inside, *(f"{inside}/{path}" for path in named if exists[path] != [True, False])]
 
 
 def _may_have_rules(layer: Layer) -> bool:
-    return bool(layer.package) or os.path.lexists(os.path.join(layer.root, layer.folder, "rules"))
+    return bool(layer.package or layer.member) or os.path.lexists(
+        os.path.join(layer.root, layer.folder, "rules")
+    )
 
 
 def _offers(root: str, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece, Piece]]:
     """Each rule that applies, whole and as a line that names its file."""
-    layers = [*shared_layers(root), *layers_above(root, paths)]
+    layers = [
+        *shared_layers(root),
+        *layers_above(root, paths),
+        *member_layers(root, paths, only_holding=True),
+    ]
     if not any(map(_may_have_rules, layers)):
         return
     from sg_ide.memory.globs import MatchLimitError, PathMatcher
     from sg_ide.policy.rules import read_rules
 
     problems: list[SgError] = []
-    rules = read_rules(layers, lambda layer: _texts(layer, problems), problems) if _is_managed(root) else []
+    rules = (
+        read_rules(layers, lambda layer: _texts(root, layer, problems), problems) if _is_managed(root) else []
+    )
     for problem in problems:
         note = Piece(
             "notes", f"A rule of the team could not be read. Tell the user: {problem}", ("it is broken",)
@@ -123,11 +133,13 @@ def _offers(root: str, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece
             )
 
 
-def _texts(layer: Layer, problems: list[SgError]) -> dict[str, str]:
+def _texts(root: str, layer: Layer, problems: list[SgError]) -> dict[str, str]:
     from sg_ide.policy.rules import PACKAGE_TEXT, RULES_FOLDER, is_rule_file
 
     folder = f"{layer.folder}/{RULES_FOLDER}"
-    paths = {PACKAGE_TEXT: f"{layer.folder}/rules.md"} if layer.package else {}
+    # An editor loads the rules block of each folder that it has open, but not of a repository inside one.
+    has_block = not layer.package and (not layer.member or layer.member in folders_of(root))
+    paths = {} if has_block else {PACKAGE_TEXT: f"{layer.folder}/rules.md"}
     texts = {}
     try:
         refuse_link(layer.root, folder)
@@ -158,6 +170,10 @@ def _is_managed(root: str) -> bool:
 def _carried(root: str, host: Host) -> set[str]:
     """The rules that `wire` put in a file that this host loads. Without records, we give them too."""
     carried = set()
+    for member, own in folders_of(root).items():
+        from sg_ide.policy.rules import flat_name
+
+        carried |= {flat_name(f"{member}/{name}") for name in _carried(own, host)}
     for folder in (STATE_DIR, LOCAL_DIR):
         with contextlib.suppress(
             SgError, OSError, ValueError, RecursionError, KeyError, TypeError, AttributeError

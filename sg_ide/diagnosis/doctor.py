@@ -15,6 +15,7 @@ from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.findings import Finding
 from sg_ide.memory.log_queries import last_calls
+from sg_ide.multi_root import host_of
 from sg_ide.policy.load import PolicyError, load_policy
 from sg_ide.repo import is_too_broad
 from sg_ide.reports.doctor import DoctorData, doctor_data
@@ -22,13 +23,14 @@ from sg_ide.wiring import shell_path
 from sg_ide.wiring.drafts import Drafts
 from sg_ide.wiring.plan import WiringRequest
 from sg_ide.wiring.planner import wired_editors
+from sg_ide.workspace import root_for_command
 
 _NOT_CHECKED = "Not checked until that is corrected."
 
 
 def diagnose(root: str, machine: Machine) -> DoctorData:
     """Changes nothing, and starts no command that the repository names."""
-    path, calls = Path(root), {}
+    path, calls, keeper = Path(root), {}, root
     try:
         wired = wiring_here(path, machine)
         shared = list(_check_policy(path, wired))
@@ -37,6 +39,11 @@ def diagnose(root: str, machine: Machine) -> DoctorData:
     if not is_too_broad(root):
         try:
             calls = last_calls(root)
+            # In a workspace, one repository keeps the log and the failures for all.
+            if (keeper := host_of(root_for_command(root))) != root:
+                calls = {
+                    host: max(time, calls.get(host, 0)) for host, time in (calls | last_calls(keeper)).items()
+                }
         except (SgError, OSError) as error:
             shared += _faults("log", error)
         shared += _attempt("index", project.check_index(root))
@@ -45,7 +52,7 @@ def diagnose(root: str, machine: Machine) -> DoctorData:
         shared += _attempt("checks", check_checks(root))
         shared += _attempt("standard", team_files.check_standard(root, machine)) if wired else []
         shared += _attempt("injection", project.check_switch(root, machine.env))
-        shared += _attempt("failures", project.check_failures(root, calls))
+        shared += _attempt("failures", project.check_failures(root, keeper, calls))
     shared += project.check_models(machine.env)
     if shell_path.is_missing(machine) and shell_path.is_extended(Drafts(WiringRequest(path, machine))):
         fix = f"Open a new terminal, or run `{shell_path.command_for_open_shell(machine)}`."

@@ -9,6 +9,7 @@ from sg_ide.failures import CHECK_LOG
 from sg_ide.findings import Finding
 from sg_ide.git import ask_git
 from sg_ide.layers import packages_in
+from sg_ide.members import repositories_in
 from sg_ide.memory.guards import ON_CODE
 from sg_ide.memory.in_force import guards_in_force
 from sg_ide.repo import folders_up_to_checkout
@@ -32,7 +33,10 @@ def check_checks(root: str) -> Iterator[Finding]:
         detail = f"A check failed or ran late {time_ago(failed_at)}, and let the work through ({cause})."
         yield Finding("checks", "warning", detail, f"Run `sg-ide check`, and then delete {path}.")
     guards = guards_in_force(root, packages_in(root), may_store=False)
-    has_git = ask_git(folders_up_to_checkout(root)[-1], "rev-parse", "--git-dir") is not None
+    has_git = any(
+        ask_git(folders_up_to_checkout(folder)[-1], "rev-parse", "--git-dir") is not None
+        for folder in repositories_in(root).values()
+    )
     if not has_git and any(guard.kind in ON_CODE for guard in guards):
         yield Finding("checks", "warning", "Without git, added text, calls and imports are not checked.")
     for guard in guards:

@@ -11,7 +11,7 @@ from sg_ide.findings import Finding
 from sg_ide.index.discover import WITHHELD
 from sg_ide.index.other_release import is_of_another_release
 from sg_ide.index.problems import is_being_refreshed
-from sg_ide.index.status import index_status
+from sg_ide.index.status import index_status, why_empty
 from sg_ide.memory.log import DAY_SECONDS
 from sg_ide.models.readiness import readiness
 from sg_ide.plurals import counted
@@ -47,7 +47,12 @@ def check_index(root: str) -> Iterator[Finding]:
             "index", "fault", "It is damaged, or of another release.", "Run `sg-ide index --force`."
         )
     elif not status.files and not status.stale:
-        yield Finding("index", "warning", "It holds no files.", "`sg-ide status` lists what was skipped.")
+        yield Finding(
+            "index",
+            "warning",
+            f"It holds no files. {why_empty(root, status)}",
+            "`sg-ide status` lists what was skipped.",
+        )
     elif not any(problem.severity == "fault" for problem in status.problems):
         stale = f" Changed since, for the next prompt to take in: {len(status.stale):,}." * bool(status.stale)
         yield Finding(
@@ -64,9 +69,9 @@ def check_switch(root: str, environ: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding("injection", "warning", detail, f"Unset {SWITCH_VARIABLE}.")
 
 
-def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
+def check_failures(root: str, keeper: str, calls: Mapping[str, float]) -> Iterator[Finding]:
     """A hook that fails before it knows its repository leaves its traceback in the user's state folder."""
-    failures = recent_failures(FAILURE_LOG, root, os.path.expanduser("~"))
+    failures = recent_failures(FAILURE_LOG, root, keeper, os.path.expanduser("~"))
     for path, failed_at, cause in failures:
         detail = f"The hook failed {time_ago(failed_at)} ({cause})"
         fix = f"{path} has the traceback. Delete it once `sg-ide why PROMPT` works."
@@ -74,7 +79,7 @@ def check_failures(root: str, calls: Mapping[str, float]) -> Iterator[Finding]:
             yield Finding("failures", "warning", f"{detail}, and has answered since.", fix)
         else:
             yield Finding("failures", "fault", f"{detail}.", fix)
-    lapses = recent_failures(RECORDS_LOG, root)
+    lapses = recent_failures(RECORDS_LOG, root, keeper)
     for path, failed_at, cause in lapses:
         detail = f"A log or cache could not be used {time_ago(failed_at)} ({cause}), so context may repeat."
         yield Finding(

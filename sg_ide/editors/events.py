@@ -79,6 +79,8 @@ class Host(NamedTuple):
     check_seconds: float = float("inf")
     """How long a check may take, where the host waits less than our hooks are registered with."""
     folder_variable: str = "CLAUDE_PROJECT_DIR"
+    further_folders: Callable[[str], Sequence[str]] = lambda _project: ()
+    """Those that a project's settings open beside it, where its events do not name them."""
     refusal: Callable[[str], Payload] = nested_refusal
     """The reply that keeps a tool from running."""
     sending_back: Callable[[str], Payload] = lambda reason: {"decision": "block", "reason": reason}

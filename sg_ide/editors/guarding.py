@@ -22,11 +22,17 @@ class Needs(NamedTuple):
     guards: Sequence[Guard] = ()
     reports_removed_symbols: bool = True
     manages_deny_lists: bool = True
+    members_kinds: Sequence[str] = ()
+    """The kinds of check in the repositories inside this one. Only the hook holds those."""
+
+    @property
+    def kinds(self) -> set[str]:
+        return {*(guard.kind for guard in self.guards), *self.members_kinds}
 
     @property
     def tools(self) -> list[str]:
         """The sorts of tool that must be asked about before they run."""
-        return sorted({tool for guard in self.guards for tool in _TOOLS.get(guard.kind, ())})
+        return sorted({tool for kind in self.kinds for tool in _TOOLS.get(kind, ())})
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Guarding:
         return f"Checked {' and '.join(times)}" if times else "Only advised"
 
     def _with_events(self, entry: ConfigEntry, needs: Needs) -> ConfigEntry:
-        kinds = {guard.kind for guard in needs.guards}
+        kinds = needs.kinds
         if isinstance(entry, OwnedFile):
             checked = [*needs.tools, *["result"] * bool(kinds & {*ON_CODE})]
             line = _PLUGIN_LINE.format(json.dumps(checked))

@@ -5,13 +5,14 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from sg_ide.index import exclusions
-from sg_ide.index.discover import FILE, IGNORED, RULES, TreeEntry
+from sg_ide.index.discover import FILE, IGNORED, MEMBER, RULES, TreeEntry
 from sg_ide.index.ignore import tracked_files
 from sg_ide.repo import STATE_DIR
 
 EXCLUDED = "under `exclude` in the policy"
 PENDING = "new; the next prompt or search reads it"
 GONE = "not on disk"
+NOT_CHECKED_OUT = "a submodule that is not checked out"
 
 
 class TrackedFiles(NamedTuple):
@@ -48,8 +49,8 @@ def _reason(root: str, path: str, entries: Mapping[str, TreeEntry]) -> str:
         if entry and entry.kind in IGNORED.values():
             return EXCLUDED
     if entry:
-        # A submodule that is not checked out is an empty folder.
-        return {FILE: PENDING, RULES: "git's ignore rules"}.get(entry.kind, "nested repository")
+        reasons = {FILE: PENDING, RULES: "git's ignore rules", MEMBER: "a submodule, whose files are indexed"}
+        return reasons.get(entry.kind, NOT_CHECKED_OUT)
     if not os.path.lexists(os.path.join(root, path)):
         return GONE
     return exclusions.type_reason(names[-1]) or "not a plain file, or spelled otherwise on disk"

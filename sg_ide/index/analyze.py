@@ -192,4 +192,8 @@ def _documents(path: str, definitions: list[Definition], lines: list[str], owner
 
 
 def _document(name: str, body_terms: str) -> str:
-    return "".join(f"{NAME_MARK}{term} " for term in dict.fromkeys(terms_of(name))) + body_terms
+    return name_terms(name) + body_terms
+
+
+def name_terms(name: str) -> str:
+    return "".join(f"{NAME_MARK}{term} " for term in dict.fromkeys(terms_of(name)))

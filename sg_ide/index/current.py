@@ -8,6 +8,13 @@ from sg_ide.errors import SgError
 from sg_ide.index.problems import last_failure, misread_paths
 from sg_ide.index.scan import changed_graphs, changed_paths, have_ignore_rules_changed, watched_stamps
 from sg_ide.index.store import Index, open_index
+from sg_ide.standpoint import Standpoint
+
+
+def index_seen_from(standpoint: Standpoint, progress: Callable[[int, int], None] | None = None) -> Index:
+    index = current_index(standpoint.root, progress)
+    index.asked_from = index.member_of(standpoint.place)
+    return index
 
 
 def current_index(root: str, progress: Callable[[int, int], None] | None = None) -> Index:

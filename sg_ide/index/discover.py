@@ -12,13 +12,16 @@ from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.file_types import has_known_type
 from sg_ide.index.scan import MISSING, settled_status, stamp_of
 from sg_ide.index.selection import Selection
-from sg_ide.repo import is_inside
-from sg_ide.spelling import preferred_name
+from sg_ide.members import git_folder
+from sg_ide.repo import folders_up_to_checkout, is_inside
+from sg_ide.spelling import preferred_name, real_path
 
 if TYPE_CHECKING:
     from sg_ide.index.ignore import IgnoreRules
 
 FILE, FOLDER, RULES = "file", "folder", "rules"
+MEMBER = "member"
+"""A repository inside this one. What is below it comes from its own index."""
 WITHHELD = "withheld"
 """A file or folder that an editor is told not to read. Its `skip_reason` names the rule."""
 IGNORED = {FILE: "ignored file", FOLDER: "ignored folder"}
@@ -60,6 +63,10 @@ class Discovery:
         except OSError:
             return TreeEntry(path, FOLDER, stamp_of(status), skip_reason="unreadable"), []
         reason = exclusions.folder_content_reason(found) if path else None
+        if path and ".git" in found and not reason:
+            if not self._is_second_worktree(full_path):
+                return TreeEntry(path, MEMBER, stamp_of(status)), []
+            reason = "another worktree of a repository that is indexed"
         folder = TreeEntry(path, FOLDER, stamp_of(status), skip_reason=reason)
         if reason:
             return folder, []
@@ -87,6 +94,13 @@ class Discovery:
         is_readable = status is None or os.access(os.path.join(self._root, path), os.R_OK)
         reason = None if is_readable else "unreadable, so its rules do not apply"
         return TreeEntry(path, RULES, stamp_of(status) if status else MISSING, skip_reason=reason)
+
+    def _is_second_worktree(self, checkout: str) -> bool:
+        shared = _shared_git_folder(checkout)
+        if shared == real_path(git_folder(checkout)):
+            return False
+        is_main_inside = os.path.basename(shared) == ".git" and is_inside(self._root, shared)
+        return is_main_inside or shared == _shared_git_folder(folders_up_to_checkout(self._root)[-1])
 
     def _child(self, folder: str, name: str, siblings: dict[str, os.DirEntry[str]]) -> TreeEntry | None:
         path = f"{folder}/{name}" if folder else name
@@ -171,6 +185,13 @@ class Discovery:
 
             self.loaded_ignore_rules = IgnoreRules(self._root)
         return self.loaded_ignore_rules
+
+
+def _shared_git_folder(checkout: str) -> str:
+    """The one that all worktrees of a repository have in common."""
+    folder = real_path(git_folder(checkout))
+    is_linked = os.path.isfile(os.path.join(folder, "commondir"))
+    return os.path.dirname(os.path.dirname(folder)) if is_linked else folder
 
 
 def _behind(barrier: str, entry: TreeEntry) -> TreeEntry:

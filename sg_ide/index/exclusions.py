@@ -18,6 +18,7 @@ UNREPORTED_FOLDERS = {".git", ".hg", ".svn", ".sg", "__pycache__"}
 HIDDEN = "hidden folder in which git tracks nothing"
 UNKNOWN_TYPE = "unknown type"
 TOO_LARGE = "larger than"
+AGENT_FILE = "agent configuration"
 WIRED = "written by `wire`"
 SECRET_FILE, SECRET_FOLDER = "secret file", "folder of secrets"
 _TOO_DEEP = f"more than {MAX_FOLDER_DEPTH} folders deep"
@@ -54,7 +55,7 @@ _OUTPUT_FOLDERS = {
     "deps": ("dependencies", {"mix.exs"}),
     "vendor": ("dependencies", {"go.mod", "composer.json", "Cargo.toml", "Gemfile"}),
 }
-_MARKER_FILES = {".git": "nested repository", "pyvenv.cfg": "virtual environment", "CACHEDIR.TAG": "cache"}
+_MARKER_FILES = {"pyvenv.cfg": "virtual environment", "CACHEDIR.TAG": "cache"}
 
 _DATA_SUFFIX = r"(\.(json|ya?ml|toml|ini|cfg|conf|txt|xml|properties|csv))"
 _NAME_RULES = (
@@ -70,7 +71,7 @@ _NAME_RULES = (
     ("minified", re.compile(r"[.-]min\.(js|mjs|css)$|\.bundle\.js$")),
     ("lock file", re.compile(r"(-lock\.(json|yaml)|\.lock(\.hcl|file)?|^package\.resolved)$")),
     (
-        "agent configuration",
+        AGENT_FILE,
         re.compile(r"^((agents?|claude|gemini)(\.local|\.override)?\.md|\.mcp\.json|opencode\.jsonc?)$"),
     ),
 )
@@ -116,7 +117,7 @@ def file_name_reason(path: str) -> str | None:
     lowered = path.lower()
     name = lowered.rpartition("/")[2]
     reason = next((reason for reason, pattern in _NAME_RULES if pattern.search(name)), None)
-    return reason or ("agent configuration" if "/." in f"/{path}" and _EDITOR_FILE.search(lowered) else None)
+    return reason or (AGENT_FILE if "/." in f"/{path}" and _EDITOR_FILE.search(lowered) else None)
 
 
 def gives_way(reason: str | None) -> bool:

@@ -10,8 +10,9 @@ from sg_ide.index.schema import stored
 MAX_UNCOMMITTED = 12
 
 GitFacts = dict[str, Any]
-"""`commits`: the terms of each subject with its paths, newest first. `uncommitted`: paths. `newest`: the
-highest stamp at that time. `head`: the stamps of the files that change when HEAD moves."""
+"""`commits`: the terms of each subject with its paths, newest first, and `times`: when each was made.
+`uncommitted`: paths. `newest`: the highest stamp at that time. `head`: the stamps of the files that change
+when a HEAD moves. `members`: those that all this covers."""
 
 
 def stored_git_facts(db: sqlite3.Connection) -> GitFacts:

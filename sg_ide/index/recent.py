@@ -1,6 +1,5 @@
 """The files that changed last, from the index and `stat` alone."""
 
-import os
 from itertools import filterfalse
 
 from sg_ide.index.deny.places import names_in
@@ -8,6 +7,7 @@ from sg_ide.index.exclusions import file_name_reason
 from sg_ide.index.file_types import has_known_type
 from sg_ide.index.scan import changed_paths, watched_stamps
 from sg_ide.index.store import Index
+from sg_ide.multi_root import on_disk
 
 MAX_SCANNED_ENTRIES = 2_000
 
@@ -17,7 +17,7 @@ def recently_changed(index: Index, limit: int) -> list[str]:
     paths = []
     for path in changed_paths(index.root, watched_stamps(index.db, MAX_SCANNED_ENTRIES))[:limit]:
         known = {name for (name,) in index.db.execute("SELECT path FROM entries WHERE folder = ?", (path,))}
-        names = (name for name in names_in(os.path.join(index.root, path)) if has_known_type(name))
+        names = (name for name in names_in(on_disk(index.root, path)) if has_known_type(name))
         inside = filterfalse(file_name_reason, (f"{path}/{name}".lstrip("/") for name in names))
         paths += [path] if index.has_file(path) else [each for each in inside if each not in known]
     newest = """SELECT path

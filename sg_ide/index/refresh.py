@@ -6,20 +6,35 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index import problems, schema
 from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
+from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.discover import TreeEntry
+from sg_ide.index.file_rows import parsed_rows
+from sg_ide.index.git_facts import has_head_moved, stored_git_facts
 from sg_ide.index.git_refresh import refresh_git_facts
+from sg_ide.index.joining import Joining, member_warnings
 from sg_ide.index.linking.external import listed_graphs, load_graphs
 from sg_ide.index.seal import replace_with_sealed, sealed_id
 from sg_ide.index.store import has_damage, index_version, stored_deny_rules
 from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff, require_time
 from sg_ide.index.writer import Writer
+from sg_ide.layers import note_packages
 from sg_ide.locking import FileLock, LockBusyError
-from sg_ide.repo import LOCAL_DIR, committed_local_files, local_path, require_project, set_aside_committed
+from sg_ide.members import MEMBERS_NAME
+from sg_ide.ownership import give_tree_to_folder_owner
+from sg_ide.repo import (
+    LOCAL_DIR,
+    committed_local_files,
+    local_path,
+    note_paths,
+    require_project,
+    set_aside_committed,
+)
 
 MAX_RUN_SECONDS = 1800
 # Below this, starting workers costs more than it saves.
@@ -29,6 +44,7 @@ _CACHE_KIB = 64_000
 _HANDOVER_SECONDS = 5
 _NO_LIMITS = (MAX_ENTRIES, float("inf"))
 
+_TOO_MUCH = "Too much has changed to index it now."
 _GIT_FAILED = (
     "Git did not say what it ignores, so only .gitignore files and .git/info/exclude were followed.",
     "See that `git status` works here, and run `sg-ide index`.",
@@ -48,6 +64,22 @@ class RefreshReport(NamedTuple):
     removed: int
     skipped: int
     seconds: float
+    members: list[str]
+
+
+class _Run(NamedTuple):
+    """What `refresh` was asked, which holds for the members too."""
+
+    force: bool
+    progress: Progress | None
+    limits: tuple[int, float]
+    wait_seconds: float
+    deadline: float
+    verify: bool
+
+    @property
+    def has_limits(self) -> bool:
+        return self.limits != _NO_LIMITS
 
 
 def refresh(
@@ -67,56 +99,90 @@ def refresh(
     `TooMuchWorkError` and changes nothing. `verify` first reads the whole file for damage, as every refresh
     does after a failure. A failure is kept for `index_problems`.
     """
-    root = os.path.realpath(root)
+    return _refresh(
+        os.path.realpath(root), changed, _Run(force, progress, limits, wait_seconds, deadline, verify)
+    )
+
+
+def _refresh(root: str, changed: list[str] | None, run: _Run) -> RefreshReport:
     require_project(root)
-    max_entries, max_bytes = limits
     path = local_path(root, schema.FILE_NAME, create=True)
 
-    def update_database(seal: int) -> RefreshReport:
-        started = time.monotonic()
+    def update(seal: int) -> RefreshReport:
         with contextlib.closing(_connect(path, seal)) as db:
-            rebuilding = force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
-            if not rebuilding and (verify or problems.last_failure(root)) and has_damage(db):
-                raise sqlite3.DatabaseError("it is damaged")
-            diff = TreeDiff(root, None if rebuilding else db, deny_rules, max_entries, deadline)
-            to_parse = diff.around(changed).files_to_parse()
-            if diff.has_asked_git and set_aside_committed(root) and not rebuilding:
-                raise sqlite3.DatabaseError("git has written beside it")
-            graphs = listed_graphs(root)
-            has_new_graphs = graphs != ({} if rebuilding else schema.stored(db, "graphs") or {})
-            # A graph can take seconds to read, which a caller with limits does not have.
-            if sum(entry.size for entry in to_parse) > max_bytes or (has_new_graphs and limits != _NO_LIMITS):
-                raise TooMuchWorkError("Too much has changed to index it now.")
-            removed, warnings = 0, [_GIT_FAILED] * diff.has_git_failed
-            warnings += [_COMMITTED] * bool(committed_local_files(root))
-            db.execute("BEGIN IMMEDIATE")
-            if diff.updated or diff.removed or rebuilding:
-                outcomes = _analyze(root, to_parse, warnings, deadline)
-                removed = _apply(Writer(db, root, rebuilding=rebuilding), diff, to_parse, outcomes, progress)
-            if has_new_graphs:
-                load_graphs(db, root, graphs)
-            schema.store(db, {**diff.rules_state(), "warnings": warnings})
-            db.execute("COMMIT")
-            if limits == _NO_LIMITS:
-                refresh_git_facts(root, db)
-            files, symbols, skipped = db.execute(
-                "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
-                " (SELECT count(skip_reason) FROM entries)"
-            ).fetchone()
-        return RefreshReport(files, symbols, len(to_parse), removed, skipped, time.monotonic() - started)
+            return _update(root, db, deny_rules, changed, run)
 
-    with FileLock(local_path(root, problems.LOCK_NAME), wait_seconds=wait_seconds):
+    with FileLock(local_path(root, problems.LOCK_NAME), wait_seconds=run.wait_seconds):
         problems.note_unfinished(root)
         try:
             deny_rules = stored_deny_rules(root)
-            report = _with_sound_file(path, update_database)
+            report = _with_sound_file(path, update)
         except Exception as error:
-            if limits == _NO_LIMITS or not isinstance(error, TooMuchWorkError):
+            if not (run.has_limits and isinstance(error, TooMuchWorkError | LockBusyError)):
                 problems.note_index_failure(root, error)
                 problems.note_finished(root)
             raise
         problems.clear_problems(root)
         return report
+
+
+def _update(
+    root: str, db: sqlite3.Connection, deny_rules: DenyRules, changed: list[str] | None, run: _Run
+) -> RefreshReport:
+    started, (max_entries, max_bytes) = time.monotonic(), run.limits
+    rebuilding = run.force or db.execute("PRAGMA user_version").fetchone()[0] != index_version()
+    if not rebuilding and (run.verify or problems.last_failure(root)) and has_damage(db):
+        raise sqlite3.DatabaseError("it is damaged")
+    diff = TreeDiff(root, None if rebuilding else db, deny_rules, max_entries, run.deadline)
+    to_parse = diff.around(changed).files_to_parse()
+    if diff.has_asked_git and set_aside_committed(root) and not rebuilding:
+        raise sqlite3.DatabaseError("git has written beside it")
+    if sum(entry.size for entry in to_parse) > max_bytes:
+        raise TooMuchWorkError(_TOO_MUCH)
+    if rebuilding or run.verify or (not run.has_limits and _lacks_git_facts(db)):
+        diff.due_members = dict.fromkeys(sorted(diff.members))
+    joining = Joining(root, diff, deny_rules)
+    joining.refresh_members(partial(_refresh_member, run), has_limits=run.has_limits)
+    removed, warnings = 0, [_GIT_FAILED] * diff.has_git_failed
+    warnings += [_COMMITTED] * bool(committed_local_files(root))
+    db.execute("BEGIN IMMEDIATE")
+    if diff.updated or diff.removed or diff.due_members or rebuilding:
+        writer, outcomes = Writer(db, rebuilding=rebuilding), _analyze(root, to_parse, warnings, run.deadline)
+        removed = _apply(root, writer, diff, to_parse, outcomes, run.progress)
+        removed += joining.copy(db, writer, run.deadline)
+        writer.finish()
+    members = schema.stored(db, "members")
+    if (graphs := listed_graphs(root, members)) != (schema.stored(db, "graphs") or {}):
+        # A graph can take seconds to read, which a caller with limits does not have.
+        if run.has_limits:
+            raise TooMuchWorkError(_TOO_MUCH)
+        load_graphs(db, root, graphs)
+    schema.store(db, {**diff.rules_state(), "warnings": warnings + member_warnings(db)})
+    db.execute("COMMIT")
+    note_paths(root, MEMBERS_NAME, members)
+    if not run.has_limits:
+        refresh_git_facts(root, db)
+    files, symbols, skipped = db.execute(
+        "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
+        " (SELECT count(skip_reason) FROM entries)"
+    ).fetchone()
+    parsed, seconds = len(to_parse) + joining.parsed, time.monotonic() - started
+    return RefreshReport(files, symbols, parsed, removed, skipped, seconds, members)
+
+
+def _refresh_member(run: _Run, folder: str, changed: list[str] | None) -> int:
+    try:
+        if not run.has_limits:
+            note_packages(folder)
+        return _refresh(folder, changed, run).parsed
+    finally:
+        give_tree_to_folder_owner(os.path.join(folder, LOCAL_DIR))
+
+
+def _lacks_git_facts(db: sqlite3.Connection) -> bool:
+    """A refresh with limits asks git for none."""
+    facts = stored_git_facts(db)
+    return facts.get("members") != schema.stored(db, "members") or has_head_moved(facts)
 
 
 def _with_sound_file(path: str, update: Callable[[int], RefreshReport]) -> RefreshReport:
@@ -150,6 +216,7 @@ def _connect(path: str, seal: int) -> sqlite3.Connection:
 
 
 def _apply(
+    root: str,
     writer: Writer,
     diff: TreeDiff,
     to_parse: list[TreeEntry],
@@ -167,10 +234,9 @@ def _apply(
         if isinstance(outcome, SkippedFile):
             writer.put_entries([diff.updated[outcome.path]._replace(skip_reason=outcome.reason)])
         else:
-            writer.add_file(outcome)
+            writer.add_file(parsed_rows(root, outcome))
         if progress and len(to_parse) > 20:
             progress(done, len(to_parse))
-    writer.finish()
     return removed
 
 
@@ -196,9 +262,6 @@ def _analyze(
 if __name__ == "__main__":  # As `refresh_in_background` starts it.
     import atexit
     import faulthandler
-
-    from sg_ide.ownership import give_tree_to_folder_owner
-    from sg_ide.repo import LOCAL_DIR
 
     faulthandler.dump_traceback_later(MAX_RUN_SECONDS, exit=True)
     if hasattr(os, "nice"):

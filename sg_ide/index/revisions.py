@@ -11,6 +11,8 @@ from sg_ide.index import exclusions
 from sg_ide.index.file_types import has_known_type, indexed_text, size_limit
 from sg_ide.index.source import decode_source, read_source
 from sg_ide.index.store import Index
+from sg_ide.members import below, in_member, within
+from sg_ide.multi_root import on_disk
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
 _STAGED_FILE = re.compile(
@@ -47,6 +49,10 @@ def commit_or_none(root: str, revision: str) -> str | None:
     return _word(ask_git(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}"))
 
 
+def submodule_commit(root: str, commit: str, path: str) -> str | None:
+    return _word(ask_git(root, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
+
+
 def branch_point(root: str) -> tuple[str, str] | None:
     """The default branch, and the commit at which HEAD left it."""
     for branch in _DEFAULT_BRANCHES:
@@ -79,21 +85,23 @@ def committed_files(root: str, commit: str | None) -> dict[str, str]:
 
 
 class WorkingTree:
-    """The indexed files, with the blob that git has staged for each one that is untouched since."""
+    """One repository's indexed files, with the blob that git has staged for each that is untouched since."""
 
-    def __init__(self, index: Index) -> None:
-        self._index = index
-        staged = staged_files(index.root)
-        self._stamps: dict[str, int] = dict(
-            index.db.execute("SELECT path, stamp FROM files JOIN entries USING (path) ORDER BY path")
-        )
+    def __init__(self, index: Index, member: str = "") -> None:
+        self._index, self._member = index, member
+        self.folder = on_disk(index.root, member)
+        staged = {below(member, path): each for path, each in staged_files(self.folder).items()}
+        rows = index.db.execute("SELECT path, stamp FROM files JOIN entries USING (path) ORDER BY path")
+        self._stamps: dict[str, int] = {
+            path: stamp for path, stamp in rows if index.member_of(path) == member
+        }
         self._blobs = {
             path: blob for path, (blob, stamp) in staged.items() if self._stamps.get(path) == stamp
         }
 
     def files_changed_since(self, commit: str | None) -> list[ChangedFile]:
         """In order of path. With no commit, every file is new."""
-        old = committed_files(self._index.root, commit)
+        old = {below(self._member, path): blob for path, blob in committed_files(self.folder, commit).items()}
         changed = [
             ChangedFile(path, old.get(path)) for path in self._stamps if not self._is(path, old.get(path))
         ]
@@ -113,9 +121,9 @@ class WorkingTree:
 
     def _was_deleted(self, path: str) -> bool:
         """Whether it is gone, and would be in the index if it were not."""
-        folders = path.split("/")[:-1]
+        folders = within(self._member, path).split("/")[:-1]
         return not (
-            os.path.lexists(os.path.join(self._index.root, path))
+            os.path.lexists(on_disk(self._index.root, path))
             or self._index.deny_rules.reason(path)
             or exclusions.printable_name(path) != path
             or exclusions.file_name_reason(path)
@@ -126,6 +134,7 @@ class WorkingTree:
 
 def blob_text(root: str, blob: str, path: str) -> str | None:
     """As the index would have read it. None if this clone lacks it, or it is too large to be indexed."""
+    root = in_member(root, path)[0]
     size = _word(ask_git(root, "cat-file", "-s", blob))
     content = ask_git(root, "cat-file", "blob", blob) if size and int(size) <= size_limit(path) else None
     return None if content is None else indexed_text(path, decode_source(content))

@@ -4,8 +4,10 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any
+
+from sg_ide.multi_root import is_multi_root, on_disk, real_place
 
 if TYPE_CHECKING:
     from sg_ide.index.store import Index
@@ -31,20 +33,28 @@ def followed_stamp(path: str) -> int:
 
 
 def have_ignore_rules_changed(root: str, state: dict[str, Any] | None, *, with_staged: bool = True) -> bool:
-    """Whether to ask git again. `state` is an `IgnoreRules.state()`.
+    """Whether to ask git again. `state` is an `IgnoreRules.state()`, with the same for each of `members`.
 
     Git's own index changes all the time, and without `with_staged` counts only where it can hide a file.
     """
     if state is None or state["root"] != root:
         return True
     stamps = state["stamps"] | (state["staged"] if with_staged else {})
-    return any(followed_stamp(path) != stamp for path, stamp in stamps.items())
+    return any(followed_stamp(path) != stamp for path, stamp in stamps.items()) or any(
+        have_ignore_rules_changed(on_disk(root, member), own, with_staged=with_staged)
+        for member, own in state.get("members", {}).items()
+    )
+
+
+def unwatched_rules(root: str) -> dict[str, Any]:
+    """The state of a root whose files nobody lists."""
+    return {"root": root, "stamps": {}, "staged": {}, "has_git_failed": False}
 
 
 def changed_graphs(index: "Index") -> list[str]:
     """The files of other tools' graphs that have changed since they were read."""
     stamps = index.stored("graphs") or {}
-    return [path for path in stamps if followed_stamp(os.path.join(index.root, path)) != stamps[path]]
+    return [path for path in stamps if followed_stamp(on_disk(index.root, path)) != stamps[path]]
 
 
 def settled_status(path: str) -> os.stat_result | None:
@@ -62,7 +72,9 @@ def settled_status(path: str) -> os.stat_result | None:
 def changed_paths(root: str, stamped: Iterable[tuple[str, int]]) -> list[str]:
     """The paths whose stamp on disk differs. Every prompt runs this loop, so it is inlined."""
     prefix = root + os.sep
-    lstat = os.lstat
+    lstat: Callable[[str], os.stat_result] = os.lstat
+    if is_multi_root(root):
+        prefix, lstat = "", lambda path: os.lstat(os.sep.join(real_place(root, path)))
     changed = []
     for path, known in stamped:
         try:

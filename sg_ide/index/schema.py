@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import sqlite3
 
-CODE_VERSION = 16
+CODE_VERSION = 17
 """Raise it when the code stores something else. Languages and queries are noticed without it."""
 FILE_NAME = "index.db"
 

@@ -4,11 +4,14 @@ import os
 import stat
 import zlib
 
+from sg_ide.multi_root import real_place
+
 MAX_FILE_BYTES = 1_000_000
 
 
 def read_source(root: str, path: str, limit: int = MAX_FILE_BYTES) -> str | None:
     """The text with "\\n" line ends, or None unless `path` is a plain file that no link leads to."""
+    root, path = real_place(root, path)
     full_path = os.path.normpath(os.path.join(root, path))
     if not full_path.startswith(root + os.sep):
         return None

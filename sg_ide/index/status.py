@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,12 +11,19 @@ from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.accounting import TrackedFiles, account_for
 from sg_ide.index.analyze import SkippedFile
-from sg_ide.index.discover import TreeEntry
+from sg_ide.index.discover import FOLDER, IGNORED, TreeEntry
+from sg_ide.index.exclusions import AGENT_FILE
 from sg_ide.index.linking.external import GraphStatus, graph_statuses, listed_graphs
 from sg_ide.index.problems import index_problems, is_damage
 from sg_ide.index.store import Index, has_damage, open_index
 from sg_ide.index.tree_diff import TreeDiff
+from sg_ide.members import below
+from sg_ide.multi_root import on_disk
 from sg_ide.repo import local_path
+
+MAX_NAMED_CAUSES = 4
+IGNORED_CLONE = "a repository that is ignored or excluded; `include` under [index] overrules git"
+_IGNORED = "ignored by git, or under `exclude` in the policy"
 
 
 class IndexStatus(NamedTuple):
@@ -30,6 +38,8 @@ class IndexStatus(NamedTuple):
     problems: list[SgError]
     tracked: TrackedFiles | None = None
     graphs: Sequence[GraphStatus] = ()
+    members: Sequence[tuple[str, int]] = ()
+    """Each with its number of files."""
 
 
 def index_status(root: str) -> IndexStatus:
@@ -45,6 +55,32 @@ def index_status(root: str) -> IndexStatus:
     return IndexStatus("unreadable" if exists else "missing", 0, 0, {}, [], [], index_problems(root))
 
 
+def why_empty(root: str, status: IndexStatus) -> str:
+    """For an index that holds no file. Editors' own files, which `wire` has just written, explain nothing."""
+    examples = (
+        {reason: paths[0] for reason, paths in status.tracked.left_out.items()} if status.tracked else {}
+    )
+    examples |= {reason: path for path, reason in reversed(status.skipped)}
+    if index := open_index(root):
+        with index:
+            query = "SELECT path FROM entries WHERE kind IN (?, ?) ORDER BY kind DESC, path"
+            ignored = [path for (path,) in index.db.execute(query, (*IGNORED.values(),))]
+        named = {*examples.values(), *(path for path, _ in status.skipped)}
+        examples |= {_IGNORED: path for path in reversed(ignored) if path not in named and path[0] != "."}
+    causes = [
+        f"{path} ({reason})" for reason, path in examples.items() if path[0] != "." and reason != AGENT_FILE
+    ]
+    more = f", and {len(causes) - MAX_NAMED_CAUSES} more" * (len(causes) > MAX_NAMED_CAUSES)
+    if not causes:
+        return "There is no file of code or text here, outside hidden folders."
+    return f"Left out: {', '.join(causes[:MAX_NAMED_CAUSES])}{more}."
+
+
+def _ignored_clone(root: str, entry: TreeEntry) -> str | None:
+    is_clone = entry.kind == IGNORED[FOLDER] and os.path.exists(on_disk(root, f"{entry.path}/.git"))
+    return IGNORED_CLONE if is_clone else None
+
+
 def _status_of(index: Index) -> IndexStatus:
     db = index.db
     diff, stale, refusals = TreeDiff(index.root, db, index.deny_rules), [], []
@@ -53,7 +89,12 @@ def _status_of(index: Index) -> IndexStatus:
         stale = [entry.path for entry in diff.around().files_to_parse()]
         leaving = diff.removed | (diff.updated.keys() - {entry.path for entry in diff.files_to_read()})
         stale += filter(index.has_file, leaving)
-        graphs = listed_graphs(index.root).items() ^ (index.stored("graphs") or {}).items()
+        for member in diff.due_members:
+            inside = index_status(on_disk(index.root, member)).stale
+            stale += [below(member, path) for path in inside]
+            # The member may have been refreshed by itself.
+            stale += [member] * (not inside and member not in index.stored("member_failures"))
+        graphs = listed_graphs(index.root, index.members).items() ^ (index.stored("graphs") or {}).items()
         stale += {path for path, _ in graphs}.difference(stale)
     except SgError as error:
         refusals.append(error)
@@ -64,7 +105,11 @@ def _status_of(index: Index) -> IndexStatus:
     rows = db.execute("SELECT path, kind, stamp, size, skip_reason FROM entries")
     # As the next refresh will have it, so that a new rule shows at once.
     entries = {row[0]: TreeEntry(*row) for row in rows if row[0] not in diff.removed} | diff.updated
-    reasons = {path: entry.skip_reason for path, entry in entries.items()}
+    reasons = {
+        path: entry.skip_reason or _ignored_clone(index.root, entry) for path, entry in entries.items()
+    }
+    own = {path for path in index.paths() if not index.member_of(path)}
+    files_in = Counter(map(index.member_of, index.paths()))
     return IndexStatus(
         state="stale" if is_behind else "current",
         files=sum(languages.values()),
@@ -73,6 +118,7 @@ def _status_of(index: Index) -> IndexStatus:
         stale=sorted(stale),
         skipped=[SkippedFile(path, reason) for path, reason in sorted(reasons.items()) if reason],
         problems=problems,
-        tracked=None if refusals else account_for(index.root, set(index.paths()) - leaving, entries),
+        tracked=None if refusals else account_for(index.root, own - leaving, entries),
         graphs=graph_statuses(db),
+        members=[(member, files_in[member]) for member in index.members],
     )

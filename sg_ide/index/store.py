@@ -20,6 +20,7 @@ from sg_ide.index.seal import sealed_id
 from sg_ide.index.source import digest_of
 from sg_ide.index.terms import whole_term
 from sg_ide.masking import mask_secrets
+from sg_ide.members import holder_of
 from sg_ide.records import NamedTuple
 from sg_ide.repo import local_path
 
@@ -81,6 +82,8 @@ class Index:
     def __init__(self, root: str, db: sqlite3.Connection) -> None:
         self.root = root
         self.db = db
+        self.asked_from = ""
+        """The member in which the asker stands. Its files come first for a path, a name or a diff."""
         self.stale_paths: set[str] = set()
         """Indexed files that `lines` found changed or gone."""
         self._lines: dict[str, list[str] | None] = {}
@@ -106,6 +109,14 @@ class Index:
     def deny_rules(self) -> DenyRules:
         """For a path that does not come from the index, such as one in a note or in git's history."""
         return DenyRules(self.root, self.stored("deny"))
+
+    @cached_property
+    def members(self) -> list[str]:
+        members: list[str] = self.stored("members")
+        return members
+
+    def member_of(self, path: str) -> str:
+        return holder_of(self.members, path)
 
     @cached_property
     def git_facts(self) -> GitFacts:

@@ -23,7 +23,7 @@ def without_withheld(index: Index) -> Index | None:
     from sg_ide.index.writer import Writer
 
     copy.execute("BEGIN")
-    writer = Writer(copy, index.root, rebuilding=False)
+    writer = Writer(copy, rebuilding=False)
     for path in withheld:
         writer.remove_file(path)
     writer.put_entries(TreeEntry(path, WITHHELD, None, skip_reason=why) for path, why in withheld.items())

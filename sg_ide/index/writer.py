@@ -6,20 +6,20 @@ import sqlite3
 from collections.abc import Iterable
 
 from sg_ide.index import schema
-from sg_ide.index.analyze import AnalyzedFile, Documents
+from sg_ide.index.analyze import Documents
 from sg_ide.index.discover import TreeEntry
-from sg_ide.index.facts import NO_OWNER
+from sg_ide.index.file_rows import FileRows
 from sg_ide.index.linking.linker import Linker
 from sg_ide.index.routes.table import store_routes
 from sg_ide.index.store import index_version, stem_of
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection, root: str, *, rebuilding: bool) -> None:
+    def __init__(self, db: sqlite3.Connection, *, rebuilding: bool) -> None:
         self._db = db
         if rebuilding:
             self._recreate_tables()
-        self._linker = Linker(db, root, rebuilding=rebuilding)
+        self._linker = Linker(db, rebuilding=rebuilding)
         # A file that comes back gets its old id, so that the edges into it stay valid.
         self._freed_ids: dict[str, int] = {}
         self._route_facts_changed: set[tuple[int, str]] = set()
@@ -32,27 +32,22 @@ class Writer:
     def remove_entries(self, paths: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM entries WHERE path = ?", ((path,) for path in paths))
 
-    def add_file(self, file: AnalyzedFile) -> None:
+    def add_file(self, file: FileRows) -> None:
         file_id = self._freed_ids.pop(file.path, None) or next(self._new_ids)
-        identity = file_id, file.path, stem_of(file.path), file.language, file.role, file.parsed.package
-        content = file.digest, file.line_count, file.is_masked
-        self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*identity, *content))
+        identity = file_id, file.path, stem_of(file.path), file.language, file.role
+        self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*identity, *file.content))
         self._db.execute("INSERT INTO documents VALUES (?, ?)", (file_id, file.packed_documents))
+        first = schema.symbol_id(file_id, 0)
         self._db.executemany(
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (
-                    schema.symbol_id(file_id, position),
-                    file_id,
-                    None if d.parent == NO_OWNER else schema.symbol_id(file_id, d.parent),
-                    *(d.name, d.qualified, d.kind, d.start_line, d.end_line, d.signature, d.doc),
-                    file.symbol_digests[position],
-                )
-                for position, d in enumerate(file.parsed.definitions)
+                (first + position, file_id, None if parent is None else first + parent, *columns)
+                for position, (parent, *columns) in enumerate(file.symbols)
             ),
         )
         self._add_documents(file_id, schema.SHELF_OF_ROLE[file.role], file.documents)
-        self._linker.add_file(file_id, file)
+        if file.links:
+            self._linker.add_file(file_id, *file.links)
         if file.routes:
             self._db.execute("INSERT INTO route_facts VALUES (?, ?)", (file_id, file.routes))
             self._route_facts_changed ^= {(file_id, file.routes)}

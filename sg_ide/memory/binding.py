@@ -33,7 +33,7 @@ def constraints_in(layers: Iterable[Layer], *, may_store: bool = True) -> tuple[
             if is_main:
                 raise
             text = None
-            problems.append(str(error))
+            problems.append(f"In {layer.member}: {error}" if layer.member else str(error))
         if text:
             parse, variant = partial(_parse, layer), "" if is_main else repr(layer[1:])
             found, told = stored_parse(

@@ -5,6 +5,8 @@ import time
 from typing import NamedTuple
 
 from sg_ide.index.matching import best_matches
+from sg_ide.members import repositories_in
+from sg_ide.memory import CONFIRMATION
 from sg_ide.memory.documents import (
     editing,
     one_line,
@@ -50,9 +52,23 @@ def list_decisions(root: str) -> list[Decision]:
     )
 
 
+def all_decisions(root: str) -> list[Decision]:
+    """With the members', each under its member's name."""
+    repositories = repositories_in(root)
+    if len(repositories) == 1:
+        return list_decisions(root)
+    found = [
+        each._replace(text=f"In {member}: {each.text}") if member else each
+        for member, folder in repositories.items()
+        for each in list_decisions(folder)
+        if not (member and each.text.startswith(CONFIRMATION))
+    ]
+    return sorted(found, key=lambda decision: decision.date)
+
+
 def search_decisions(root: str, query: str, limit: int = 10) -> list[Decision]:
     """The best matches, or the newest for an empty query."""
-    decisions = list_decisions(root)[::-1]
+    decisions = all_decisions(root)[::-1]
     if not query.strip():
         return decisions[:limit]
     return [decisions[at] for at in best_matches(query, [d.dated_text for d in decisions], limit)]

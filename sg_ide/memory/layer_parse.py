@@ -2,6 +2,7 @@
 
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer
+from sg_ide.members import below
 from sg_ide.memory import CONSTRAINTS_PATH, constraints_parser
 from sg_ide.memory.constraints_parser import Constraint
 
@@ -15,7 +16,11 @@ def layer_constraints(layer: Layer, text: str) -> tuple[list[Constraint], list[S
     return (
         [rule._replace(paths=paths) for rule, paths in scoped if paths is not None],
         [
-            SgError(p.cause.replace(CONSTRAINTS_PATH, layer.constraints_path), p.fix, p.severity)
+            SgError(
+                p.cause.replace(CONSTRAINTS_PATH, below(layer.member, layer.constraints_path)),
+                p.fix,
+                p.severity,
+            )
             for p in problems
         ],
     )

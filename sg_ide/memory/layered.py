@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sg_ide.config import CONFIG_PATH
 from sg_ide.errors import SgError
-from sg_ide.layers import Layer, all_layers
+from sg_ide.layers import Layer, all_layers, member_layers
 from sg_ide.memory.constraints import find_constraint
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.layer_parse import layer_constraints
@@ -21,7 +21,7 @@ class LayerConstraints(NamedTuple):
 def every_layers_constraints(root: str) -> list[LayerConstraints]:
     texts = {
         each: read_document(each.root, each.constraints_path, allow_conflicts=True)
-        for each in all_layers(root)
+        for each in (*all_layers(root), *member_layers(root, (), only_holding=False))
     }
     return [LayerConstraints(layer, *layer_constraints(layer, text or "")) for layer, text in texts.items()]
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from sg_ide.locking import FileLock
+from sg_ide.multi_root import host_of
 from sg_ide.records import NamedTuple
 from sg_ide.repo import local_path
 
@@ -104,12 +105,16 @@ class Conversation:
             file.write(encode_entries(entry._replace(conversation=self.id) for entry in entries))
 
 
-def log_file(root: str, name: str, suffix: str = ".jsonl") -> str:
-    return local_path(root, f"{LOG_FOLDER}/{name}{suffix}")
+def log_folder(root: str) -> str:
+    return log_file(root, "", "")
+
+
+def log_file(root: str, name: str, suffix: str = ".jsonl", *, create: bool = False) -> str:
+    return local_path(host_of(root), f"{LOG_FOLDER}/{name}{suffix}", create=create)
 
 
 def lock_log(root: str, name: str, wait_seconds: float) -> FileLock:
-    return FileLock(local_path(root, f"{LOG_FOLDER}/{name}.lock", create=True), wait_seconds=wait_seconds)
+    return FileLock(log_file(root, name, ".lock", create=True), wait_seconds=wait_seconds)
 
 
 def is_pruning_due(root: str) -> bool:

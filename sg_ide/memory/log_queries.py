@@ -10,7 +10,6 @@ from sg_ide.errors import SgError
 from sg_ide.locking import LockBusyError
 from sg_ide.memory.log import (
     DAY_SECONDS,
-    LOG_FOLDER,
     MAX_FILE_BYTES,
     PRUNED_MARKER,
     Conversation,
@@ -18,9 +17,9 @@ from sg_ide.memory.log import (
     decode_entry,
     lock_log,
     log_file,
+    log_folder,
     read_entries,
 )
-from sg_ide.repo import local_path
 
 DEFAULT_RETENTION_DAYS = 30
 LOCK_WAIT_SECONDS = 5.0
@@ -96,7 +95,7 @@ def prune_log(root: str, deadline: float) -> None:
 
     What is left stays due, and the next call goes on from there.
     """
-    folder, bookmark = local_path(root, LOG_FOLDER), log_file(root, PRUNING_BOOKMARK, "")
+    folder, bookmark = log_folder(root), log_file(root, PRUNING_BOOKMARK, "")
     done = ""
     if os.path.isfile(bookmark):
         with open(bookmark, "rb") as file:
@@ -167,7 +166,7 @@ def _prune(root: str, name: str, oldest: float) -> None:
 
 
 def _log_names(root: str) -> list[str]:
-    folder = local_path(root, LOG_FOLDER)
+    folder = log_folder(root)
     if not os.path.isdir(folder):
         return []
     with os.scandir(folder) as listing:
@@ -178,4 +177,4 @@ def _log_names(root: str) -> list[str]:
 def _delete(root: str, name: str, *suffixes: str) -> None:
     for suffix in suffixes:
         with contextlib.suppress(FileNotFoundError):
-            os.unlink(os.path.join(local_path(root, LOG_FOLDER), name + suffix))
+            os.unlink(os.path.join(log_folder(root), name + suffix))

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.source import digest_of
 from sg_ide.masking import mask_secrets
+from sg_ide.members import below, holder_of, members_of, repositories_in, within
 from sg_ide.memory.documents import editing, one_line, read_exactly, write_markdown
+from sg_ide.multi_root import on_disk
 from sg_ide.repo import refuse_conflict
 
 NOTES_DIR = ".sg/notes"
@@ -31,6 +33,8 @@ class Note(NamedTuple):
     """The hash of the symbol's code when the note was last known to be true."""
     author: str = ""
     date: str = ""
+    member: str = ""
+    """The repository that keeps it. `target` and `file` are from the workspace's root all the same."""
 
     @property
     def id(self) -> str:
@@ -40,11 +44,20 @@ class Note(NamedTuple):
 
     @property
     def file(self) -> str:
-        return f"{NOTES_DIR}/{self.file_name}"
+        return below(self.member, f"{NOTES_DIR}/{self.file_name}")
 
 
 def read_notes(root: str) -> tuple[list[Note], list[str]]:
     """The notes, oldest first, and a message for each file that could not be read as one."""
+    notes, problems = [], []
+    for member, folder in repositories_in(root).items():
+        own, faults = _own_notes(folder)
+        notes += [note._replace(target=below(member, note.target), member=member) for note in own]
+        problems += [below(member, fault) for fault in faults]
+    return sorted(notes, key=lambda note: note.date), problems
+
+
+def _own_notes(root: str) -> tuple[list[Note], list[str]]:
     try:
         with os.scandir(_folder(root)) as listing:
             entries = [entry for entry in listing if entry.name.lower().endswith(".md")]
@@ -61,14 +74,17 @@ def read_notes(root: str) -> tuple[list[Note], list[str]]:
             problems.append(f"{NOTES_DIR}/{entry.name}: {error}")
     if len(entries) > MAX_NOTES:
         problems.append(f"{NOTES_DIR} has {len(entries):,} notes, and only {MAX_NOTES:,} are read.")
-    return sorted(notes, key=lambda note: note.date), problems
+    return notes, problems
 
 
 def write_note(root: str, target: str, text: str, stamp: str, author: str) -> Note:
     """Saying the same again makes no second note, but confirms the first."""
+    if member := holder_of(members_of(root), target):
+        note = write_note(on_disk(root, member), within(member, target), text, stamp, author)
+        return note._replace(target=target, member=member)
     text = _checked(one_line(text, "note"))
     with editing(root):
-        notes, _ = read_notes(root)
+        notes, _ = _own_notes(root)
         same = [note for note in notes if (note.target, note.text) == (target, text)]
         if not same:
             if len(notes) >= MAX_NOTES:
@@ -79,6 +95,11 @@ def write_note(root: str, target: str, text: str, stamp: str, author: str) -> No
 
 def restamp_note(root: str, note: Note, target: str, stamp: str) -> Note:
     """Only these two lines change, so two branches that confirm a note for the same code agree."""
+    if member := note.member:
+        if holder_of(members_of(root), target) != member:
+            raise SgError(f"That note belongs to {member}.", "Remove it, and write it anew on the symbol.")
+        restamp_note(on_disk(root, member), note._replace(member=""), within(member, target), stamp)
+        return note._replace(target=target, stamp=stamp)
     with editing(root):
         text = read_exactly(root, note.file)
         if not note.stamp and not re.search(r"(?im)^[ \t]*code[ \t]*:", text):
@@ -93,7 +114,7 @@ def restamp_note(root: str, note: Note, target: str, stamp: str) -> Note:
 
 
 def remove_note(root: str, note: Note) -> None:
-    os.unlink(os.path.join(_folder(root), note.file_name))
+    os.unlink(os.path.join(_folder(on_disk(root, note.member)), note.file_name))
 
 
 def find_note(root: str, note_id: str) -> Note:

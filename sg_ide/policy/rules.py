@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.layers import PRESETS_DIR, Layer
+from sg_ide.members import below
 from sg_ide.policy.front_matter import Page, read_page
 
 RULES_FOLDER = "rules"
@@ -38,13 +39,14 @@ def read_rules(
             if layer.disables("rules", name) or (path == PACKAGE_TEXT and not text):
                 continue
             source = f"{layer.folder}/{RULES_FOLDER}/{path}".replace(f"{RULES_FOLDER}/../", "")
+            source = below(layer.member, source)
             try:
-                rule = parse_rule(flat_name(f"{layer.package}/{name}"), source, text)
+                rule = parse_rule(flat_name(f"{layer.member}/{layer.package}/{name}"), source, text)
             except SgError as error:
                 problems.append(error)
                 continue
             earlier = rules.pop(rule.name.lower(), None)
-            if earlier and not earlier.source.startswith(PRESETS_DIR) and earlier.source != source:
+            if earlier and PRESETS_DIR not in earlier.source and earlier.source != source:
                 problems.append(SgError(f"{earlier.source} and {source} would share a name.", "Rename one."))
             if (paths := layer.scope(rule.paths)) is not None and rule.page.body:
                 rules[rule.name.lower()] = rule._replace(paths=paths)

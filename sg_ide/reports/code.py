@@ -1,6 +1,6 @@
 """The answers to `search`, `get`, `expand` and `overview`, as data and as text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NotRequired, TypedDict, cast
 
 from sg_ide.context.phrases import NO_MATCH, WEAK_MATCH, overview_lines
@@ -100,9 +100,15 @@ class OverviewData(TypedDict):
 
 
 def search_report(
-    index: Index, query: str, limit: int, budget: int | None, searcher: Searcher, summaries: Summaries
+    index: Index,
+    query: str,
+    limit: int,
+    budget: int | None,
+    searcher: Searcher,
+    summaries: Summaries,
+    placed: Callable[[str], str],
 ) -> Report[SearchData]:
-    """With a budget in tokens, the text has the best bodies and as many whole items as fit."""
+    """With a budget in tokens, the text has the best bodies and the whole items that fit once `placed`."""
     if not query.strip():
         raise SgError("The query is empty.")
     notebook = Notebook(index)
@@ -128,7 +134,7 @@ def search_report(
         shown = fence(code, symbol.language) if code else f"    {symbol.signature}"
         entries.append("\n".join([symbol_line(symbol), shown, *(f"    {line}" for line in details)]))
     notice = [NO_MATCH] if not results.hits else [WEAK_MATCH] if results.weak else []
-    text = _packed([*results.notices, *notice, *entries], budget)
+    text = _packed([*results.notices, *notice, *map(placed, entries)], budget)
     confidence, notices = round(results.confidence, 2), list(results.notices)
     data = SearchData(results=rows, confidence=confidence, weak=results.weak, notices=notices)
     if budget is not None:

@@ -64,10 +64,7 @@ class ExistsData(TypedDict):
     matches: list[str]
 
 
-GradeCounts = TypedDict(
-    "GradeCounts",
-    {"file": int, "qualifier": int, "import": int, "package": int, "unique": int, "external": int},
-)
+GradeCounts = TypedDict("GradeCounts", dict.fromkeys(STAGES, int))  # type: ignore[misc]
 
 
 class RelationCounts(TypedDict):

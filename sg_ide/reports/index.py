@@ -1,13 +1,18 @@
 """The answers to `index` and `status`."""
 
+from collections.abc import Sequence
 from typing import Literal, TypedDict, cast
 
-from sg_ide.index.accounting import TrackedFiles
+from sg_ide.index.accounting import NOT_CHECKED_OUT, TrackedFiles
 from sg_ide.index.refresh import RefreshReport
 from sg_ide.index.scan import with_folders
-from sg_ide.index.status import IndexStatus, index_status
+from sg_ide.index.status import IGNORED_CLONE, IndexStatus, index_status, why_empty
+from sg_ide.index.tree_diff import TOO_MANY_MEMBERS
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
+
+MAX_NAMED_MEMBERS = 8
+_LEFT_OUT = (IGNORED_CLONE, TOO_MANY_MEMBERS)
 
 
 class IndexData(TypedDict):
@@ -17,6 +22,7 @@ class IndexData(TypedDict):
     removed: int
     skipped: int
     seconds: float
+    members: list[str]
 
 
 class SkippedData(TypedDict):
@@ -47,6 +53,11 @@ class GraphData(TypedDict):
     matched: int
 
 
+class MemberData(TypedDict):
+    path: str
+    files: int
+
+
 class StatusData(TypedDict):
     root: str
     state: Literal["missing", "unreadable", "stale", "current"]
@@ -58,20 +69,42 @@ class StatusData(TypedDict):
     problems: list[ProblemData]
     tracked: TrackedData | None
     graphs: list[GraphData]
+    members: list[MemberData]
 
 
 def index_report(result: RefreshReport) -> Report[IndexData]:
     line = f"{counted(result.files, 'file')} and {counted(result.symbols, 'symbol')} are indexed"
+    line += f", with those of {named_members(result.members)}" if result.members else ""
     if result.parsed or result.removed:
         line += f" ({result.parsed:,} read, {result.removed:,} removed, {result.seconds:.1f} s)"
     skipped = f" {result.skipped:,} skipped: `sg-ide status` says why." if result.skipped else ""
     return Report(cast(IndexData, result._asdict()), f"{line}.{skipped}")
 
 
+def index_notices(root: str) -> list[str]:
+    """What a user who has just built the index would not expect it to lack."""
+    status = index_status(root)
+    if not status.files:
+        return [
+            f"The index is empty, so prompts get no code. {why_empty(root, status)}",
+            *map(str, status.problems),
+        ]
+    left_out = {reason: [path for path, why in status.skipped if why == reason] for reason in _LEFT_OUT}
+    left_out |= {NOT_CHECKED_OUT: status.tracked.left_out.get(NOT_CHECKED_OUT, [])} if status.tracked else {}
+    notices = [f"Left out: {named_members(paths)} ({reason})." for reason, paths in left_out.items() if paths]
+    return [*notices, *map(str, status.problems)]
+
+
+def named_members(members: Sequence[str]) -> str:
+    more = len(members) - MAX_NAMED_MEMBERS
+    return ", ".join(members[:MAX_NAMED_MEMBERS]) + f" and {more} more" * (more > 0)
+
+
 def status_report(root: str, limit: int | None) -> Report[StatusData]:
     status = index_status(root)
     data = {"root": root, **status._asdict(), "skipped": [skipped._asdict() for skipped in status.skipped]}
     data["graphs"] = [graph._asdict() for graph in status.graphs]
+    data["members"] = [{"path": path, "files": files} for path, files in status.members]
     data["problems"] = [{"cause": problem.cause, "fix": problem.fix} for problem in status.problems]
     data["tracked"] = status.tracked and _tracked_data(status.tracked)
     lines = [root, *_status_lines(status, limit), *(f"Problem: {problem}" for problem in status.problems)]
@@ -86,6 +119,7 @@ def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
     ]
     if status.languages:
         lines.append(", ".join(f"{name} {count:,}" for name, count in status.languages.items()))
+    lines += [f"Repository {path}: {counted(files, 'file')}." for path, files in status.members]
     for path, edges, matched in status.graphs:
         lines.append(f"Graph {path}: {matched:,} of {counted(edges, 'edge')} matched our symbols.")
     lines += _listing("Changed since; the next prompt or search takes them in", status.stale, limit)
@@ -98,7 +132,8 @@ def _status_lines(status: IndexStatus, limit: int | None) -> list[str]:
         by_reason.setdefault(reason, []).extend(p for p in paths if skipped.isdisjoint(with_folders([p])))
     for reason, paths in sorted(by_reason.items()):
         lines += _listing(f"Skipped, {reason}", sorted(paths), limit)
-    return lines + (_tracked_lines(status.tracked, status.files) if status.tracked else [])
+    own_files = status.files - sum(files for _, files in status.members)
+    return lines + (_tracked_lines(status.tracked, own_files) if status.tracked else [])
 
 
 def _tracked_data(tracked: TrackedFiles) -> TrackedData:

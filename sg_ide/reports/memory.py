@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypedDict, cast
 
+from sg_ide.members import below
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.checkout import require_checked_out
 from sg_ide.memory.constraints_parser import Constraint
@@ -109,7 +110,7 @@ def constraints_report(root: str) -> Report[ConstraintsData]:
     lines = []
     told: list[str] = []
     for layer, rules, problems in every_layers_constraints(root):
-        path = "../" * len(Path(layer.project).parts) + layer.constraints_path
+        path = below(layer.member, "../" * len(Path(layer.project).parts) + layer.constraints_path)
         problems += changed_by_merge(root, rules) if path == CONSTRAINTS_PATH else ()
         at_head = constraints_at(layer.root, "HEAD", layer.constraints_path)
         committed = {

@@ -13,11 +13,11 @@ from sg_ide.context.recall import RECALLED_BYTES
 from sg_ide.editors.events import Event, HostName
 from sg_ide.editors.hosts import host_named
 from sg_ide.errors import SgError
-from sg_ide.failures import FAILURE_LOG
+from sg_ide.failures import FAILURE_LOG, failure_path
 from sg_ide.memory.log import Conversation, LogEntry, log_file
 from sg_ide.memory.log_queries import all_entries, timestamp
 from sg_ide.quoting import single_line
-from sg_ide.repo import STATE_DIR, local_path
+from sg_ide.repo import STATE_DIR
 from sg_ide.runtime.explanation import describe_injection
 
 NAME_COLUMN = 72
@@ -64,11 +64,13 @@ class WhyData(TypedDict):
     time: NotRequired[str]
 
 
-def preview_injection(root: str, prompt: str, environ: Mapping[str, str], conversation: str = "") -> WhyData:
+def preview_injection(
+    root: str, prompt: str, environ: Mapping[str, str], conversation: str = "", folder: str = ""
+) -> WhyData:
     """In a new conversation, or in the one whose id starts with `conversation`."""
     settings, event, entries = (
         read_settings(root, environ),
-        Event("prompt", host_named(""), prompt=prompt),
+        Event("prompt", host_named(""), folders=(folder or root,), prompt=prompt),
         [],
     )
     if conversation:
@@ -93,7 +95,7 @@ def last_injection(root: str, environ: Mapping[str, str], conversation: str = ""
         problems = [*data["problems"], *[_SWITCHED_OFF] * (not read_settings(root, environ).enabled)]
     except (FileNotFoundError, ValueError, RecursionError, jsonschema.ValidationError) as error:
         raise SgError("The last injection was not saved whole.", "Try `sg-ide why PROMPT`.") from error
-    failure = local_path(root, FAILURE_LOG)
+    failure = failure_path(root, FAILURE_LOG)
     if os.path.exists(failure) and os.path.getmtime(failure) > entry.time:
         problems.append(f"The hook has failed since; see {failure}.")
     return {**data, "problems": problems, "time": timestamp(entry.time)}

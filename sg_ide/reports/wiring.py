@@ -63,6 +63,9 @@ class PlanNoteData(TypedDict):
 class IndexSizeData(TypedDict):
     files: int
     symbols: int
+    members: list[str]
+    notices: list[str]
+    """Why it is empty, and which repositories are left out."""
 
 
 class PlanData(TypedDict):

@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sg_ide.index.source import read_source
@@ -47,8 +47,8 @@ class EntryPoint(NamedTuple):
     is_file: bool
 
 
-def declared_entry_points(index: Index) -> Iterator[EntryPoint]:
-    shallow = (path for path in index.paths() if path.count("/") <= MAX_MANIFEST_DEPTH)
+def declared_entry_points(index: Index, paths: Iterable[str]) -> Iterator[EntryPoint]:
+    shallow = (path for path in paths if path.count("/") <= MAX_MANIFEST_DEPTH)
     for path in sorted(shallow, key=lambda path: path.count("/")):
         folder, name = posixpath.split(path)
         if name == "pyproject.toml":

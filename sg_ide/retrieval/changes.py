@@ -1,5 +1,6 @@
 """The symbols that differ from a commit. The hook imports this only for a review, as it loads the parser."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,10 +18,13 @@ from sg_ide.index.revisions import (
     branch_point,
     commit_named,
     commit_or_none,
+    submodule_commit,
 )
 from sg_ide.index.roles import role_of
 from sg_ide.index.store import Index, Symbol
 from sg_ide.masking import mask_secrets
+from sg_ide.members import below, holder_of, within
+from sg_ide.multi_root import on_disk
 
 ADDED, CHANGED, REMOVED = "added", "changed", "removed"
 
@@ -56,17 +60,57 @@ class Diff(NamedTuple):
 def diff(
     index: Index, revision: str | None, max_files: int = MAX_FILES, deadline: float = float("inf")
 ) -> Diff:
-    """The code on disk against `revision`, or else HEAD or, if that is the same, the branch point."""
-    tree = WorkingTree(index)
-    commit = commit_named(index.root, revision) if revision else commit_or_none(index.root, "HEAD")
-    files, unread = _compare_files(index, tree.files_changed_since(commit), max_files, deadline)
-    if revision or files or unread:
-        return Diff(revision or "HEAD", commit, files, unread)
-    branch, start = branch_point(index.root) or ("", commit)
-    if start == commit:
-        return Diff("HEAD", commit, [], [])
-    files, unread = _compare_files(index, tree.files_changed_since(start), max_files, deadline)
-    return Diff(f"the merge base with {branch}", start, files, unread)
+    """The code on disk against `revision`, or else HEAD or, if that is the same, the branch point.
+
+    In a workspace that goes for each repository, or for the one in which the asker stands.
+    """
+    trees = _working_trees(index)
+
+    def compared(base: str, commits: dict[str, str | None]) -> Diff:
+        changed = [file for member in commits for file in trees[member].files_changed_since(commits[member])]
+        commit = next(filter(None, commits.values()), None)
+        return Diff(base, commit, *_compare_files(index, changed, max_files, deadline))
+
+    if revision:
+        return compared(revision, _commits_named(trees, revision))
+    heads = {member: commit_or_none(tree.folder, "HEAD") for member, tree in trees.items()}
+    found = compared("HEAD", heads)
+    if found.files or found.unread:
+        return found
+    points = {member: branch_point(tree.folder) for member, tree in trees.items()}
+    left = {member: point for member, point in points.items() if point and point[1] != heads[member]}
+    branches = " or ".join(dict.fromkeys(branch for branch, _ in left.values()))
+    starts: dict[str, str | None] = {member: start for member, (_, start) in left.items()}
+    return compared(f"the merge base with {branches}", starts) if left else found
+
+
+def _working_trees(index: Index) -> dict[str, WorkingTree]:
+    here = index.asked_from
+    members = [each for each in ("", *index.members) if not here or holder_of([here], each)]
+    checkouts = [each for each in members if os.path.exists(on_disk(index.root, below(each, ".git")))]
+    return {member: WorkingTree(index, member) for member in checkouts or members[:1]}
+
+
+def _commits_named(trees: dict[str, WorkingTree], revision: str) -> dict[str, str | None]:
+    """For a submodule, the commit that the one above it had then. A clone counts if it knows the name."""
+    commits: dict[str, str | None] = {}
+    refusals = []
+    for member, tree in trees.items():
+        above = holder_of(commits, member.rpartition("/")[0])
+        if above in commits:
+            recorded = submodule_commit(trees[above].folder, commits[above] or "", within(above, member))
+            if commit := recorded and commit_or_none(tree.folder, recorded):
+                commits[member] = commit
+            continue
+        try:
+            commits[member] = commit_named(tree.folder, revision)
+        except SgError as error:
+            if not member:
+                raise
+            refusals.append(error)
+    if not commits:
+        raise refusals[0]
+    return commits
 
 
 def _compare_files(

@@ -12,6 +12,8 @@ from sg_ide.git import ask_git
 from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.store import stored_deny_rules
 from sg_ide.masking import mask_secrets
+from sg_ide.members import below, holder_of, members_of, within
+from sg_ide.multi_root import on_disk
 from sg_ide.spelling import real_path
 
 MAX_COMMITS = 500
@@ -62,11 +64,15 @@ class PathHistory(NamedTuple):
 
 def quick_history(root: str, paths: Sequence[str]) -> list[Commit]:
     """The latest commits to any of `paths`, each with all its files. Empty if git cannot say so quickly."""
-    span = _span(root, QUICK_SEARCHED_COMMITS, QUICK_SECONDS) if paths else None
-    if span is None:
-        return []
-    options = ("--name-only", "--no-renames", "--full-diff", f"-{QUICK_COMMITS}", *span)
-    return _log(root, *options, "--", *paths, timeout=QUICK_SECONDS) or []
+    members, commits = members_of(root), []
+    for member in dict.fromkeys(holder_of(members, path) for path in paths):
+        folder = on_disk(root, member)
+        own = [within(member, path) for path in paths if holder_of(members, path) == member]
+        if span := _span(folder, QUICK_SEARCHED_COMMITS, QUICK_SECONDS):
+            options = ("--name-only", "--no-renames", "--full-diff", f"-{QUICK_COMMITS}", *span)
+            for commit in _log(folder, *options, "--", *own, timeout=QUICK_SECONDS) or []:
+                commits.append(commit._replace(fields=[below(member, path) for path in commit.fields]))
+    return commits
 
 
 def partners_of(commits: Sequence[Commit], own: Collection[str]) -> list[Partner]:
@@ -84,6 +90,10 @@ def path_history(root: str, path: str) -> PathHistory:
     rules = stored_deny_rules(root)
     if path != "." and (reason := rules.reason(path, is_folder=os.path.isdir(os.path.join(root, path)))):
         raise SgError(f"{path} is {reason}.")
+    if member := holder_of(members_of(root), path):
+        own = path_history(on_disk(root, member), within(member, path) or ".")
+        partners = [each._replace(path=below(member, each.path)) for each in own.partners]
+        return own._replace(partners=[each for each in partners if not rules.reason(each.path)])
     span = _span(root, SEARCHED_COMMITS)
     follow = ("--follow",) if not os.path.isdir(os.path.join(root, path)) else ()
     commits = _log(root, "--numstat", "-M", *follow, f"-{MAX_COMMITS}", *span, "--", path) if span else None

@@ -76,6 +76,17 @@ def possible_callers(index: Index, symbol: Symbol, limit: int = ALL) -> list[Lin
     )
 
 
+def imports_from_member(index: Index, user: str, used: str) -> bool:
+    """Whether any file of the member `user` imports one of the member `used`."""
+    rows = index.db.execute(
+        """SELECT s.path, t.path FROM files s CROSS JOIN imports i ON i.source = s.id
+            CROSS JOIN files t ON t.id = i.target
+        WHERE substr(s.path, 1, length(?1)) = ?1 AND substr(t.path, 1, length(?2)) = ?2""",
+        (user, used),
+    )
+    return any((index.member_of(source), index.member_of(target)) == (user, used) for source, target in rows)
+
+
 def rows_with_name(index: Index, name: str, limit: int = ALL) -> list[int] | None:
     """The ids of the symbols, and files' own rows, that may hold the name. None for one that is no term."""
     terms = terms_of(name)

@@ -1,5 +1,6 @@
 """A short orientation to a repository. With no line numbers or counts, an ordinary edit leaves it true."""
 
+import os
 import posixpath
 import re
 from collections import Counter
@@ -33,14 +34,20 @@ class Orientation(NamedTuple):
 
 
 def orient(index: Index) -> Orientation:
+    # A checkout's map is tracked, so it must not depend on which submodules this clone has.
+    is_checkout = os.path.exists(os.path.join(index.root, ".git"))
+
+    def is_mapped(path: str) -> bool:
+        return not (is_checkout and index.member_of(path))
+
     paths: dict[str, list[str]] = {role: [] for role in SHELF_OF_ROLE}
     for path, role in index.db.execute("SELECT path, role FROM files ORDER BY path"):
-        if not is_in_tool_folder(path):
+        if not is_in_tool_folder(path) and is_mapped(path):
             paths[role].append(path)
     doc_folders = sorted({posixpath.dirname(path) for path in paths["doc"]})
     return Orientation(
-        list(declared_entry_points(index)),
-        _starter_files(index, paths["source"]),
+        list(declared_entry_points(index, filter(is_mapped, index.paths()))),
+        list(filter(is_mapped, _starter_files(index, paths["source"]))),
         _areas(index, paths["source"]),
         [folder for folder in doc_folders if re.search(_DECISION_FOLDERS, folder)],
         _docs(paths["doc"]),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sg_ide.errors import SgError
 from sg_ide.index.file_types import noted
 from sg_ide.index.store import Index, Symbol
+from sg_ide.multi_root import on_disk, path_from
 from sg_ide.plurals import heading, part_of
 from sg_ide.retrieval.parts import parts_called
 from sg_ide.retrieval.routes import handlers_at
@@ -47,6 +48,7 @@ def resolve_target(index: Index, text: str) -> Target:
         return Target(handlers)
     last_word = _dotted(text).rpartition(".")[2]
     found = _matching(index.symbols_named(last_word), text) or index.symbols_named(text)
+    found = [s for s in found if index.asked_from and index.member_of(s.path) == index.asked_from] or found
     # `.header` is a class, though the code has a `header`, and `users` is a table only if it has no `users`.
     if parts := parts_called(index, text) if not found or text[0] in ".#" else []:
         return Target([], parts[0].path) if len(parts) == 1 and parts[0].kind == "block" else Target(parts)
@@ -84,6 +86,10 @@ def candidate_lines(symbols: list[Symbol]) -> str:
 def find_file(index: Index, text: str) -> str | None:
     """The indexed file at this path from the root, or the only one whose path ends with it."""
     path = _from_root(index.root, text)
+    if index.asked_from and not os.path.isabs(text):
+        nearby = path_from(index.root, on_disk(on_disk(index.root, index.asked_from), path))
+        if nearby and index.has_file(nearby):
+            return nearby
     if index.has_file(path):
         return path
     if "." not in path and "/" not in path:
@@ -91,6 +97,7 @@ def find_file(index: Index, text: str) -> str | None:
     rows = index.db.execute(
         "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path", (f"/{path}",)
     ).fetchall() or _in_another_spelling(index, path)
+    rows = [row for row in rows if index.asked_from and index.member_of(row[0]) == index.asked_from] or rows
     if len(rows) > 1:
         listed = "\n".join(f"  {found}" for (found,) in rows[:MAX_LISTED_CANDIDATES])
         choose = heading("Choose one", MAX_LISTED_CANDIDATES, len(rows))
@@ -106,7 +113,7 @@ def _in_another_spelling(index: Index, path: str) -> list[tuple[str]]:
 
 def _from_root(root: str, text: str) -> str:
     if os.path.isabs(text) and "\0" not in text:
-        text = real_path(text).removeprefix(root + os.sep)
+        text = path_from(root, real_path(text)) or text
     return posixpath.normpath(text.replace("\\", "/"))
 
 

@@ -1,14 +1,34 @@
 """Who uses some symbols, and what is in doubt: the stored calls, joined with a search for references."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.index.facts import PART_KINDS
-from sg_ide.index.linking.tables import AMBIGUOUS, GUESSED_STAGES, IMPORT, INHERIT, UNIQUE, USE
+from sg_ide.index.linking.tables import (
+    AMBIGUOUS,
+    EXTERNAL,
+    GUESSED_STAGES,
+    IMPORT,
+    INHERIT,
+    UNIQUE,
+    USE,
+    WORKSPACE,
+)
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
-from sg_ide.retrieval.graph import GRADES, OVERRIDE, REQUEST, Link, callers, files_with_name, possible_callers
+from sg_ide.retrieval.graph import (
+    GRADES,
+    GUESSES,
+    OVERRIDE,
+    REQUEST,
+    Link,
+    callers,
+    files_with_name,
+    imports_from_member,
+    possible_callers,
+)
 from sg_ide.retrieval.routes import Route, routes_to
 from sg_ide.retrieval.targets import Target, candidate_lines, one_symbol, preferred, resolve_target
 
@@ -175,7 +195,21 @@ def _uses(index: Index, overloads: list[Symbol], search: "ReferenceSearch", owne
                 uses[place] = Use(*place, relation, stage, user, target)
         elif place in uses and stage != AMBIGUOUS and (relation == INHERIT or uses[place].relation == USE):
             uses[place] = uses[place]._replace(relation=relation, user=user)
-    return list(uses.values())
+    return list(_across_members(index, uses.values(), target) if index.members else uses.values())
+
+
+def _across_members(index: Index, uses: Iterable[Use], target: Symbol) -> Iterator[Use]:
+    """A namesake in a repository that imports nothing from the target's is no reason for doubt."""
+    home = index.member_of(target.path)
+    is_user = cache(partial(imports_from_member, index, used=home))
+    for use in uses:
+        member = index.member_of(use.path)
+        if member == home:
+            yield use
+        elif use.grade not in GUESSES:
+            yield use._replace(grade=WORKSPACE)
+        elif use.grade == EXTERNAL or is_user(member):
+            yield use
 
 
 def _rank(grade: str) -> int:

@@ -11,11 +11,13 @@ from itertools import pairwise
 from typing import TypeVar
 
 from sg_ide.deadline import finishes_by
-from sg_ide.editors.events import Payload
+from sg_ide.editors.events import Event, Payload
 from sg_ide.editors.hosts import read_event
 from sg_ide.errors import SgError
+from sg_ide.multi_root import host_of
 from sg_ide.ownership import give_tree_to_folder_owner
-from sg_ide.repo import LOCAL_DIR, STATE_DIR, find_root, is_too_broad
+from sg_ide.repo import LOCAL_DIR
+from sg_ide.workspace import root_for_editor
 
 MAX_INPUT_BYTES = 16_000_000
 INPUT_SECONDS = 1.0
@@ -51,7 +53,7 @@ def answer(
         if len(raw) > MAX_INPUT_BYTES:
             raise SgError(f"The hook's input is larger than the limit of {MAX_INPUT_BYTES:,} bytes.")
         event = read_event(raw, environ)
-        root = event and _wired_root([path] if path else event.folders)
+        root = event and _root_of(event, environ, path)
         if event is None or not (root or event.is_probe):
             return ""
         reply: Payload | None = event.host.reply(event, PROBE_CONTEXT)
@@ -82,7 +84,7 @@ def _in_time(root: str, work: Callable[[], T], started: float, seconds: float) -
         try:
             results.append(work())
         finally:
-            give_tree_to_folder_owner(os.path.join(root, LOCAL_DIR))
+            give_tree_to_folder_owner(os.path.join(host_of(root), LOCAL_DIR))
 
     if not finishes_by(started + seconds, run) and not results:
         raise SgError(f"The hook had no answer after {seconds:g} s, and gave up.")
@@ -108,7 +110,8 @@ def _named_path(arguments: Sequence[str]) -> str | None:
     return path if path and os.path.isdir(path) else None
 
 
-def _wired_root(folders: Sequence[str]) -> str | None:
-    """A user-level hook runs everywhere, and must leave alone what nobody wired or indexed."""
-    roots = (root for root in map(find_root, folders) if not is_too_broad(root))
-    return next((root for root in roots if os.path.isdir(os.path.join(root, STATE_DIR))), None)
+def _root_of(event: Event, environ: Mapping[str, str], path: str | None) -> str | None:
+    project = "" if path else environ.get(event.host.folder_variable, "")
+    project = project if os.path.isdir(project) else ""
+    folders = [path] if path else [*event.folders, *event.host.further_folders(project or event.folders[0])]
+    return root_for_editor(folders, project)

@@ -16,9 +16,11 @@ from sg_ide.errors import SgError
 from sg_ide.failures import tolerated
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
+from sg_ide.multi_root import folders_of, host_of
 from sg_ide.repo import path_inside
 from sg_ide.runtime.explanation import save_last, saved_tokens, summary_line
 from sg_ide.tokens import estimate_tokens
+from sg_ide.workspace import note_open_folders
 
 DEADLINE_SECONDS = 1.8
 # Another registration of the hook may hold the conversation's lock for its whole deadline.
@@ -64,6 +66,7 @@ def respond(root: str, event: Event, environ: Mapping[str, str], started: float)
                 log.append(*[observed] * bool(observed.activity or observed.mentions), entry)
                 if event.name == "prompt":
                     save_last(log, entry, injection)
+                    note_open_folders(root)
     if is_writable:
         with tolerated(root):
             _prune(root, deadline)
@@ -98,10 +101,10 @@ def _injection(
         if event.name == "edit":
             injection = injection._replace(pieces=[piece for piece in injection.pieces if piece.path])
     elif event.host.wants_constraints_at_start:
-        injection = constraints_only(root, settings, Recall())
+        injection = constraints_only(root, settings, Recall(), list(folders_of(root)))
     if event.host.session_rules and event.name in ("start", "clear", "restore"):
         injection = injection._replace(
-            pieces=_with_rules(injection.pieces, _rules(root, event.host.session_rules))
+            pieces=_with_rules(injection.pieces, _rules(host_of(root), event.host.session_rules))
         )
     return injection
 

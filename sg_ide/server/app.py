@@ -7,9 +7,10 @@ import signal
 import threading
 from collections.abc import Mapping
 from typing import Any, NoReturn
+from urllib.request import url2pathname
 
 import anyio
-from mcp import stdio_server, types
+from mcp import MCPError, ServerSession, stdio_server, types
 from mcp.server import Server
 
 from sg_ide import __version__
@@ -24,6 +25,7 @@ INSTRUCTIONS = (
     " grep or reading whole files, then sg_expand for source and sg_get for callers and tests."
 )
 ROOT_INSTRUCTIONS = " Pass `root`, the project's absolute path, in every call."
+ROOTS_SECONDS = 2.0
 
 # Parsers are not shared safely between threads, and parallel calls would all wait for one refresh anyway.
 _one_call_at_a_time = threading.Lock()
@@ -41,9 +43,10 @@ def build_server(roots: ServedRoots) -> Server[Any]:
     async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(name, tool) for name, tool in TOOLS.items()])
 
-    async def call_tool(_context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        folders = await _client_folders(context.session)
         return await anyio.to_thread.run_sync(
-            _call, roots, params.name, params.arguments or {}, abandon_on_cancel=True
+            _call, roots, folders, params.name, params.arguments or {}, abandon_on_cancel=True
         )
 
     return Server(
@@ -60,6 +63,20 @@ async def _run(server: Server[Any]) -> None:
         await server.run(reader, writer, server.create_initialization_options())
 
 
+async def _client_folders(session: ServerSession) -> list[str]:
+    """Asked at each call, since a user may open another folder at any time."""
+    capabilities = session.client_capabilities
+    if not (capabilities and capabilities.roots is not None and session.can_send_request):
+        return []
+    try:
+        with anyio.fail_after(ROOTS_SECONDS):
+            listed = await session.send_request(types.ListRootsRequest(), types.ListRootsResult)
+    except (TimeoutError, MCPError, ValueError) as error:
+        logging.getLogger(__name__).warning("The client did not list its folders: %r", error)
+        return []
+    return [url2pathname(root.uri.path or "") for root in listed.roots]
+
+
 def _describe(name: str, tool: Tool) -> types.Tool:
     hints = (
         {"read_only_hint": True} if tool.read_only else {"destructive_hint": False, "open_world_hint": False}
@@ -72,14 +89,16 @@ def _describe(name: str, tool: Tool) -> types.Tool:
     )
 
 
-def _call(roots: ServedRoots, name: str, arguments: Mapping[str, object]) -> types.CallToolResult:
+def _call(
+    roots: ServedRoots, folders: list[str], name: str, arguments: Mapping[str, object]
+) -> types.CallToolResult:
     try:
         if name not in TOOLS:
             raise SgError(f"There is no tool {name}.", f"The tools are {', '.join(TOOLS)}.")
         given = TOOLS[name].checked(arguments)
-        root = roots.root_for(given.pop("root", ""))
+        here = roots.standpoint_for(given.pop("root", ""), folders)
         with _one_call_at_a_time:
-            return _result(TOOLS[name].answer(root, **given), failed=False)
+            return _result(TOOLS[name].answer(here, **given), failed=False)
     except (SgError, OSError) as error:
         return _result(str(error), failed=True)
     except Exception as error:

@@ -2,12 +2,16 @@
 
 import os
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.multi_root import is_multi_root, path_from
 from sg_ide.repo import STATE_DIR, find_root, is_inside, is_too_broad
 from sg_ide.spelling import real_path
+from sg_ide.standpoint import Standpoint
+from sg_ide.workspace import open_folders, root_for_editor
 
 # Editors that do not start a server in the workspace start it where they are installed.
 _PROGRAM_FOLDERS = {"AppData", "Applications", "Program Files", "Windows", "opt", "snap", "usr"}
@@ -18,6 +22,18 @@ class ServedRoots(NamedTuple):
     """The root of calls that name none."""
     confined: bool
     """Whether `default` is surely the user's project, so that no call may leave it."""
+
+    def standpoint_for(self, requested: str, client_folders: Sequence[str]) -> Standpoint:
+        """The folders that the client has open count if ours is among them. Else its last prompt's do."""
+        folders = [find_root(folder) for folder in client_folders if os.path.isdir(folder)]
+        if self.default and (len(folders) < 2 or self.default not in folders):
+            folders = open_folders(self.default)
+        is_open = os.path.isabs(requested) and os.path.exists(requested) and find_root(requested) in folders
+        repository = find_root(requested) if is_open else self.root_for(requested)
+        root = root_for_editor([repository, *folders * (repository in folders)]) or repository
+        if root != repository and not path_from(root, repository):
+            root = repository
+        return Standpoint(root, None if is_multi_root(root) else repository, repository)
 
     def root_for(self, requested: str) -> str:
         if not requested.strip() or _is_unexpanded(requested):

@@ -41,7 +41,7 @@ TOOLS: dict[str, Tool] = {}
 
 
 def tool(*, read_only: bool) -> Callable[[ToolFunction], ToolFunction]:
-    """Register `function(root, ...) -> str` under its own name, described by its docstring.
+    """Register `function(standpoint, ...) -> str` under its own name, described by its docstring.
 
     The other parameters are `str`, `int` (from 1), `bool` or a `Literal`; each may be `| None`, or
     `Annotated` with a hint.
@@ -55,7 +55,7 @@ def tool(*, read_only: bool) -> Callable[[ToolFunction], ToolFunction]:
 
 
 def _input_schema(answer: ToolFunction) -> Schema:
-    _root, *parameters = inspect.signature(answer).parameters.values()
+    _standpoint, *parameters = inspect.signature(answer).parameters.values()
     properties = {parameter.name: _property(parameter.annotation) for parameter in parameters}
     schema: Schema = {"type": "object", "properties": {**properties, "root": {"type": "string"}}}
     if required := [parameter.name for parameter in parameters if parameter.default is parameter.empty]:

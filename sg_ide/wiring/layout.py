@@ -1,5 +1,6 @@
 """All the entries of a set of editors at one scope, and which editors are wired now."""
 
+import contextlib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +12,9 @@ from sg_ide.editors.entries import ConfigEntry, RulesBlock
 from sg_ide.editors.guarding import Needs
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
-from sg_ide.memory.in_force import as_guard, reports_removed_symbols
+from sg_ide.errors import SgError
+from sg_ide.layers import checkouts_below, packages_in
+from sg_ide.memory.in_force import as_guard, guards_in_force, reports_removed_symbols
 from sg_ide.policy.load import Policy
 from sg_ide.policy.standard import Standard
 from sg_ide.wiring.block_placement import Placement
@@ -38,7 +41,10 @@ class Layouts:
     def needs(self) -> Needs:
         checked = (rule for rule in self.standard.constraints if rule.enforced_check)
         guards = [as_guard(rule.paths, rule.enforced_check) for rule in checked]
-        return Needs(guards, reports_removed_symbols(str(self._drafts.root)), "deny" in self._policy.manages)
+        root = str(self._drafts.root)
+        # The record keeps the tracked files the same in a clone that lacks a submodule.
+        kinds = {*self._store.shared.member_checks, *_checks_below(root)}
+        return Needs(guards, reports_removed_symbols(root), "deny" in self._policy.manages, sorted(kinds))
 
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
         """What `editor` has or may have at `scope`, apart from the repository's rules block."""
@@ -173,3 +179,10 @@ class Layouts:
             return draft is not None and KINDS[type(entry)].is_present(entry, draft)
         except MalformedError:
             return True
+
+
+def _checks_below(root: str) -> Iterator[str]:
+    for folder in checkouts_below(root):
+        # The hook tells of constraints that cannot be read.
+        with contextlib.suppress(SgError, OSError):
+            yield from (guard.kind for guard in guards_in_force(folder, packages_in(folder), may_store=False))

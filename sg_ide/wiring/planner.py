@@ -238,6 +238,9 @@ class _Planner:
             )
             for name in () if request.accepts_earlier else gone:
                 self.store.at(scope).releases.pop(name, None)
+        if "project" in after:
+            kinds = self.layouts.needs.members_kinds if after["project"] else ()
+            self.store.shared.member_checks = list(kinds)
         if not request.tracked_only:
             if "local" in after:
                 self.store.local.editors = [editor.name for editor in after["local"]]

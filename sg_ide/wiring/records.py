@@ -61,6 +61,8 @@ class Records:
     adopted: dict[str, Adoption] = field(default_factory=dict)
     # For each editor, the file from which it has each rule. The hook gives the others.
     carriers: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The kinds of check that were seen in submodules and clones, for which the hook is registered.
+    member_checks: list[str] = field(default_factory=list)
 
 
 def load_records(text: str, name: str) -> Records:
@@ -96,6 +98,7 @@ def load_records(text: str, name: str) -> Records:
         _table(data, "copies", str),
         adopted,
         {editor: _table(carriers, editor, str) for editor in carriers},
+        _strings(data, "member_checks"),
     )
 
 

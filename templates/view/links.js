@@ -5,6 +5,7 @@ const GRADE_NOTES = {
   qualifier: "Found through self, a type or a variable of a known type",
   import: "Found through an import",
   package: "Defined in the same package",
+  workspace: "In another repository, found through its package name",
   unique: "A guess: the only definition with this name",
   external: "A guess: it is in another tool's graph",
   override: "A guess: it calls a method that this one overrides",

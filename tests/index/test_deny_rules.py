@@ -15,6 +15,7 @@ from sg_ide.index.status import index_status
 from sg_ide.locking import FileLock
 from sg_ide.repo import local_path
 from sg_ide.server import tools
+from sg_ide.standpoint import standpoint_of_command
 from tests.runtime.hosts import ClaudeCode
 from tests.support.sandbox import Repo
 
@@ -172,14 +173,15 @@ def test_no_command_or_tool_shows_a_withheld_file(project):
     (project.path / "private/old.py").unlink()
     project.write({".cursorignore": "/private/\n", OPEN: FILES[OPEN] + "x = 1\n"})
 
+    here = standpoint_of_command(project.root)
     answers = [
         ClaudeCode(project, "a").say("give me an overview of this project"),
         ClaudeCode(project, "b").say("review my changes"),
-        tools.sg_search(project.root, "yearly salary"),
-        tools.sg_overview(project.root),
-        tools.sg_route(project.root, "change the yearly salary and shelf_label"),
-        tools.sg_impact(project.root, diff="HEAD~2"),
-        tools.sg_note(project.root),
+        tools.sg_search(here, "yearly salary"),
+        tools.sg_overview(here),
+        tools.sg_route(here, "change the yearly salary and shelf_label"),
+        tools.sg_impact(here, diff="HEAD~2"),
+        tools.sg_note(here),
         project.run("history", "--json").stdout,
         project.run("history", OPEN).stdout,
         project.run("map").stdout,

@@ -80,9 +80,6 @@ def test_each_skip_has_its_reason_and_the_rest_is_indexed(repo):
             "node_modules/dep/index.js": "a()",
             "dist/app.js": "a()",
             "env/pyvenv.cfg": "",
-            "clone/.git/HEAD": "",
-            "clone/inner.py": CODE,
-            "module/.git": "gitdir: ../.git/modules/module",
             "AGENTS.md": "# Rules",
             "d/" * 70 + "deep.py": CODE,
         }
@@ -91,7 +88,6 @@ def test_each_skip_has_its_reason_and_the_rest_is_indexed(repo):
     assert skipped(repo) == {
         **dict.fromkeys([".env.production", "deploy/secrets.yaml", "id_rsa"], "secret file"),
         **dict.fromkeys(["lib.min.js", "packed.js"], "minified"),
-        **dict.fromkeys(["clone", "module"], "nested repository"),
         "huge.py": "larger than 1,000,000 bytes",
         "package-lock.json": "lock file",
         "blob.py": "binary, or not saved as UTF-8",
@@ -113,10 +109,10 @@ def test_code_about_secrets_or_generators_is_not_mistaken_for_them(repo):
     assert indexed(repo.write(files)) == sorted(files)
 
 
-def test_a_folder_that_becomes_a_clone_leaves_the_index_and_comes_back(repo):
+def test_a_folder_that_becomes_a_cache_leaves_the_index_and_comes_back(repo):
     assert indexed(repo.write({"inner/deep/a.py": CODE})) == ["inner/deep/a.py"]
-    assert indexed(repo.write({"inner/.git": "gitdir: elsewhere"})) == []
-    (repo.path / "inner/.git").unlink()
+    assert indexed(repo.write({"inner/CACHEDIR.TAG": ""})) == []
+    (repo.path / "inner/CACHEDIR.TAG").unlink()
     assert indexed(repo) == ["inner/deep/a.py"]
 
 
@@ -191,7 +187,7 @@ def test_the_root_is_the_nearest_checkout_worktree_or_marked_folder(repo, tmp_pa
 
     assert find_root(str(repo.path / "src")) == repo.root
     assert find_root(str(repo.path / "trees/feature/src")) == str(repo.path / "trees/feature")
-    assert skipped(repo) == {"trees/feature": "nested repository"}
+    assert skipped(repo) == {"trees/feature": "another worktree of a repository that is indexed"}
     refresh(plain.root)
     assert find_root(str(plain.path / "src")) == plain.root
 

@@ -14,6 +14,7 @@ from sg_ide.context.sources.code import body_piece, line_piece
 from sg_ide.context.task import Task
 from sg_ide.index.file_types import noted
 from sg_ide.index.store import Symbol
+from sg_ide.members import repositories_in
 from sg_ide.plurals import counted
 from sg_ide.retrieval.git_log import Commit, partners_of, quick_history
 from sg_ide.retrieval.results import Hit
@@ -43,7 +44,7 @@ class Review(NamedTuple):
 
 def work_under_review(task: Task) -> Review | None:
     """The work in progress, unless the task is plainly about other code."""
-    if not os.path.exists(os.path.join(task.root, ".git")):
+    if not any(os.path.exists(os.path.join(each, ".git")) for each in repositories_in(task.root).values()):
         return None
     # This loads the parser, which no other source needs.
     from sg_ide.retrieval.changes import diff

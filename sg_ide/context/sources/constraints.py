@@ -1,7 +1,8 @@
 """Which constraints go with a task. Every context gets its constraints here."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from sg_ide.context.fit import Measure, fit, within
 from sg_ide.context.hook_settings import MAX_BYTES, read_settings
@@ -11,8 +12,10 @@ from sg_ide.context.render import rendered_size
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer, known_layers
 from sg_ide.masking import mask_secrets
+from sg_ide.members import holder_of, members_of
 from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.binding import constraints_in
+from sg_ide.multi_root import path_from
 from sg_ide.quoting import single_line
 from sg_ide.tokens import BYTES_PER_TOKEN
 
@@ -30,12 +33,20 @@ class TeamConstraints:
     def __init__(self, root: str, text: str = "", *, may_store: bool = True) -> None:
         self._root, self._may_store = root, may_store
         self._named = paths_named(root, text[:MAX_SCANNED_CHARS])
+        self._members = members_of(root)
+        words = set(re.findall(r"[\w.-]*\w", text[:MAX_SCANNED_CHARS].lower())) if self._members else ()
+        self._named += [each for each in self._members if each.rpartition("/")[2].lower() in words]
         self._names_too_many = len(text) > MAX_SCANNED_CHARS or len(self._named) > MAX_TASK_PATHS
-        self._layers: list[Layer] = []
+        self._layers: list[Layer] | None = None
 
-    def _read(self, paths: Sequence[str]) -> None:
-        """Again only if `paths` lead into a further package."""
-        layers = known_layers(self._root, [*paths, *self._named[:MAX_TASK_PATHS]])
+    def members_holding(self, paths: Iterable[str]) -> list[str]:
+        """As a path, a member brings the constraints that hold in all of it."""
+        return [member for member in {holder_of(self._members, path): None for path in paths} if member]
+
+    def _read(self, paths: Sequence[str] | None) -> None:
+        """Again only if `paths` lead into a further package or member."""
+        named = [*(paths or ()), *self._named[:MAX_TASK_PATHS]]
+        layers = known_layers(self._root, named, only_holding=paths is not None)
         if layers == self._layers:
             return
         # Rules that cannot be read must not go missing in silence.
@@ -51,7 +62,7 @@ class TeamConstraints:
 
     def wanted(self, paths: Sequence[str] | None = ()) -> list[Piece]:
         """Those for everywhere, and those whose globs match or cannot be ruled out. None is any path."""
-        self._read(paths or ())
+        self._read(paths)
         scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
         sure = list(self._problems)
         unsure: list[Piece] = []
@@ -108,8 +119,8 @@ def constraint_overflow(root: str) -> SgError | None:
 def paths_named(root: str, text: str) -> list[str]:
     """Words that may be paths, such as a file still to be created, relative to the root."""
     words = (word.strip("`'\"()[]<>,;!?@*").partition("#")[0] for word in text.replace("\\", "/").split())
-    prefix = root.replace(os.sep, "/") + "/"
-    paths = (word.removeprefix(prefix).removeprefix("./").partition(":")[0].rstrip(".`'\"") for word in words)
+    inside = ((os.path.isabs(word) and path_from(root, word.replace("/", os.sep))) or word for word in words)
+    paths = (word.removeprefix("./").partition(":")[0].rstrip(".`'\"") for word in inside)
     return list(dict.fromkeys(path for path in paths if "/" in path or "." in path))
 
 

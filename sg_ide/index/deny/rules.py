@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from sg_ide.errors import SgError
 from sg_ide.index.deny.places import IN_PROJECT, Place, names_in, user_places
 from sg_ide.index.scan import MISSING, followed_stamp, settled_status
+from sg_ide.members import holder_of, members_of, outermost, within
+from sg_ide.multi_root import is_multi_root, on_disk
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, folders_up_to_checkout
 from sg_ide.spelling import composed
 
@@ -30,6 +32,8 @@ class DenyRules:
         self._lists: list[tuple[str, PatternList]] | None = None
         self._reasons: dict[str, str | None] = {}
         self._home = os.path.expanduser("~")
+        members = stored.get("members", {}) if stored else dict.fromkeys(outermost(members_of(root)))
+        self._members = {member: DenyRules(on_disk(root, member), own) for member, own in members.items()}
         # A hook, a server and a shell may each see another home folder. What one of them found binds all.
         places = {path: file["place"] for path, file in self._stored.items() if not file["place"][1]}
         for path, place in (user_places(self._home, os.environ) | places).items():
@@ -42,6 +46,19 @@ class DenyRules:
 
     @property
     def have_changed(self) -> bool:
+        return self.have_own_changed or any(map(self.have_changed_in, self._members))
+
+    def have_changed_in(self, member: str) -> bool:
+        return member not in self._members or self._members[member].have_changed
+
+    def keep_rules_of(self, member: str, stored: dict[str, Any]) -> None:
+        self._members[member] = DenyRules(on_disk(self._root, member), stored)
+
+    def keep_only(self, members: Collection[str]) -> None:
+        self._members = {member: rules for member, rules in self._members.items() if member in members}
+
+    @property
+    def have_own_changed(self) -> bool:
         return _meaning(self._files) != _meaning(self._stored) or self._unreadable != self._stored_unreadable
 
     def state(self) -> dict[str, Any]:
@@ -50,17 +67,21 @@ class DenyRules:
             "folders": sorted(self._marked_folders),
             "files": self._files,
             "constraints": self._unreadable,
+            "members": {member: rules.state() for member, rules in self._members.items()},
         }
 
     def problems(self) -> list[SgError]:
         fix = "Correct it. Until then, the rules last read from it hold."
         return [
-            SgError(
-                f"{self._shown(path)} could not be read for deny rules: {file['problem']}.", fix, "warning"
-            )
-            for path, file in self._files.items()
-            if file["problem"]
+            SgError(f"{self._shown(path)} could not be read for deny rules: {problem}.", fix, "warning")
+            for path, problem in self._problems().items()
         ]
+
+    def _problems(self) -> dict[str, str]:
+        found = {path: file["problem"] for path, file in self._files.items() if file["problem"]}
+        for rules in self._members.values():
+            found |= rules._problems()
+        return found
 
     def look_in(self, folder: str, names: Collection[str] | None = None) -> None:
         """Take in the rules that a folder of the project holds. `names` spares a second listing."""
@@ -78,16 +99,25 @@ class DenyRules:
                 )
 
     def look_above(self, path: str) -> None:
+        if member := holder_of(self._members, path):
+            self._members[member].look_above(within(member, path))
+            path = member
         while "/" in path:
             path = path.rpartition("/")[0]
             self.look_in(path)
 
     def reason(self, path: str, *, is_folder: bool = False) -> str | None:
-        """Which rule withholds this path from the root, if any does."""
+        """Which rule withholds this path from the root, if any does. A member's own rules come first."""
         self.look_above(path)
+        member = holder_of(self._members, path.rpartition("/")[0])
+        reason = member and self._members[member].reason(within(member, path), is_folder=is_folder)
+        return reason or self.own_reason(path, is_folder=is_folder)
+
+    def own_reason(self, path: str, *, is_folder: bool) -> str | None:
+        """By the root's rules, which hold in its members too."""
         if self._unreadable and (reason := _constraint_reason(self._unreadable, path, is_folder=is_folder)):
             return reason
-        if not any(file["patterns"] for file in self._files.values()):
+        if is_multi_root(self._root) or not any(file["patterns"] for file in self._files.values()):
             return None
         from sg_ide.index.deny.formats import posix_form
 

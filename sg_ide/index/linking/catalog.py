@@ -2,14 +2,16 @@
 
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from sg_ide.index.facts import SymbolKind
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.keys import Declaration
 from sg_ide.index.linking.outline import Outline
-from sg_ide.index.linking.paths import folder_of, outward
-from sg_ide.index.schema import symbol_id
+from sg_ide.index.linking.paths import Located, folder_of, outward
+from sg_ide.index.schema import stored, symbol_id
+from sg_ide.members import holder_of
 
 MAX_CACHED_OUTLINES = 4_000
 MAX_CACHED_ANSWERS = 150_000
@@ -74,6 +76,10 @@ class Catalog:
         self.project_of = self.remembered(self._project_of)
         self.declared = self.remembered(self._declared)
 
+    @cached_property
+    def members(self) -> list[str]:
+        return stored(self._db, "members") or []
+
     def start_file(self, path: str) -> Outline:
         """The outline of the next file to link. Its lookups are noted from here on."""
         self.asked = set()
@@ -96,6 +102,19 @@ class Catalog:
             return known[0]  # type: ignore[return-value]
 
         return ask
+
+    def member_of(self, path: str) -> str:
+        return holder_of(self.members, path)
+
+    def split_by_member(
+        self, items: list[Located], origin: str, path_of: Callable[[Located], str]
+    ) -> tuple[list[Located], list[Located]]:
+        """Those in the same repository as the path `origin`, and the others."""
+        if not self.members:
+            return items, []
+        home = self.member_of(origin)
+        own = [item for item in items if self.member_of(path_of(item)) == home]
+        return own, [item for item in items if self.member_of(path_of(item)) != home]
 
     def outline(self, path: str) -> Outline | None:
         self.asked.add(keys.key_in_file(path, keys.WHOLE_FILE))
@@ -148,11 +167,13 @@ class Catalog:
         for outer in outward(folder, "/"):
             if manifests := self.declared(family, keys.PROJECT, outer, ""):
                 return manifests[0]
+            if outer in self.members:
+                break
         return None
 
     def project_folder(self, family: str, path: str) -> str:
         manifest = self.project_of(family, folder_of(path))
-        return folder_of(manifest.path) if manifest else ""
+        return folder_of(manifest.path) if manifest else self.member_of(path)
 
     def _file(self, path: str) -> tuple[int, Outline] | None:
         if path not in self._files:

@@ -1,9 +1,9 @@
 """Join other tools' edges to our symbols. They are kept by name, so an edit needs no new reading."""
 
+import contextlib
 import json
-import os
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.linking.tables import EXTERNAL
 from sg_ide.index.scan import followed_stamp, settled_status
+from sg_ide.members import below, holder_of, within
+from sg_ide.multi_root import on_disk
 
 _FIX = f"Its edges are left out. Write the file again, or take it out of `graphs` in {CONFIG_PATH}."
 
@@ -25,14 +27,23 @@ class GraphStatus(NamedTuple):
     """The edges whose two ends are symbols of ours."""
 
 
-def listed_graphs(root: str) -> dict[str, int]:
-    """The policy's graph files, with their stamps."""
+def listed_graphs(root: str, members: Iterable[str]) -> dict[str, int]:
+    """The graph files of the policy and of each member's, with their stamps."""
+    paths = _graph_paths(root)
+    for member in members:
+        # The member's own refresh reports a broken policy.
+        with contextlib.suppress(SgError, OSError):
+            paths += [below(member, path) for path in _graph_paths(on_disk(root, member))]
+    return {path: followed_stamp(on_disk(root, path)) for path in paths}
+
+
+def _graph_paths(root: str) -> list[str]:
     table = read_config(root).get("index")
     paths = table.get("graphs", []) if isinstance(table, dict) else []
     if not isinstance(paths, list) or not all(isinstance(each, str) and "\0" not in each for each in paths):
         cause = f"`graphs` under [index] in {CONFIG_PATH} must be a list of paths."
         raise SgError(cause, 'Write `graphs = ["graph.json"]`.')
-    return {path: followed_stamp(os.path.join(root, path)) for path in paths}
+    return paths
 
 
 def load_graphs(db: sqlite3.Connection, root: str, stamps: dict[str, int]) -> None:
@@ -43,9 +54,13 @@ def load_graphs(db: sqlite3.Connection, root: str, stamps: dict[str, int]) -> No
     db.execute("DELETE FROM edges WHERE stage = ?", (EXTERNAL,))
     errors = {}
     for path in stamps:
-        settled_status(os.path.join(root, path))
+        settled_status(on_disk(root, path))
+        member = holder_of(schema.stored(db, "members"), path)
         try:
-            rows = [(path, *edge.source, *edge.target, *edge[2:]) for edge in read_graph(root, path)]
+            rows = [
+                (path, below(member, source[0]), *source[1:], below(member, target[0]), *target[1:], *rest)
+                for source, target, *rest in read_graph(on_disk(root, member), within(member, path))
+            ]
         except SgError as error:
             errors[path] = f"The graph {error.cause}", _FIX
         else:

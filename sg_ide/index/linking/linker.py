@@ -3,19 +3,16 @@
 import gc
 import sqlite3
 
-from sg_ide.index.analyze import AnalyzedFile
 from sg_ide.index.facts import Relation
 from sg_ide.index.linking import keys
 from sg_ide.index.linking.catalog import UNDECIDED, Catalog, files_that_asked
 from sg_ide.index.linking.external import rejoin_files
 from sg_ide.index.linking.keys import tokens_of
-from sg_ide.index.linking.outline import Outline, full_names, outline_of
-from sg_ide.index.linking.project_files import read_manifest
+from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.ranks import rank_symbols
-from sg_ide.index.linking.reference_groups import ReferenceGroup, pack_groups, stored_groups
+from sg_ide.index.linking.reference_groups import ReferenceGroup, stored_groups
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import IMPORT, STAGES, UNIQUE
-from sg_ide.index.parsing.languages import LANGUAGES
+from sg_ide.index.linking.tables import IMPORT, STAGES, UNIQUE, WORKSPACE
 from sg_ide.index.schema import GRAPH_INDEXES, symbol_id, symbol_ids_of
 
 # Ranking reads the whole graph, so it waits for an update that is large beside the repository.
@@ -25,22 +22,16 @@ RERANK_FROM_SHARE = 0.02
 class Linker:
     """A file that is added again must keep its id. Edges into it then follow the symbols that moved."""
 
-    def __init__(self, db: sqlite3.Connection, root: str, *, rebuilding: bool) -> None:
+    def __init__(self, db: sqlite3.Connection, *, rebuilding: bool) -> None:
         self._db = db
-        self._root = root
         self._rebuilding = rebuilding
         self._added: set[int] = set()
         self._removed: set[int] = set()
         self.changed_tokens: set[str] = set()
         """Of the lookups that may now give another answer."""
 
-    def add_file(self, file_id: int, file: AnalyzedFile) -> None:
-        manifest = read_manifest(self._root, file.path)
-        if not LANGUAGES[file.language].family and manifest is None:
-            return
-        names = full_names(file.parsed.definitions, file.language)
-        self._replace_outline(file_id, outline_of(file.path, file.language, file.parsed, names, manifest))
-        groups = pack_groups(file.parsed, names, file.language)
+    def add_file(self, file_id: int, outline: Outline, groups: bytes) -> None:
+        self._replace_outline(file_id, outline)
         self._db.execute("INSERT OR REPLACE INTO reference_groups VALUES (?, ?)", (file_id, groups))
         self._added.add(file_id)
 
@@ -145,7 +136,7 @@ def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, groups: lis
                 ambiguous[call] = min(line, ambiguous.get(call, line))
             continue
         # An import of a package names no file, so it counts as one of each file that it is used for.
-        if stage == IMPORT and file.row.namespace != "file":
+        if stage in (IMPORT, WORKSPACE) and file.row.namespace != "file":
             imported.add(target.path)
         grade = STAGES.index(stage)
         for target_id, edge_kind in resolver.target_ids(target, group.kind):

@@ -26,6 +26,7 @@ class NameLookup:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self.imports = ImportLookup(catalog)
+        self.members_imported = catalog.remembered(self._members_imported)
 
     def find(self, file: Outline, scope: str, parts: Sequence[str]) -> Found | None:
         """None if nothing in reach has the name's first part."""
@@ -126,6 +127,9 @@ class NameLookup:
     def _shared(self, origin: Outline, name: str, *, may_be_test: bool) -> Entity | None:
         """Of the files that declare the name, the one closest to `origin`."""
         everywhere = self._catalog.declared(origin.row.family, keys.SHARED, name, "")
+        if everywhere and self._catalog.members:
+            own, others = self._catalog.split_by_member(everywhere, origin.path, lambda each: each.path)
+            everywhere = own or [each for each in others if self._is_offered(origin, name, each.path)]
         if not everywhere:
             return None
         here = folder_of(origin.path)
@@ -142,6 +146,26 @@ class NameLookup:
         if len(closest) > 1 and origin.row.open_types and all(c.kind in TYPE_KINDS for c in closest):
             closest = [min(closest, key=_fragment_order)]
         return only(closest)
+
+    def _is_offered(self, origin: Outline, name: str, path: str) -> bool:
+        """Whether a name in another repository is reached by its package, and is not just a namesake."""
+        catalog, (first, dot, _) = self._catalog, name.partition(".")
+        same = catalog.declared(origin.row.family, keys.SHARED, first, "")
+        if dot and not catalog.split_by_member(same, origin.path, lambda each: each.path)[0]:
+            return True
+        # Swift imports a module by the name of its folder.
+        return any(
+            f"/{module}/" in f"/{path}"
+            or (
+                isinstance(place := self.imports.imported(origin, module, ""), Module)
+                and catalog.member_of(place.path or "") == catalog.member_of(path)
+            )
+            for module, _ in origin.imports
+        )
+
+    def _members_imported(self, path: str) -> frozenset[str]:
+        places = self.imported_places(self._catalog.outline_of(Entity(path, keys.WHOLE_FILE)))
+        return frozenset(self._catalog.member_of(place.path) for place in places if place.path)
 
     def _namespaces_in_reach(self, file: Outline, scope: str) -> Iterator[tuple[str, Stage]]:
         # To Elixir, `Shop.Cart` is one name, and is not inside `Shop`.

@@ -11,6 +11,7 @@ class OverlaidCatalog(Catalog):
     def __init__(self, base: Catalog | None, outline: Outline) -> None:
         # It asks `base`, and never the database.
         super().__init__(None)  # type: ignore[arg-type]
+        self.members = base.members if base else []
         self._base, self._outline = base, outline
 
     def _file(self, path: str) -> tuple[int, Outline] | None:

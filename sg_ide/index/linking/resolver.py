@@ -12,7 +12,7 @@ from sg_ide.index.linking.name_lookup import Found, NameLookup
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import folder_of, outward
 from sg_ide.index.linking.reference_groups import ReferenceGroup
-from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, USE, Stage
+from sg_ide.index.linking.tables import CALL, FILE, INHERIT, NEW, QUALIFIER, UNIQUE, USE, WORKSPACE, Stage
 
 MAX_NAME_PARTS = 12
 
@@ -33,6 +33,13 @@ class Resolver:
 
     def resolve(self, file: Outline, reference: ReferenceGroup) -> Resolution | None:
         """None if the reference is to nothing in the repository, as far as can be told."""
+        found = self._resolve(file, reference)
+        if found and self.catalog.members and found.stage != UNIQUE and found.target is not UNDECIDED:
+            is_across = self.catalog.member_of(found.target.path) != self.catalog.member_of(file.path)
+            return Resolution(found.target, WORKSPACE) if is_across else found
+        return found
+
+    def _resolve(self, file: Outline, reference: ReferenceGroup) -> Resolution | None:
         scope, kind, qualifier, name, _ = reference
         parts = [*qualifier.split("."), name] if qualifier else [name]
         if parts[0] == "?" or len(parts) > MAX_NAME_PARTS:
@@ -192,7 +199,7 @@ class Resolver:
             if member in ("", "default")
             else (member, *parts[1:])
         )
-        candidates = self._candidates(file.row.family, keys.TOP_LEVEL, name, "")[0]
+        candidates = self._in_reach(file, self._candidates(file.row.family, keys.TOP_LEVEL, name, "")[0])
         stem = module.rpartition("/")[2].lstrip("$~#@").partition(".")[0]
         target = only([each for each in candidates if f"/{stem}." in f"/{each.path}"] or candidates)
         return target and self.names.follow(file, target, rest, UNIQUE)
@@ -205,11 +212,16 @@ class Resolver:
             return only([each for each in beside if _is_plausible(each, file)])
         project = self.catalog.project_folder(family, file.path)
         sources, others = self._candidates(family, category, name, project)
-        if not sources:
-            sources = self._candidates(family, category, name, "")[0]
+        sources = self._in_reach(file, sources or self._candidates(family, category, name, "")[0])
         if len(sources) > 1 or file.role == "source":
             return only(sources)
         return only(sources + [each for each in others if _is_plausible(each, file)])
+
+    def _in_reach(self, file: Outline, candidates: list[keys.Declaration]) -> list[keys.Declaration]:
+        """A guess leaves the file's repository only for one that the file imports from."""
+        own, others = self.catalog.split_by_member(candidates, file.path, lambda each: each.path)
+        imported = self.names.members_imported(file.path) if others and not own else ()
+        return own or [each for each in others if self.catalog.member_of(each.path) in imported]
 
     def _split_candidates(
         self, family: str, category: str, name: str, under: str

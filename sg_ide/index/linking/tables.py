@@ -7,9 +7,10 @@ from sg_ide.index.facts import Relation
 _RELATIONS: tuple[Relation, ...] = get_args(Relation)
 CALL, NEW, INHERIT, USE = _RELATIONS
 
-Stage = Literal["file", "qualifier", "import", "package", "unique", "external"]
-"""How an edge's target was found. An `external` edge is from another tool's graph."""
+Stage = Literal["file", "qualifier", "import", "package", "workspace", "unique", "external"]
+"""How an edge's target was found. A `workspace` edge leads into another repository, and an `external` one is
+from another tool's graph."""
 STAGES: tuple[Stage, ...] = get_args(Stage)
-FILE, QUALIFIER, IMPORT, PACKAGE, UNIQUE, EXTERNAL = STAGES
+FILE, QUALIFIER, IMPORT, PACKAGE, WORKSPACE, UNIQUE, EXTERNAL = STAGES
 GUESSED_STAGES = (UNIQUE, EXTERNAL)
 AMBIGUOUS = "ambiguous"

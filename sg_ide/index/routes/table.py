@@ -16,6 +16,7 @@ from sg_ide.index.linking.tables import CALL, UNIQUE
 from sg_ide.index.routes.facts import Endpoint, RouteFacts, RouterName
 from sg_ide.index.routes.frameworks import ANY, FILE_ROUTERS
 from sg_ide.index.routes.patterns import UNKNOWN_PREFIX, from_file_path, joined
+from sg_ide.members import within
 
 MAX_PREFIXES = 8
 MAX_NESTING = 30
@@ -126,6 +127,7 @@ class _Joiner:
         """The only method of the name, or the only one whose type the hint speaks of."""
         file = self._catalog.outline(path)
         methods = self._catalog.declared(file.row.family, keys.METHOD, name, "") if file else []
+        methods = self._catalog.split_by_member(methods, path, lambda each: each.path)[0]
         methods = [each for each in methods if each.role != "test"]
         words = hint.lower().replace("_", "")
         hinted = [each for each in methods if each.name.rpartition(".")[0].lower() in words] or methods
@@ -137,6 +139,7 @@ class _Joiner:
         project = self._catalog.project_of("js", folder_of(path))
         package = project and self._catalog.outline(project.path)
         inner = path.removeprefix(f"{folder_of(project.path)}/") if project else path
+        inner = inner if project else within(self._catalog.member_of(path), path)
         libraries = set(package.manifest.libraries) if package and package.manifest else None
         for router in FILE_ROUTERS.values():
             needed = router.libraries.split()

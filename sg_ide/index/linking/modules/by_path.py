@@ -24,9 +24,12 @@ def locate(catalog: Catalog, row: LanguageRow, importer: str, module: str) -> Mo
     paths = [
         path
         for root, path in files_ending(catalog, row, module)
-        if may_be_anywhere or root.rpartition("/")[2] in ("", *row.source_roots.split())
+        if may_be_anywhere
+        or root in catalog.members
+        or root.rpartition("/")[2] in ("", *row.source_roots.split())
     ]
-    closest = nearest(paths, importer, str)
+    own, others = catalog.split_by_member(paths, importer, str)
+    closest = nearest(own or others, importer, str)
     return Module(row.family, closest[0]) if len(closest) == 1 else None
 
 

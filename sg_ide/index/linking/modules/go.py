@@ -15,7 +15,8 @@ def locate(catalog: Catalog, importer: str, module: str) -> Namespace | None:
         return None
     # With no go.mod, the repository's own path is taken to be `host/owner/name`, or else one word.
     parts = module.split("/")
-    return _package("/".join(parts[3 if "." in parts[0] else 1 :])) if len(parts) > 1 else None
+    inner = parts[3 if "." in parts[0] else 1 :]
+    return _package(joined(catalog.member_of(importer), *inner)) if len(parts) > 1 else None
 
 
 def _package(folder: str) -> Namespace:

@@ -17,12 +17,15 @@ def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
     around = [root for root in roots if not root or importer.startswith(f"{root}/")]
     # A folder that is a package is not searched, so `json.py` in one does not hide the standard library's.
     around = [root for root in around if not _is_package(catalog, root)]
+    if around and catalog.members:
+        around = catalog.split_by_member(around, importer, str)[0]
     if around:
         return module_at(catalog, joined(max(around, key=len), relative))
     if top in sys.stdlib_module_names:
         return None
     installable = {root for root in roots if _is_installable(catalog, importer, root, top)}
-    closest = nearest(sorted(installable), importer, lambda root: f"{root}/")
+    own, others = catalog.split_by_member(sorted(installable), importer, str)
+    closest = nearest(own or others, importer, lambda root: f"{root}/")
     return module_at(catalog, joined(closest[0], relative)) if len(closest) == 1 else None
 
 
@@ -40,6 +43,11 @@ def _is_installable(catalog: Catalog, importer: str, root: str, top: str) -> boo
     if _is_package(catalog, root):
         return False
     package = catalog.outline(joined(root, top, "__init__.py"))
+    member = catalog.member_of(root)
+    if member != catalog.member_of(importer) and root in (member, joined(member, "src")):
+        # Another repository's `config.py` or `tests` is its own affair, unless it is built as a package.
+        is_built = top == member.rpartition("/")[2] or catalog.project_of("python", root) is not None
+        return package.role != "test" if package else is_built
     if package is None:
         return root.rpartition("/")[2] in LANGUAGES["python"].source_roots.split()
     return package.role == "source" or root.partition("/")[0] == importer.partition("/")[0]
