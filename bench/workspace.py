@@ -3,6 +3,7 @@
 import argparse
 import json
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,6 +12,7 @@ from timing import SG_IDE, START_UP, Cost, Project, median, percentile_95, queri
 
 MEMBERS = 10
 ROUNDS = 3
+_REFRESH = "import sys; from sg_ide.index.refresh import refresh; refresh(sys.argv[1])"
 
 
 def main() -> None:
@@ -47,8 +49,9 @@ def _with_open_folders(project: Project, text: str) -> Cost:
 
 def _measure(one: Project, ten: Project, queries: list[str]) -> None:
     _with_open_folders(ten, queries[0])
-    # That prompt has named the folders, so a command now waits for their joined index.
-    ten.run([SG_IDE, "overview", "--path", "member0"])
+    [joined] = ten.root.glob("member0/.sg/local/workspaces/*")
+    # That prompt has started to join the folders' indexes in the background. This waits for it.
+    ten.run([sys.executable, "-c", _REFRESH, str(joined)])
     cases = {
         "start-up": lambda _query: one.run(START_UP),
         "parent": lambda query: (one.prompt(query), ten.prompt(query)),

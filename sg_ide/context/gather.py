@@ -37,7 +37,10 @@ IndexOpener = Callable[[Collection[str], Collection[str]], Index | None]
 class Gathering:
     """`pieces` grows as the work goes on, so a deadline can take what is there."""
 
-    def __init__(self, root: str, request: PromptRequest, recall: Recall, texts: Sequence[Activity]) -> None:
+    def __init__(
+        self, root: str, request: PromptRequest, recall: Recall, texts: Sequence[Activity], place: str
+    ) -> None:
+        """`place` is the folder in which the agent stands, from the root."""
         self.pieces: list[Piece] = []
         self.passed_over: list[Piece] = []
         self.guesses: list[Guess] = []
@@ -45,6 +48,7 @@ class Gathering:
         self.prompt_mentions: Mentions = {}
         self.problems: list[str] = []
         self._root, self._request, self._recall, self._texts = root, request, recall, texts
+        self._place = place
 
     def run(self, profile: Profile, room: int, deadline: float | None) -> None:
         """Without a deadline the index is first brought up to date, however long that takes."""
@@ -91,6 +95,7 @@ class Gathering:
             self._take_sources(task, room - FRAME_BYTES)
             return set()
         with index:
+            index.asked_from = index.member_of(self._place)
             self.problems += map(str, index_problems(self._root, index))
             if has_subject(text, kind):
                 from sg_ide.retrieval.search import search

@@ -151,7 +151,7 @@ class _Draft:
             profile = profile._replace(sources={"users": None} | profile.sources)
         from sg_ide.context.gather import Gathering
 
-        self._gathering = Gathering(root, request, recall, texts)
+        self._gathering = Gathering(root, request, recall, texts, self._standpoint.place)
         room = (
             budget
             - rendered_size(self.result().pieces)
@@ -181,7 +181,7 @@ class _Draft:
         return draft._replace(
             left_out=left_out + gathering.passed_over,
             problems=[*draft.problems, *gathering.problems],
-            guesses=gathering.guesses,
+            guesses=[guess._replace(path=self._standpoint.path(guess.path)) for guess in gathering.guesses],
             observed=draft.observed._replace(mentions=draft.observed.mentions | gathering.mentions),
             asked=draft.asked._replace(mentions=gathering.prompt_mentions),
         )

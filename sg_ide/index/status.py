@@ -66,7 +66,8 @@ def why_empty(root: str, status: IndexStatus) -> str:
             query = "SELECT path FROM entries WHERE kind IN (?, ?) ORDER BY kind DESC, path"
             ignored = [path for (path,) in index.db.execute(query, (*IGNORED.values(),))]
         named = {*examples.values(), *(path for path, _ in status.skipped)}
-        examples |= {_IGNORED: path for path in reversed(ignored) if path not in named and path[0] != "."}
+        if unnamed := [path for path in ignored if path not in named and path[0] != "."]:
+            examples[_IGNORED] = unnamed[0]
     causes = [
         f"{path} ({reason})" for reason, path in examples.items() if path[0] != "." and reason != AGENT_FILE
     ]

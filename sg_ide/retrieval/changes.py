@@ -58,13 +58,17 @@ class Diff(NamedTuple):
 
 
 def diff(
-    index: Index, revision: str | None, max_files: int = MAX_FILES, deadline: float = float("inf")
+    index: Index,
+    revision: str | None,
+    here: str = "",
+    max_files: int = MAX_FILES,
+    deadline: float = float("inf"),
 ) -> Diff:
     """The code on disk against `revision`, or else HEAD or, if that is the same, the branch point.
 
-    In a workspace that goes for each repository, or for the one in which the asker stands.
+    In a workspace that goes for each repository, or only for the member `here` and those inside it.
     """
-    trees = _working_trees(index)
+    trees = _working_trees(index, here)
 
     def compared(base: str, commits: dict[str, str | None]) -> Diff:
         changed = [file for member in commits for file in trees[member].files_changed_since(commits[member])]
@@ -84,8 +88,7 @@ def diff(
     return compared(f"the merge base with {branches}", starts) if left else found
 
 
-def _working_trees(index: Index) -> dict[str, WorkingTree]:
-    here = index.asked_from
+def _working_trees(index: Index, here: str) -> dict[str, WorkingTree]:
     members = [each for each in ("", *index.members) if not here or holder_of([here], each)]
     checkouts = [each for each in members if os.path.exists(on_disk(index.root, below(each, ".git")))]
     return {member: WorkingTree(index, member) for member in checkouts or members[:1]}

@@ -89,7 +89,7 @@ def _diff_start(index: Index, revision: str | None) -> ImpactStart:
     from sg_ide.index.linking.former import former_uses
     from sg_ide.retrieval import changes
 
-    found = changes.diff(index, revision)
+    found = changes.diff(index, revision, index.asked_from)
     changed = [change for file in found.files for change in file.symbols]
     former = former_uses(index.db, {f.path: f.before for f in found.files if f.status != changes.ADDED})
     broken = [*map(Step._make, former.edges), *uses_of_removed(index, former)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from sg_ide.index.schema import SHELF_OF_ROLE
 from sg_ide.index.store import Index
+from sg_ide.members import holder_of
 from sg_ide.retrieval.confidence import NO_MATCH, WEAK_MATCH, confidence_of
 from sg_ide.retrieval.evidence import Evidence
 from sg_ide.retrieval.parts import with_named_parts
@@ -24,6 +25,8 @@ MAX_GENERATED_HITS = 3
 # For a pasted failure: each place's score against the one before, and the best match's against the first.
 NEXT_PLACE = 0.85
 BEST_MATCH = 0.65
+# Of its score, what a hit keeps outside the member in which the asker stands. It is not fitted.
+ELSEWHERE = 0.5
 
 
 class Searcher(Protocol):
@@ -107,6 +110,11 @@ def _search_words(
         hits += [_hit(evidence, each, ranked[0].log_chance, max(standing, 0.01), named) for each in ranked]
         terms |= evidence.lexicon.weights
         confidence = max(confidence, min(standing, sureness))
+    if here := index.asked_from:
+        hits = [
+            hit if holder_of([here], hit.symbol.path) else hit._replace(score=hit.score * ELSEWHERE)
+            for hit in hits
+        ]
     hits.sort(key=lambda hit: -hit.score)
     hits = [hit._replace(score=hit.score / hits[0].score) for hit in hits[:limit]]
     return Results(hits, confidence, confidence < WEAK_MATCH, tuple(terms))

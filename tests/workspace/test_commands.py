@@ -43,6 +43,9 @@ def test_inside_a_member_a_name_means_its_own_first(parent):
     parent.write({f"{name}/main.py": f"def main():\n    return '{name}'\n" for name in ("billing", "store")})
     for target in ("main", "main.py"):
         assert Engine(parent.path / "store").expand(target).text.count("return") == 1
+    for name in ("billing", "store"):
+        found = Engine(parent.path / name).search("main").data["results"]
+        assert [row["path"].count("/") for row in found[:2]] == [0, 2]
     assert "billing/main.py::main" in parent.run("graph", "callers", "main", code=1).stderr
 
 

@@ -122,6 +122,13 @@ def test_a_guess_reaches_a_member_that_the_file_imports(tmp_path):
     assert Graph(work, {}).targets("app/m.py::run") == {"lib/pay/__init__.py::Card.charge_it": "unique"}
 
 
+def test_an_inherited_constructor_in_another_member_has_the_grade_too(tmp_path):
+    library = {"pay/__init__.py": "class Card:\n    def __init__(self):\n        pass\n"}
+    application = {"m.py": "import pay\nclass Visa(pay.Card):\n    pass\ndef run():\n    Visa()\n"}
+    targets = Graph(workspace_of(tmp_path, lib=library, app=application), {}).targets("app/m.py::run")
+    assert targets == {"app/m.py::Visa": "file", "lib/pay/__init__.py::Card.__init__": "workspace"}
+
+
 def test_a_constant_that_another_member_uses_has_the_grade_too(tmp_path):
     application = {"m.py": "from pay import LIMIT\ndef run():\n    return LIMIT\n"}
     work = workspace_of(tmp_path, lib={"pay/__init__.py": "LIMIT = 3\n"}, app=application)

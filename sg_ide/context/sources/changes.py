@@ -50,7 +50,11 @@ def work_under_review(task: Task) -> Review | None:
     from sg_ide.retrieval.changes import diff
 
     is_brief, results = task.profile.is_brief, task.results
-    found = diff(task.index, None, MAX_FILES, time.monotonic() + BRIEF_SECONDS if is_brief else float("inf"))
+    if is_brief:
+        # The agent may have edited any member, wherever its last command has left it.
+        found = diff(task.index, None, "", MAX_FILES, time.monotonic() + BRIEF_SECONDS)
+    else:
+        found = diff(task.index, None, task.index.asked_from, MAX_FILES)
     paths = {file.path for file in found.files}
     is_elsewhere = not results.weak and not any(hit.symbol.path in paths for hit in results.hits[:3])
     if not found.commit or (is_elsewhere and "cue:changes" not in observe(task.text).features):

@@ -138,8 +138,8 @@ def link_file(db: sqlite3.Connection, resolver: Resolver, path: str, groups: lis
         # An import of a package names no file, so it counts as one of each file that it is used for.
         if stage in (IMPORT, WORKSPACE) and file.row.namespace != "file":
             imported.add(target.path)
-        grade = STAGES.index(stage)
-        for target_id, edge_kind in resolver.target_ids(target, group.kind):
+        for target_id, edge_kind, home in resolver.target_ids(target, group.kind):
+            grade = STAGES.index(resolver.stage_towards(file, home, stage))
             for position, line in group.sites:
                 edge = symbol_id(file_id, position), target_id, edge_kind
                 edges[edge] = min(edges.get(edge, (grade, line)), (grade, line))

@@ -34,10 +34,15 @@ class Resolver:
     def resolve(self, file: Outline, reference: ReferenceGroup) -> Resolution | None:
         """None if the reference is to nothing in the repository, as far as can be told."""
         found = self._resolve(file, reference)
-        if found and self.catalog.members and found.stage != UNIQUE and found.target is not UNDECIDED:
-            is_across = self.catalog.member_of(found.target.path) != self.catalog.member_of(file.path)
-            return Resolution(found.target, WORKSPACE) if is_across else found
+        if found and self.catalog.members and found.target is not UNDECIDED:
+            return Resolution(found.target, self.stage_towards(file, found.target.path, found.stage))
         return found
+
+    def stage_towards(self, file: Outline, path: str, stage: Stage) -> Stage:
+        """A sure edge into another repository has a grade of its own."""
+        member_of = self.catalog.member_of
+        is_across = self.catalog.members and stage != UNIQUE and member_of(path) != member_of(file.path)
+        return WORKSPACE if is_across else stage
 
     def _resolve(self, file: Outline, reference: ReferenceGroup) -> Resolution | None:
         scope, kind, qualifier, name, _ = reference
@@ -143,9 +148,10 @@ class Resolver:
                 holders.append(entity)
         return holders
 
-    def _target_ids(self, target: Entity, kind: Relation) -> list[tuple[int, Relation]]:
-        ids_of = self.catalog.symbol_ids
-        return [(each, how) for entity, how in self.with_constructor(target, kind) for each in ids_of(entity)]
+    def _target_ids(self, target: Entity, kind: Relation) -> list[tuple[int, Relation, str]]:
+        """With the path of each, as a constructor may be inherited."""
+        targets = self.with_constructor(target, kind)
+        return [(each, how, to.path) for to, how in targets for each in self.catalog.symbol_ids(to)]
 
     def with_constructor(self, target: Entity, kind: Relation) -> list[tuple[Entity, Relation]]:
         """A reference's targets: calling a type makes an instance and calls its constructor."""
@@ -212,10 +218,11 @@ class Resolver:
             return only([each for each in beside if _is_plausible(each, file)])
         project = self.catalog.project_folder(family, file.path)
         sources, others = self._candidates(family, category, name, project)
-        sources = self._in_reach(file, sources or self._candidates(family, category, name, "")[0])
-        if len(sources) > 1 or file.role == "source":
-            return only(sources)
-        return only(sources + [each for each in others if _is_plausible(each, file)])
+        sources = sources or self._candidates(family, category, name, "")[0]
+        if file.role != "source" and (len(sources) < 2 or self.catalog.members):
+            own = self.catalog.split_by_member(sources, file.path, lambda each: each.path)[0]
+            sources = sources + [each for each in others if len(own) < 2 and _is_plausible(each, file)]
+        return only(self._in_reach(file, sources))
 
     def _in_reach(self, file: Outline, candidates: list[keys.Declaration]) -> list[keys.Declaration]:
         """A guess leaves the file's repository only for one that the file imports from."""
