@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from sg_ide.errors import SgError
+from sg_ide.members import holder_of, members_of
 from sg_ide.multi_root import folders_of, on_disk, path_from
 from sg_ide.repo import find_root
 from sg_ide.workspace import root_for_command
@@ -15,6 +16,7 @@ from sg_ide.workspace import root_for_command
 # In JSON, these hold what somebody wrote, and no path of ours.
 _WRITTEN_KEYS = frozenset(("code", "signature", "doc", "summary", "task", "symbol", "name", "pattern", "url"))
 _FENCED = r"(?ms)(^(`{3,})[^\n]*\n.*?^\2$)"
+_LONGEST_PATH = 500
 
 T = TypeVar("T")
 
@@ -75,7 +77,7 @@ class Standpoint:
         """Only the start of a path changes: a name at the root, or the folders on the way to ours."""
         names = self.place.split("/")
         tops = list(folders_of(self.root)) or os.listdir(self.root)
-        folders = {*tops, *("/".join(names[:depth]) for depth in range(1, len(names) + 1))} - {"", ".sg"}
+        folders = {*tops, *("/".join(names[:depth]) for depth in range(1, len(names) + 1))} - {""}
         choices = [
             *(re.escape(f"{folder}/") for folder in sorted(folders, key=len, reverse=True)),
             # A word such as `Makefile` is taken for the file only before a line or a symbol.
@@ -83,7 +85,19 @@ class Standpoint:
         ]
         return re.compile(rf"(?<![^\s(\[`])(?:{'|'.join(choices)})")
 
+    def _is_ours(self, start: str, after: str) -> bool:
+        """A docstring or a note may speak of its own repository's `src/`, which is not the root's."""
+        word = re.split(r"[\s:,;)`]", after, maxsplit=1)[0]
+        with_spaces = re.split(r"[:\n]", after, maxsplit=1)[0]
+        is_place = re.match(r":[\d:]", after[len(word) :])
+        on_disk_too = (
+            os.path.lexists(on_disk(self.root, start + rest)) for rest in (word.rstrip("."), with_spaces)
+        )
+        return bool(is_place) or any(on_disk_too) or bool(holder_of(members_of(self.root), start + word))
+
     def _moved(self, start: re.Match[str]) -> str:
+        if not self._is_ours(start[0], start.string[start.end() : start.end() + _LONGEST_PATH]):
+            return start[0]
         moved = self.path(start[0].removesuffix("/"))
         if not start[0].endswith("/"):
             return moved

@@ -4,7 +4,7 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sg_ide.members import MAX_MEMBERS, members_of
 from sg_ide.multi_root import FOLDERS_NAME, MULTI_ROOTS, folders_of, path_from
@@ -23,11 +23,28 @@ _OPEN_FOLDERS_NAME = "open-folders"
 _WIRING_FILES = ("config.toml", "wired.json", "local/wired.json")
 
 
-def root_for_editor(folders: Sequence[str], project: str = "") -> str | None:
+def root_for_editor(
+    folders: Sequence[str],
+    project: str = "",
+    further: Sequence[str] = (),
+    may_join: Callable[[str], bool] = lambda _root: True,
+) -> str | None:
     """`project` is where the editor was started, if its agent may have moved on from there.
 
-    A user-level hook runs everywhere, and must leave alone what nobody wired or indexed.
+    The order of `folders` does not matter, so that each one's hook finds the same conversation. `further`
+    ones only add to them.
     """
+    own = _wired_roots(folders, project)
+    roots = _wired_roots([*folders, *further], project) if own and further else own
+    if len(roots) > 1:
+        own = sorted(filter(may_join, own)) or own[:1]
+        others = sorted(filter(may_join, set(roots).difference(own)))
+        roots = [root for root in own if root in roots] + others
+    return _multi_root(roots) if len(roots) > 1 else next(iter(roots), None)
+
+
+def _wired_roots(folders: Sequence[str], project: str) -> list[str]:
+    """A user-level hook runs everywhere, and must leave alone what nobody wired or indexed."""
     roots: list[str] = []
     for root in dict.fromkeys(map(find_root, folders)):
         root = _outermost(root, project)
@@ -37,19 +54,22 @@ def root_for_editor(folders: Sequence[str], project: str = "") -> str | None:
         # A worktree inside its checkout is a place of its own, and the first one named is where the work is.
         if not any(each == root or path_from(each, root) or path_from(root, each) for each in roots):
             roots.append(root)
-    return _multi_root(roots) if len(roots) > 1 else next(iter(roots), None)
+    return roots
 
 
 def root_for_command(repository: str) -> str:
     """The widest workspace that the repository is part of."""
-    root = next(reversed(_holders(repository)), repository)
+    return with_open_folders(next(reversed(_holders(repository)), repository))
+
+
+def with_open_folders(root: str) -> str:
     folders = open_folders(root)
     return _multi_root(folders) if folders else root
 
 
 def note_open_folders(root: str) -> None:
     """A prompt leaves this for the tools and the commands, to which no editor names its folders."""
-    folders = sorted(folders_of(root).values())
+    folders = list(folders_of(root).values())
     for folder in folders or [root]:
         note_paths(folder, _OPEN_FOLDERS_NAME, folders)
 
@@ -86,9 +106,9 @@ def _is_member(root: str, other: str) -> bool:
 
 
 def _multi_root(folders: Sequence[str]) -> str:
-    """The same in whatever order they are named, so that each repository's hook finds one conversation."""
+    """The first folder keeps it."""
     named: dict[str, str] = {}
-    for folder in sorted(folders[:MAX_MEMBERS]):
+    for folder in folders[:MAX_MEMBERS]:
         name = "".join(each if each.isalnum() or each in "-_." else "-" for each in os.path.basename(folder))
         while name.lower() in map(str.lower, named):
             name += "_"

@@ -16,7 +16,7 @@ MAX_MATCHES_OF_WORD = 200
 MAX_RULE_CHARS = 2_000
 
 Offence = tuple[Guard, str]
-"""With what it forbids here, in words."""
+"""With the path that it forbids here, unless it is on a command."""
 
 
 def refusal(root: str, event: Event) -> str:
@@ -34,10 +34,12 @@ def refusal(root: str, event: Event) -> str:
     offence = next(_offences(root, folder, request, guards), None) if guards else None
     if offence is None:
         return ""
+    from sg_ide.editors.standing import standpoint_of
     from sg_ide.masking import mask_secrets
     from sg_ide.quoting import single_line
 
-    guard, subject = offence
+    guard, path = offence
+    subject = f"{guard.kind}ing {standpoint_of(root, event).path(path)}" if path else guard.forbids
     return (
         f"Refused by a team constraint: {mask_secrets(guard.text)[:MAX_RULE_CHARS]}\n"
         f"It forbids {single_line(mask_secrets(subject), 300)}. Do not look for another way to do that; "
@@ -68,7 +70,7 @@ def _in_command(root: str, folder: str, guards: Sequence[Guard], request: ToolRe
             if is_command(invocation, forbidden):
                 words = (".", *invocation.arguments) if guard.globs else ()
                 if guard.covers(*(path for word in words for path in _names_of(root, here, word))):
-                    yield guard, guard.forbids
+                    yield guard, ""
         written = files_written(invocation)
         if invocation.program == "apply_patch":
             texts = (*invocation.arguments, *(text for _, text in invocation.redirects))
@@ -86,7 +88,7 @@ def _on_files(
             for guard in guards:
                 # A word that names no file may be anything, and reading it gives nothing away.
                 if guard.covers(path) and (kind == "edit" or os.path.exists(on_disk(root, path))):
-                    yield guard, f"{kind}ing {path}"
+                    yield guard, path
 
 
 def _names_of(root: str, folder: str, word: str) -> list[str]:

@@ -12,6 +12,7 @@ from sg_ide.checks.notices import dangling_text, edit_text, turn_text
 from sg_ide.checks.turns import Copies, Turn, head_log
 from sg_ide.checks.verdicts import Judge, Violation
 from sg_ide.editors.events import Event
+from sg_ide.editors.standing import standpoint_of
 from sg_ide.errors import SgError
 from sg_ide.index.freshness import index_for_prompt
 from sg_ide.index.parsing.languages import row_of
@@ -42,7 +43,12 @@ def after_edit(root: str, event: Event, guards: Sequence[Guard], deadline: float
         as_if_new = [FileEdit(path, None, read_source(root, path)) for path in edited if judge.is_about(path)]
         found = judge.added([as_if_new]) and judge.added(_comparisons(root, turn, judge.is_about))
     by_key = _by_key([each for each in found if each.path in edited], f"edit {turn.started()[0]}")
-    return edit_text(sorted(by_key[key] for key in turn.not_yet_told(by_key))) if by_key else ""
+    if not by_key:
+        return ""
+    shown = standpoint_of(root, event).path
+    return edit_text(
+        sorted(by_key[key]._replace(path=shown(by_key[key].path)) for key in turn.not_yet_told(by_key))
+    )
 
 
 def at_end(root: str, event: Event, deadline: float) -> str:
@@ -58,7 +64,8 @@ def at_end(root: str, event: Event, deadline: float) -> str:
             return ""
         if not event.payload.get("stop_hook_active"):
             dangling = _dangling(index, comparisons) if wants_removed else []
-            if objection := _objection(turn, judge.added(comparisons), dangling):
+            shown = standpoint_of(root, event).path
+            if objection := _objection(turn, judge.added(comparisons), dangling, shown):
                 return objection
         if current := index():
             turn.end((e.path, e.after) for e in comparisons[0] if e.after is None or current.has_file(e.path))
@@ -83,15 +90,23 @@ def _judging(root: str, guards: Sequence[Guard], deadline: float) -> Iterator[tu
         note_failure(root, SgError(" ".join(judge.problems)), CHECK_LOG)
 
 
-def _objection(turn: Turn, found: Sequence[Violation], dangling: "Sequence[DanglingUse]") -> str:
+def _objection(
+    turn: Turn, found: Sequence[Violation], dangling: "Sequence[DanglingUse]", shown: Callable[[str], str]
+) -> str:
     started = turn.started()[0]
     violations = _by_key(found, f"stop {started}")
     # Of a file's uses, the first is named.
     uses = {f"{use.home} {use.name} {use.path}": use for use in reversed(dangling)}
     new = turn.not_yet_told([*violations, *uses], once=f"sent back {started}" if started else "")
     parts = (
-        turn_text([each for key, each in violations.items() if key in new]),
-        dangling_text(sorted(each for key, each in uses.items() if key in new)),
+        turn_text([each._replace(path=shown(each.path)) for key, each in violations.items() if key in new]),
+        dangling_text(
+            sorted(
+                each._replace(home=shown(each.home), path=shown(each.path))
+                for key, each in uses.items()
+                if key in new
+            )
+        ),
     )
     return "\n\n".join(filter(None, parts))
 

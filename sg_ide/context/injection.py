@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from sg_ide.context.fit import fit
 from sg_ide.context.hook_settings import HookSettings, read_settings
 from sg_ide.context.pieces import Piece
-from sg_ide.context.placing import placed, standpoint_of
+from sg_ide.context.placing import placed
 from sg_ide.context.recall import Recall
 from sg_ide.context.render import render, rendered_size
 from sg_ide.context.sources.constraints import TeamConstraints, fit_constraints
 from sg_ide.deadline import finishes_by
 from sg_ide.editors.events import Event
+from sg_ide.editors.standing import standpoint_of
 from sg_ide.memory.log import Activity, LogEntry
 from sg_ide.records import NamedTuple
 

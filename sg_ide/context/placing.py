@@ -3,29 +3,17 @@
 from collections.abc import Iterable
 
 from sg_ide.context.pieces import Piece
-from sg_ide.editors.events import Event
-from sg_ide.members import members_of
-from sg_ide.multi_root import is_multi_root, path_from
-from sg_ide.spelling import real_path
 from sg_ide.standpoint import Standpoint
 
 
-def standpoint_of(root: str, event: Event) -> Standpoint:
-    """In one repository, paths are from its root. An agent among several open folders stands in none."""
-    folder = real_path(event.folders[0]) if event.folders else root
-    if len(event.folders) > 1 and (is_multi_root(root) or not (folder == root or path_from(root, folder))):
-        return Standpoint(root, None)
-    return Standpoint(root, folder if folder != root and members_of(root) else root)
-
-
 def placed(pieces: Iterable[Piece], standpoint: Standpoint) -> list[Piece]:
-    """Only their text changes. A constraint keeps its author's words."""
+    """Only their text changes. What the team wrote keeps its words."""
     if standpoint.is_at_root:
         return list(pieces)
     text = standpoint.text
     return [
         piece
-        if piece.section == "constraints"
+        if piece.section in ("constraints", "decisions")
         else piece._replace(
             line=text(piece.line),
             label=text(piece.label),

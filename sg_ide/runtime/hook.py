@@ -113,5 +113,11 @@ def _named_path(arguments: Sequence[str]) -> str | None:
 def _root_of(event: Event, environ: Mapping[str, str], path: str | None) -> str | None:
     project = "" if path else environ.get(event.host.folder_variable, "")
     project = project if os.path.isdir(project) else ""
-    folders = [path] if path else [*event.folders, *event.host.further_folders(project or event.folders[0])]
-    return root_for_editor(folders, project)
+    further = () if path else event.host.further_folders(project or event.folders[0])
+    return root_for_editor([path] if path else event.folders, project, further, _is_switched_on)
+
+
+def _is_switched_on(root: str) -> bool:
+    from sg_ide.context.hook_settings import read_settings
+
+    return read_settings(root, {}).enabled

@@ -11,7 +11,7 @@ from sg_ide.multi_root import is_multi_root, path_from
 from sg_ide.repo import STATE_DIR, find_root, is_inside, is_too_broad
 from sg_ide.spelling import real_path
 from sg_ide.standpoint import Standpoint
-from sg_ide.workspace import open_folders, root_for_editor
+from sg_ide.workspace import open_folders, root_for_editor, with_open_folders
 
 # Editors that do not start a server in the workspace start it where they are installed.
 _PROGRAM_FOLDERS = {"AppData", "Applications", "Program Files", "Windows", "opt", "snap", "usr"}
@@ -25,14 +25,16 @@ class ServedRoots(NamedTuple):
 
     def standpoint_for(self, requested: str, client_folders: Sequence[str]) -> Standpoint:
         """The folders that the client has open count if ours is among them. Else its last prompt's do."""
-        folders = [find_root(folder) for folder in client_folders if os.path.isdir(folder)]
-        if self.default and (len(folders) < 2 or self.default not in folders):
-            folders = open_folders(self.default)
+        listed = [find_root(folder) for folder in client_folders if os.path.isdir(folder)]
+        noted = open_folders(self.default) if self.default else []
+        is_listed = len(listed) > 1 and self.default in (None, *listed) and not set(listed) <= set(noted)
+        folders = listed if is_listed else noted
         is_open = os.path.isabs(requested) and os.path.exists(requested) and find_root(requested) in folders
         repository = find_root(requested) if is_open else self.root_for(requested)
-        root = root_for_editor([repository, *folders * (repository in folders)]) or repository
-        if root != repository and not path_from(root, repository):
+        root = root_for_editor(listed if is_listed and repository in listed else [repository])
+        if not (root and path_from(root, repository)):
             root = repository
+        root = root if is_multi_root(root) else with_open_folders(root)
         return Standpoint(root, None if is_multi_root(root) else repository, repository)
 
     def root_for(self, requested: str) -> str:

@@ -39,6 +39,14 @@ def test_inside_a_member_its_paths_stay_its_own_and_the_others_lead_out_of_it(pa
     assert billing.json("status")["root"] == Engine(billing.root).root == billing.root
 
 
+def test_only_our_own_paths_are_restated(superproject):
+    doc = "See pages/fees.md in this repository."
+    superproject.write({"libs/billing/fees.py": f'def fee():\n    """{doc}"""\n'})
+    superproject.write({"pages/my fees.py": "from fees import fee\ndef page():\n    fee()\n"})
+    text = Repo(superproject.path / "libs/billing").run("get", "fee").stdout
+    assert doc in text and "../../pages/my fees.py:2-3" in text
+
+
 def test_inside_a_member_a_name_means_its_own_first(parent):
     parent.write({f"{name}/main.py": f"def main():\n    return '{name}'\n" for name in ("billing", "store")})
     for target in ("main", "main.py"):

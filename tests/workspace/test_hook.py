@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import time
 
 import pytest
@@ -139,6 +140,25 @@ def test_claude_codes_additional_directories_join_its_project(folders):
     assert {"checkout.py", "../../../a/billing/src/billing/cards.py"} <= set(places_in(context))
 
 
+def test_beside_further_folders_a_project_keeps_its_settings_and_documents(folders):
+    billing, store = folders
+    settings = {"permissions": {"additionalDirectories": [billing.root]}}
+    store.write(
+        {".claude/settings.json": json.dumps(settings), ".sg/project.md": "# Store\nIt sells hats.\n"}
+    )
+    billing.write({".sg/config.toml": "[hook]\nbudget = 100\n"})
+    assert "\n.sg/project.md:1-2\n" in claude_in(store.path).say("give me an overview of this project")
+    assert store.json("why")["budget"] == 1_500
+
+
+def test_a_folder_whose_hook_is_switched_off_is_left_out(folders):
+    folders[0].write({".sg/config.toml": "[hook]\nenabled = false\n"})
+    context = CursorWith(*folders).say(BOTH)
+    assert CHECKOUT_BODY in context and CHARGE_BODY not in context
+    folders[1].write({".sg/config.toml": "[hook]\nenabled = false\n"})
+    assert CursorWith(*folders, conversation="two").say(BOTH) == ""
+
+
 def test_the_copy_for_folders_that_are_no_longer_opened_together_is_removed(folders, tmp_path):
     CursorWith(*folders).say(BOTH)
     [old] = folders[0].path.glob(".sg/local/workspaces/*/folders.json")
@@ -185,7 +205,13 @@ def test_the_end_of_a_turn_checks_every_member_and_the_calls_between_them(guarde
     store.write({"pages/new.py": "print(2)\n"})
     reason = json.loads(reply_to(agent, "Stop"))["reason"]
     assert "No print" in reason and "cards.py:2" in reason and "new.py" not in reason
-    assert "`charge_card` is no longer in" in reason and "checkout.py:1" in reason
+    assert "`charge_card` is no longer in" in reason
+    assert {
+        (agent.repo.path / path).resolve(strict=True).name for path in re.findall(r"\S+\.py", reason)
+    } == {
+        "cards.py",
+        "checkout.py",
+    }
 
 
 @needs_git

@@ -14,9 +14,11 @@ from sg_ide.index.matching import best_matches
 from sg_ide.index.store import stored_deny_rules
 from sg_ide.index.terms import terms_of
 from sg_ide.masking import mask_secrets
+from sg_ide.members import below
 from sg_ide.memory.documents import read_markdown
 from sg_ide.memory.log import checksum
 from sg_ide.memory.markdown_blocks import blocks, split_lines
+from sg_ide.multi_root import folders_of, host_of
 from sg_ide.quoting import single_line
 from sg_ide.retrieval.search import search
 
@@ -90,7 +92,9 @@ def design_sections(task: Task, room: int) -> Iterator[Piece]:
 def document(path: str, task: Task, room: int, *, only_matching: bool = False) -> list[Piece]:
     """The sections that match the task first. Where none does, the document from its start."""
     path = posixpath.normpath(path.replace("\\", "/"))
-    text = mask_secrets(_read(path, task), path)
+    # A route is a setting, and a multi-root has the settings of its first folder.
+    member = next(iter(folders_of(task.root)), "")
+    text, path = mask_secrets(_read(member, path, task), path), below(member, path)
     lines, parts = split_lines(text), list(blocks(text))
     starts = sorted({0, *(block.start for block in parts if block.kind == "heading")})
     silent = {n for b in parts if b.kind in ("heading", "comment") for n in range(b.start, b.end)}
@@ -122,12 +126,12 @@ def _rank(line: str) -> int:
     return len(line.lstrip()) - len(line.lstrip().lstrip("#"))
 
 
-def _read(path: str, task: Task) -> str:
+def _read(member: str, path: str, task: Task) -> str:
     """A file in `.sg/`, or an indexed one: a clone's routes cannot reach ignored or secret files."""
     if posixpath.dirname(path) == ".sg" and path.endswith(".md"):
-        text = read_markdown(task.root, path)
-        return text and stored_deny_rules(task.root).readable_part(path, text)
-    if lines := task.index.lines(path):
+        text = read_markdown(host_of(task.root), path)
+        return text and stored_deny_rules(host_of(task.root)).readable_part(path, text)
+    if lines := task.index.lines(below(member, path)):
         return "\n".join(lines)
     raise SgError(f"The route {path!r} is neither a source ({', '.join(SOURCES)}) nor an indexed file.")
 
