@@ -9,8 +9,10 @@ from sg_ide.checks.additions import FileHits, Hit, added_lines, first_changed_li
 from sg_ide.checks.file_edits import BINARY, TOO_LARGE, FileEdit
 from sg_ide.checks.text_search import matching_lines
 from sg_ide.errors import SgError
+from sg_ide.index.exclusions import WIRED, file_content_reason
 from sg_ide.index.parsing.languages import row_of
 from sg_ide.index.source import MAX_FILE_BYTES
+from sg_ide.memory import COPY_MARK, OUR_BLOCK
 from sg_ide.memory.guards import ON_CODE, Guard
 from sg_ide.repo import STATE_DIR
 
@@ -23,6 +25,7 @@ WAIVER = "sg-allow"
 _WAIVER = rf"(?:#|//|/\*|--|;|%)[ \t*]*{WAIVER}(?:\((.{{1,200}}?)\))?:([^\n]*)"
 _STRING = r"""("|')(?:\\.|(?!\1)[^\\])*+\1"""
 _MAX_WAIVED_LINE_CHARS = 5_000
+_HEADER_CHARS = 2_000
 
 
 class Violation(NamedTuple):
@@ -76,7 +79,14 @@ class Judge:
                 elif found := self._in_code(guard, edit):
                     hits[guard][edit.path] = found
         searches = [
-            (guard.value, [text or "" for edit in files for text in (edit.before, edit.after)])
+            (
+                guard.value,
+                [
+                    _without_wiring(edit.path, text or "")
+                    for edit in files
+                    for text in (edit.before, edit.after)
+                ],
+            )
             for guard, files in searched.items()
         ]
         for (guard, files), lines in zip(searched.items(), matching_lines(searches), strict=True):
@@ -129,6 +139,15 @@ def _applies(guard: Guard, path: str) -> bool:
         return False
     # The rules' own files quote what they forbid.
     return (guard.kind == "edit" or STATE_DIR not in path.split("/")) and guard.covers(path)
+
+
+def _without_wiring(path: str, text: str) -> str:
+    """What `wire` has copied from those files quotes it too. The other lines keep their numbers."""
+    if "sg-ide" not in text or row_of(path).family:
+        return text
+    if file_content_reason(text, path) == WIRED or ("/." in f"/{path}" and COPY_MARK in text[:_HEADER_CHARS]):
+        return ""
+    return re.sub(OUR_BLOCK, lambda block: "\n" * block[0].count("\n"), text)
 
 
 def _violation(edit: FileEdit, line: int, guard: Guard) -> Violation:

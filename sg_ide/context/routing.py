@@ -132,7 +132,8 @@ def _blast_line(radius: BlastRadius) -> str:
     guesses = f" {radius.guessed_callers:,} more may call it, by a guess."
     return (
         (
-            f"{counted(radius.direct_callers, 'direct caller')} in {counted(radius.direct_files, 'file')}. "
+            f"Outside the targets themselves, {counted(radius.direct_callers, 'direct caller')} "
+            f"in {counted(radius.direct_files, 'file')}. "
             f"Within two calls: {counted(radius.callers, 'caller')} in {counted(radius.files, 'file')}, "
             f"and {counted(radius.tests, 'test')} in {counted(radius.test_files, 'file')}."
         )

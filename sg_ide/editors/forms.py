@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from sg_ide.glob_forms import for_editors
+from sg_ide.memory import COPY_MARK
 from sg_ide.policy.front_matter import Page, field_lines, page_text, read_page
 from sg_ide.policy.rules import Rule
 from sg_ide.policy.skills import SKILLS_DIR, Skill
@@ -140,4 +141,4 @@ def toml_text(source: str, fields: Mapping[str, Any], key: str, body: str) -> st
 
 
 def origin(source: str) -> str:
-    return f"Written by sg-ide from {source.replace('--', '- -')}. Edit that, and run `sg-ide wire`."
+    return f"{COPY_MARK} {source.replace('--', '- -')}. Edit that, and run `sg-ide wire`."

@@ -19,7 +19,7 @@ HIDDEN = "hidden folder in which git tracks nothing"
 UNKNOWN_TYPE = "unknown type"
 TOO_LARGE = "larger than"
 AGENT_FILE = "agent configuration"
-WIRED = "written by `wire`"
+WIRED = "kept in step by `wire`"
 SECRET_FILE, SECRET_FOLDER = "secret file", "folder of secrets"
 _TOO_DEEP = f"more than {MAX_FOLDER_DEPTH} folders deep"
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
+from sg_ide.memory import OUR_BLOCK
 from sg_ide.memory.constraints import append_constraints, list_constraints, new_constraint
 from sg_ide.memory.constraints_parser import Constraint, wording
 from sg_ide.memory.documents import read_markdown
@@ -27,7 +28,6 @@ RULES_FILES = (
     *(".roorules", ".roo/rules/**/*.md", ".continue/rules/*.md", ".agents/rules/*.md", PEER_CONSTRAINTS),
 )
 
-_OUR_BLOCK = r"(?m)^[ \t]*<!-- sg-ide:begin -->(?:(?!<!-- sg-ide:begin -->)(?s:.))*?<!-- sg-ide:end -->"
 _SCOPE_KEY = re.compile(r"(?m)^(?:globs|paths|applyTo):(.*(?:\n[ \t]*- .*)*)")
 
 
@@ -93,7 +93,7 @@ def _read(root: str, path: str) -> str:
             raise SgError(
                 f"{path} is a link to something other than tracked Markdown, so it is not followed."
             )
-    return re.sub(_OUR_BLOCK, "", read_markdown(root, path))
+    return re.sub(OUR_BLOCK, "", read_markdown(root, path))
 
 
 def _lines_as_bullets(text: str, nodes: Sequence[MarkdownNode]) -> str:

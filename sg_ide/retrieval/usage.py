@@ -54,7 +54,7 @@ class Use(NamedTuple):
 
 class Usage(NamedTuple):
     uses: list[Use]
-    """Source before tests, certain before guessed, then by path. One for each line and target."""
+    """Source, tests and then docs; certain before guessed, then by path. One for each line and target."""
     unresolved: list[Use]
     unsearched: list[str]
     """Files with one of the names, for which only the stored calls are known."""
@@ -220,6 +220,7 @@ def _order(use: Use) -> tuple[object, ...]:
     role = use.user.role if use.user else ""
     return (
         use.relation == IMPORT,
+        role == "doc",
         role == "test",
         role != "source",
         use.grade in (*GUESSED_STAGES, OVERRIDE),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.registry import EDITORS
+from sg_ide.layers import PRESETS_DIR
 from sg_ide.policy.load import Policy
 from sg_ide.policy.skills import SKILL_FILE, SKILLS_DIR
 from sg_ide.policy.standard import Standard
@@ -111,7 +112,9 @@ class CopyWriter:
             cause = f"{path} is not ours and differs from {copy.source}, so it was left alone."
             self._fail(copy, cause, "Rename or delete one of the two.")
         elif change.before is not None and not self._is_unedited(path, change.before):
-            fix = f"Make your change in {copy.source}, delete this file, and run `sg-ide wire` again."
+            is_preset = copy.source.startswith(PRESETS_DIR)
+            source = "the preset's own repository, or in a namesake of your own" if is_preset else copy.source
+            fix = f"Make your change in {source}, delete this file, and run `sg-ide wire` again."
             self._fail(copy, f"{path} was edited by hand, so it was left alone.", fix)
         elif not copy.is_adopted:
             self._write(change, copy, content)

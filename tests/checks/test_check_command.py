@@ -253,3 +253,14 @@ def test_uses_of_what_was_removed(repo, name):
     for path in (path for path, text in after.items() if text is None):
         (repo.path / path).unlink()
     assert [f"{use.path}:{use.line}" for use in reviewed(repo).dangling] == expected
+
+
+def test_what_wire_copies_from_the_rules_is_no_forbidden_text(repo):
+    with_rules(repo, "Name the ticket in a TODO (forbid-text: `TODO`)")
+    repo.write({".sg/rules/notes.md": "---\npaths: src/\n---\nLeave no TODO.\n"})
+    repo.run("wire", "--yes", "--no-probe", "--agent", "zed", "--agent", "claude-code")
+    assert "TODO" in repo.read("AGENTS.md") and "TODO" in repo.read(".claude/rules/notes.md")
+    assert places(repo) == []
+    text = repo.read("AGENTS.md") + "TODO: more\n"
+    repo.write({"AGENTS.md": text, "a.py": "<!-- sg-ide:begin -->\n# TODO\n<!-- sg-ide:end -->\n"})
+    assert places(repo) == [f"AGENTS.md:{len(text.splitlines())}", "a.py:2"]
