@@ -146,36 +146,17 @@ def packages_in(root: str) -> list[str]:
     pattern = f":(glob)*/**/{STATE_DIR}/**"
     listing = ask_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", pattern)
     if listing is None:
-        return sorted(
-            path for path, names in _folders_on_disk(root) if STATE_DIR in names and ".git" not in names
-        )
+        return sorted(_packages_on_disk(root))
     folders = {name.partition(f"/{STATE_DIR}/")[0] for name in os.fsdecode(listing).split("\0") if name}
     return sorted(folder for folder in folders if not folder.startswith(f"{STATE_DIR}/"))
 
 
-def checkouts_below(root: str) -> Iterator[str]:
-    """The folders that are, or will be, members. `wire` plans before there is an index."""
-    from sg_ide.git import ask_git
-
-    listing = ask_git(root, "ls-files", "-z", "--stage", "--others", "--exclude-standard")
-    if listing is None:
-        paths = [path for path, names in _folders_on_disk(root) if ".git" in names]
-    else:
-        rows = os.fsdecode(listing).split("\0")
-        paths = [row.rpartition("\t")[2] for row in rows if row.startswith("160000 ") or row.endswith("/")]
-    for path in sorted({*(each.rstrip("/") for each in paths if each[0] != "."), *members_of(root)}):
-        folder = on_disk(root, path)
-        if os.path.exists(os.path.join(folder, ".git")) and not os.path.islink(folder):
-            yield from (folder, *checkouts_below(folder))
-
-
-def _folders_on_disk(root: str) -> Iterator[tuple[str, list[str]]]:
-    """Each with the names in it. Another checkout is not entered."""
+def _packages_on_disk(root: str) -> Iterator[str]:
     for folder, names, files in os.walk(root):
-        if folder != root:
-            yield os.path.relpath(folder, root).replace(os.sep, "/"), [*names, *files]
-            if ".git" in (*names, *files):
-                names.clear()
+        if folder != root and ".git" in (*names, *files):
+            names.clear()
+        if folder != root and STATE_DIR in names:
+            yield os.path.relpath(folder, root).replace(os.sep, "/")
         names[:] = [name for name in names if not name.startswith(".") and name != "node_modules"]
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -39,6 +39,17 @@ class Standpoint:
         if self.folder and os.path.splitdrive(full_path)[0] == os.path.splitdrive(self.folder)[0]:
             full_path = os.path.relpath(full_path, self.folder)
         return full_path.replace(os.sep, "/")
+
+    def globs(self, globs: Sequence[str]) -> tuple[str, ...]:
+        """Those that start at the root. A bare name, or `**/name`, means the same from anywhere."""
+
+        def moved(glob: str) -> str:
+            if self.is_at_root or "/" not in glob.rstrip("/") or glob.startswith("**"):
+                return glob
+            path = self.path(glob.lstrip("/")) + "/" * glob.endswith("/")
+            return path if "/" in path.rstrip("/") else f"./{path}"
+
+        return tuple("!" * glob.startswith("!") + moved(glob.removeprefix("!")) for glob in globs)
 
     def text(self, text: str) -> str:
         """Code in a fence stays as it is."""

@@ -11,6 +11,7 @@ from sg_ide.multi_root import FOLDERS_NAME, MULTI_ROOTS, folders_of, path_from
 from sg_ide.repo import (
     STATE_DIR,
     find_root,
+    is_inside,
     is_too_broad,
     local_path,
     note_paths,
@@ -34,6 +35,12 @@ def root_for_editor(
     The order of `folders` does not matter, so that each one's hook finds the same conversation. `further`
     ones only add to them.
     """
+    if (
+        project
+        and not is_inside(project, folders[0])
+        and any(is_inside(each, folders[0]) for each in further)
+    ):
+        folders = [project]
     own = _wired_roots(folders, project)
     roots = _wired_roots([*folders, *further], project) if own and further else own
     if len(roots) > 1:
@@ -102,7 +109,7 @@ def _holders(root: str) -> list[str]:
 
 
 def _is_member(root: str, other: str) -> bool:
-    return (members := members_of(root)) != [] and path_from(root, other) in members
+    return os.path.isdir(os.path.join(root, STATE_DIR)) and path_from(root, other) in members_of(root)
 
 
 def _multi_root(folders: Sequence[str]) -> str:

@@ -24,6 +24,7 @@ from sg_ide.members import holder_of, within
 from sg_ide.memory.guards import Guard
 from sg_ide.memory.in_force import guards_in_force, reports_removed_symbols
 from sg_ide.repo import path_inside
+from sg_ide.standpoint import Standpoint
 
 if TYPE_CHECKING:
     from sg_ide.checks.dangling import DanglingUse
@@ -45,10 +46,8 @@ def after_edit(root: str, event: Event, guards: Sequence[Guard], deadline: float
     by_key = _by_key([each for each in found if each.path in edited], f"edit {turn.started()[0]}")
     if not by_key:
         return ""
-    shown = standpoint_of(root, event).path
-    return edit_text(
-        sorted(by_key[key]._replace(path=shown(by_key[key].path)) for key in turn.not_yet_told(by_key))
-    )
+    standpoint = standpoint_of(root, event)
+    return edit_text(sorted(_placed(by_key[key], standpoint) for key in turn.not_yet_told(by_key)))
 
 
 def at_end(root: str, event: Event, deadline: float) -> str:
@@ -64,8 +63,7 @@ def at_end(root: str, event: Event, deadline: float) -> str:
             return ""
         if not event.payload.get("stop_hook_active"):
             dangling = _dangling(index, comparisons) if wants_removed else []
-            shown = standpoint_of(root, event).path
-            if objection := _objection(turn, judge.added(comparisons), dangling, shown):
+            if objection := _objection(turn, judge.added(comparisons), dangling, standpoint_of(root, event)):
                 return objection
         if current := index():
             turn.end((e.path, e.after) for e in comparisons[0] if e.after is None or current.has_file(e.path))
@@ -91,7 +89,7 @@ def _judging(root: str, guards: Sequence[Guard], deadline: float) -> Iterator[tu
 
 
 def _objection(
-    turn: Turn, found: Sequence[Violation], dangling: "Sequence[DanglingUse]", shown: Callable[[str], str]
+    turn: Turn, found: Sequence[Violation], dangling: "Sequence[DanglingUse]", standpoint: Standpoint
 ) -> str:
     started = turn.started()[0]
     violations = _by_key(found, f"stop {started}")
@@ -99,16 +97,21 @@ def _objection(
     uses = {f"{use.home} {use.name} {use.path}": use for use in reversed(dangling)}
     new = turn.not_yet_told([*violations, *uses], once=f"sent back {started}" if started else "")
     parts = (
-        turn_text([each._replace(path=shown(each.path)) for key, each in violations.items() if key in new]),
+        turn_text([_placed(each, standpoint) for key, each in violations.items() if key in new]),
         dangling_text(
             sorted(
-                each._replace(home=shown(each.home), path=shown(each.path))
+                each._replace(home=standpoint.path(each.home), path=standpoint.path(each.path))
                 for key, each in uses.items()
                 if key in new
             )
         ),
     )
     return "\n\n".join(filter(None, parts))
+
+
+def _placed(violation: Violation, standpoint: Standpoint) -> Violation:
+    guard = violation.guard._replace(globs=standpoint.globs(violation.guard.globs))
+    return violation._replace(path=standpoint.path(violation.path), guard=guard)
 
 
 def _comparisons(root: str, turn: Turn, is_wanted: Callable[[str], bool]) -> Comparisons:

@@ -3,6 +3,7 @@
 import argparse
 
 from sg_ide.cli.common import report, root_of, set_handler
+from sg_ide.workspace import root_for_editor
 
 
 def define_doctor(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,8 @@ def _doctor(args: argparse.Namespace) -> int:
     from sg_ide.reports.doctor import doctor_rows
 
     root, screen = root_of(args), Screen(quiet=args.json)
+    # In a member that is not wired itself, it is the workspace's wiring that serves.
+    root = root_for_editor([root]) or root
     with screen.waiting("Starting the server and the hook"):
         data = diagnose(root, Machine.current())
     screen.show(doctor_rows(data))

@@ -50,7 +50,7 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
     queries = parser.add_subparsers(dest="query", metavar="QUERY", required=True)
 
     def add(name: str, summary: str, *target: str) -> argparse.ArgumentParser:
-        query = queries.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        query = queries.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if target:
             query.add_argument("target", metavar=target[0], help=target[1])
         set_handler(query, _HANDLERS[name] if name in _HANDLERS else with_index(_QUERIES[name]))

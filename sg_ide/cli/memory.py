@@ -39,7 +39,7 @@ def define_constraint(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION")
 
     def action(name: str, summary: str, handler: Handler) -> argparse.ArgumentParser:
-        subparser = actions.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        subparser = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         set_handler(subparser, handler, reports=False)
         # A default here would undo a `--json` given before the action.
         subparser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")

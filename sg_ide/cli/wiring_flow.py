@@ -22,17 +22,30 @@ from sg_ide.editors.registry import EDITORS, detect, editor_named, in_order, ins
 from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.layers import note_packages
+from sg_ide.members import members_of
 from sg_ide.memory.checkout import require_checked_out, require_sound_team_files
 from sg_ide.plurals import counted
 from sg_ide.policy.editor_names import EDITOR_NAMES
 from sg_ide.policy.load import load_policy
-from sg_ide.repo import STATE_DIR, require_project
+from sg_ide.repo import LOCAL_OWN_FILES, STATE_DIR, require_project
 from sg_ide.reports import wiring_text as text
 from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, import_data, plan_data
 from sg_ide.wiring import transaction
+from sg_ide.wiring.guard_drift import checks_need_wire
 from sg_ide.wiring.importing.planner import plan_import
 from sg_ide.wiring.plan import Plan, PlanNote, WiringRequest
 from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
+
+# How the names start of the files in `.sg/local/` that any refresh makes again.
+_REBUILT_FILES = (
+    *LOCAL_OWN_FILES,
+    "index.",
+    "members",
+    "packages",
+    "constraints",
+    "decisions",
+    "memory.lock",
+)
 
 
 def wire(args: argparse.Namespace) -> int:
@@ -93,9 +106,14 @@ def unwire(args: argparse.Namespace) -> int:
     wired = in_order(editor for scope in scopes for editor in wiring[scope])
     doomed = _purged_folder(request, wiring, scopes) if args.purge else None
     plan = plan_unwire(request, scopes)
+    indexes = _indexes_of_unwired_members(request.root) if doomed else []
     applied = _carry_out(args, screen, plan, lambda: plan_unwire(request, scopes), doomed)
     if applied and doomed:
         os.unlink(doomed) if doomed.is_symlink() else shutil.rmtree(doomed)
+        for folder in indexes:
+            shutil.rmtree(folder / "local")
+            if not any(folder.iterdir()):
+                folder.rmdir()
     chosen = [editor for editor in _named(args.agent) or wired if editor not in request.skipped]
     if applied:
         screen.show(text.unwired_rows(applied, [editor for editor in chosen if editor in wired]))
@@ -204,6 +222,7 @@ def _build_index(root: str, screen: Screen) -> IndexSizeData | None:
     from sg_ide.index.refresh import refresh
     from sg_ide.reports.index import index_notices, named_members
 
+    planned_for = set(members_of(root))
     try:
         with progress_bar("Indexing") as progress:
             done = refresh(root, progress=progress)
@@ -212,6 +231,10 @@ def _build_index(root: str, screen: Screen) -> IndexSizeData | None:
         screen.line(f"The index could not be built: {error}\n", "yellow")
         return None
     notices = index_notices(root)
+    if not planned_for.issuperset(done.members) and checks_need_wire(Path(root)):
+        notices.append(
+            "The index found repositories with checks. Run `sg-ide wire` again, so that they hold."
+        )
     members = f", those of {named_members(done.members)} included" if done.members else ""
     screen.line(f"Indexed {counted(done.files, 'file')} with {counted(done.symbols, 'symbol')}{members}.")
     for notice in notices:
@@ -234,6 +257,19 @@ def _purged_folder(
         raise SgError(f"--purge deletes .sg/, which these would still need: {names}.")
     folder = request.root / STATE_DIR
     return folder if os.path.lexists(folder) else None
+
+
+def _indexes_of_unwired_members(root: Path) -> list[Path]:
+    """The `.sg/` of each member that has nothing of this machine's but what indexing the root put there."""
+    folders = (root / member / STATE_DIR for member in members_of(str(root)))
+    return [
+        folder
+        for folder in folders
+        if (folder / "local").is_dir()
+        and (folder / "local").resolve() == folder / "local"
+        and all(path.name.startswith(_REBUILT_FILES) for path in (folder / "local").iterdir())
+        and not (folder / "config.toml").exists()
+    ]
 
 
 def _named(names: Iterable[str]) -> list[Editor]:

@@ -92,10 +92,11 @@ def build_injection(
 
 
 def constraints_only(
-    root: str, settings: HookSettings, recall: Recall, paths: Sequence[str] | None = ()
+    root: str, event: Event, settings: HookSettings, recall: Recall, paths: Sequence[str] | None = ()
 ) -> Injection:
     """The constraints for `paths` (None: any path) that the conversation has not had."""
-    budget, wanted = settings.budget_bytes(), TeamConstraints(root).wanted(paths)
+    budget = settings.budget_bytes()
+    wanted = TeamConstraints(root, standpoint=standpoint_of(root, event)).wanted(paths)
     fitted = fit_constraints(wanted, budget)
     left_out = [piece for piece in wanted if piece not in fitted]
     return Injection("chat", [p for p in fitted if not recall.copies(p.key)], budget, left_out=left_out)
@@ -108,7 +109,7 @@ def restoration(root: str, event: Event, settings: HookSettings, entries: Sequen
 
     stretch = read_stretch(root, event.host, event.transcript, entries)
     recall = Recall([*entries, LogEntry("observed", time.time(), activity=stretch.logged)])
-    rules = constraints_only(root, settings, Recall(), list(recall.edited))
+    rules = constraints_only(root, event, settings, Recall(), list(recall.edited))
     memory = placed(digest(root, recall), standpoint_of(root, event))
     pieces = fit(rules.pieces, memory, rules.budget)
     return rules._replace(pieces=pieces, left_out=[*rules.left_out, *(p for p in memory if p not in pieces)])
@@ -133,7 +134,7 @@ class _Draft:
         request = read_request(root, event.prompt, event.host, event.folders[0] if event.folders else root)
         budget, profile = self._settings.budget_bytes(request.kind), self._settings.profile(request.kind)
         self._injection = Injection(request.kind, [], budget, request.evidence)
-        constraints = TeamConstraints(root, request.text)
+        constraints = TeamConstraints(root, request.text, standpoint=self._standpoint)
         self._constraints = constraints.wanted()
         recall, texts = self._observe(request)
         paths = recall.focus() if request.is_follow_up else constraints.members_holding(recall.focus())

@@ -28,4 +28,5 @@ def placed(pieces: Iterable[Piece], standpoint: Standpoint) -> list[Piece]:
 def with_own_paths(piece: Piece, standpoint: Standpoint) -> Piece:
     """For a piece that goes out as data. The index no longer knows it by these."""
     symbol = piece.symbol and piece.symbol._replace(path=standpoint.path(piece.symbol.path))
-    return piece._replace(path=standpoint.path(piece.path), symbol=symbol)
+    remarks = piece.remarks and piece.remarks._replace(data=standpoint.data(piece.remarks.data))
+    return piece._replace(path=standpoint.path(piece.path), symbol=symbol, remarks=remarks)

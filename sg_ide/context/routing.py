@@ -66,7 +66,7 @@ def build_pack(
 
     remarks_on = remarks_from(notebook, summaries)
     lists = {
-        "constraints": TeamConstraints(index.root, text).wanted(task.paths),
+        "constraints": TeamConstraints(index.root, text, standpoint=standpoint).wanted(task.paths),
         "start": [
             Piece("start", noted(f"{s.location} {s.qualified}", s.caveats), symbol=s) for s, *_ in hits[:1]
         ],

@@ -17,6 +17,7 @@ from sg_ide.context.recall import Recall
 from sg_ide.context.render import OWN_SECTIONS
 from sg_ide.context.sources.constraints import MAX_SCANNED_CHARS, MAX_TASK_PATHS, TeamConstraints, paths_named
 from sg_ide.editors.events import Event, Host
+from sg_ide.editors.standing import standpoint_of
 from sg_ide.errors import SgError
 from sg_ide.layers import Layer, known_layers, layers_above, member_layers, shared_layers
 from sg_ide.masking import mask_secrets
@@ -24,6 +25,7 @@ from sg_ide.memory.log import LogEntry, checksum
 from sg_ide.multi_root import folders_of, is_multi_root, on_disk, path_from
 from sg_ide.repo import LOCAL_DIR, STATE_DIR, read_document, refuse_link
 from sg_ide.spelling import real_path
+from sg_ide.standpoint import Standpoint
 
 MAX_RULES = 1_000
 _EVENTS = ("prompt", "edit", "reminder", "restore", "subagent")
@@ -47,13 +49,14 @@ def with_team_rules(root: str, event: Event, entries: Sequence[LogEntry], inject
     recall, restored = (Recall(), set()) if event.name == "restore" else (recall, _restored(past))
     # Where room is short, it is the code that gives way.
     pieces = [piece for piece in injection.pieces if piece.section in OWN_SECTIONS]
-    own = len(pieces)
+    own, standpoint = len(pieces), standpoint_of(root, event)
     if here:
         is_work = event.name == "prompt" and injection.kind != "chat"
         had = {piece.key for piece in pieces}
-        scoped = [each for each in TeamConstraints(root).wanted(here) if each.path and each.key not in had]
+        wanted = TeamConstraints(root, standpoint=standpoint).wanted(here)
+        scoped = [each for each in wanted if each.path and each.key not in had]
         pieces = fit(pieces, [each for each in scoped if is_work or not recall.copies(each.key)], MAX_BYTES)
-    for whole, pointer in _offers(root, event.host, paths):
+    for whole, pointer in _offers(standpoint, event.host, paths):
         if not recall.copies(whole.key) and whole.key not in restored:
             longer = fit(pieces, [whole], MAX_BYTES)
             pieces = longer if len(longer) > len(pieces) else fit(pieces, [pointer], MAX_BYTES)
@@ -91,8 +94,9 @@ def _may_have_rules(layer: Layer) -> bool:
     )
 
 
-def _offers(root: str, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece, Piece]]:
+def _offers(standpoint: Standpoint, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece, Piece]]:
     """Each rule that applies, whole and as a line that names its file."""
+    root = standpoint.root
     layers = [
         *shared_layers(root),
         *layers_above(root, paths),
@@ -121,16 +125,20 @@ def _offers(root: str, host: Host, paths: Sequence[str]) -> Iterator[tuple[Piece
         except MatchLimitError:
             path = paths[0]
         if path is not None:
-            scope = ", ".join(rule.paths) or "every path"
-            text = mask_secrets(f"## Team rule for {scope} (follow it)\n{rule.page.body}\n")
+            scope = ", ".join(standpoint.globs(rule.paths)) or "every path"
             reason = f"its paths match {path}" if path else "no file of the editor has it"
-            whole = Piece("team rules", text, (reason,), key=f"rule {checksum(text)}")
+            # The key is the same wherever the agent stands.
+            key = f"rule {checksum(_rule_text(', '.join(rule.paths) or scope, rule.page.body))}"
+            whole = Piece("team rules", _rule_text(scope, rule.page.body), (reason,), key=key)
+            source = standpoint.path(rule.source)
             yield (
                 whole,
-                whole._replace(
-                    line=f"Read {rule.source} before you go on: it is the team's rule for {scope}.\n"
-                ),
+                whole._replace(line=f"Read {source} before you go on: it is the team's rule for {scope}.\n"),
             )
+
+
+def _rule_text(scope: str, body: str) -> str:
+    return mask_secrets(f"## Team rule for {scope} (follow it)\n{body}\n")
 
 
 def _texts(root: str, layer: Layer, problems: list[SgError]) -> dict[str, str]:

@@ -23,7 +23,7 @@ class Needs(NamedTuple):
     reports_removed_symbols: bool = True
     manages_deny_lists: bool = True
     members_kinds: Sequence[str] = ()
-    """The kinds of check in the repositories inside this one. Only the hook holds those."""
+    """The kinds of check in the workspace's other repositories. Only the hook holds those."""
 
     @property
     def kinds(self) -> set[str]:

@@ -25,13 +25,12 @@ from sg_ide.index.tree_diff import MAX_ENTRIES, TooMuchWorkError, TreeDiff, requ
 from sg_ide.index.writer import Writer
 from sg_ide.layers import note_packages
 from sg_ide.locking import FileLock, LockBusyError
-from sg_ide.members import MEMBERS_NAME
+from sg_ide.members import note_members
 from sg_ide.ownership import give_tree_to_folder_owner
 from sg_ide.repo import (
     LOCAL_DIR,
     committed_local_files,
     local_path,
-    note_paths,
     require_project,
     set_aside_committed,
 )
@@ -159,15 +158,16 @@ def _update(
         load_graphs(db, root, graphs)
     schema.store(db, {**diff.rules_state(), "warnings": warnings + member_warnings(db)})
     db.execute("COMMIT")
-    note_paths(root, MEMBERS_NAME, members)
+    note_members(root, members)
     if not run.has_limits:
         refresh_git_facts(root, db)
     files, symbols, skipped = db.execute(
         "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM symbols),"
         " (SELECT count(skip_reason) FROM entries)"
     ).fetchone()
+    indexed = [member for member in members if member not in schema.stored(db, "member_failures")]
     parsed, seconds = len(to_parse) + joining.parsed, time.monotonic() - started
-    return RefreshReport(files, symbols, parsed, removed, skipped, seconds, members)
+    return RefreshReport(files, symbols, parsed, removed, skipped, seconds, indexed)
 
 
 def _refresh_member(run: _Run, folder: str, changed: list[str] | None) -> int:

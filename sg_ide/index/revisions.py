@@ -49,8 +49,9 @@ def commit_or_none(root: str, revision: str) -> str | None:
     return _word(ask_git(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}"))
 
 
-def submodule_commit(root: str, commit: str, path: str) -> str | None:
-    return _word(ask_git(root, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
+def submodule_commit(root: str, path: str, commit: str | None) -> str | None:
+    listed = ask_git(root, "--literal-pathspecs", "ls-tree", commit, "--", path) if commit else None
+    return listed.split()[2].decode() if listed and listed.startswith(b"160000") else None
 
 
 def branch_point(root: str) -> tuple[str, str] | None:

@@ -11,13 +11,14 @@ from sg_ide.errors import SgError
 from sg_ide.index import schema
 from sg_ide.index.accounting import TrackedFiles, account_for
 from sg_ide.index.analyze import SkippedFile
-from sg_ide.index.discover import FOLDER, IGNORED, TreeEntry
+from sg_ide.index.discover import FOLDER, IGNORED, WITHHELD, TreeEntry
 from sg_ide.index.exclusions import AGENT_FILE
 from sg_ide.index.linking.external import GraphStatus, graph_statuses, listed_graphs
 from sg_ide.index.problems import index_problems, is_damage
+from sg_ide.index.scan import with_folders
 from sg_ide.index.store import Index, has_damage, open_index
 from sg_ide.index.tree_diff import TreeDiff
-from sg_ide.members import below
+from sg_ide.members import below, holder_of
 from sg_ide.multi_root import on_disk
 from sg_ide.repo import local_path
 
@@ -74,12 +75,27 @@ def why_empty(root: str, status: IndexStatus) -> str:
     more = f", and {len(causes) - MAX_NAMED_CAUSES} more" * (len(causes) > MAX_NAMED_CAUSES)
     if not causes:
         return "There is no file of code or text here, outside hidden folders."
-    return f"Left out: {', '.join(causes[:MAX_NAMED_CAUSES])}{more}."
+    return f"Left out: {', '.join(causes[:MAX_NAMED_CAUSES])}{more}. `sg-ide status` has more."
 
 
 def _ignored_clone(root: str, entry: TreeEntry) -> str | None:
     is_clone = entry.kind == IGNORED[FOLDER] and os.path.exists(on_disk(root, f"{entry.path}/.git"))
     return IGNORED_CLONE if is_clone else None
+
+
+def _stale_in_member(index: Index, member: str) -> set[str]:
+    """What its own index lacks, and what it has taken in without the root."""
+    folder, query = on_disk(index.root, member), "SELECT path, digest FROM files"
+    own = open_index(folder)
+    if own is None:
+        return {member}
+    with own:
+        theirs = {(below(member, path), digest) for path, digest in own.db.execute(query)}
+    ours = {row for row in index.db.execute(query) if holder_of([member], row[0])}
+    closed = "SELECT path FROM entries WHERE kind IN (?, ?, ?)"
+    left_out = {path for (path,) in index.db.execute(closed, (WITHHELD, *IGNORED.values()))}
+    differing = {path for path, _ in ours ^ theirs if left_out.isdisjoint(with_folders([path]))}
+    return differing | {below(member, path) for path in index_status(folder).stale}
 
 
 def _status_of(index: Index) -> IndexStatus:
@@ -91,10 +107,8 @@ def _status_of(index: Index) -> IndexStatus:
         leaving = diff.removed | (diff.updated.keys() - {entry.path for entry in diff.files_to_read()})
         stale += filter(index.has_file, leaving)
         for member in diff.due_members:
-            inside = index_status(on_disk(index.root, member)).stale
-            stale += [below(member, path) for path in inside]
-            # The member may have been refreshed by itself.
-            stale += [member] * (not inside and member not in index.stored("member_failures"))
+            if member not in index.stored("member_failures"):
+                stale += _stale_in_member(index, member)
         graphs = listed_graphs(index.root, index.members).items() ^ (index.stored("graphs") or {}).items()
         stale += {path for path, _ in graphs}.difference(stale)
     except SgError as error:

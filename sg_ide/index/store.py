@@ -115,6 +115,14 @@ class Index:
         members: list[str] = self.stored("members")
         return members
 
+    @property
+    def missing_members(self) -> tuple[str, ...]:
+        """A sentence for each that could not be indexed, which no answer may pass over."""
+        failed = self.stored("member_failures") if self.members else ()
+        return tuple(
+            f"The repository {member} is not indexed; `sg-ide status` says why." for member in failed
+        )
+
     def member_of(self, path: str) -> str:
         return holder_of(self.members, path)
 

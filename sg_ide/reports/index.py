@@ -10,6 +10,7 @@ from sg_ide.index.status import IGNORED_CLONE, IndexStatus, index_status, why_em
 from sg_ide.index.tree_diff import TOO_MANY_MEMBERS
 from sg_ide.plurals import counted
 from sg_ide.reports import Report
+from sg_ide.workspace import open_folders
 
 MAX_NAMED_MEMBERS = 8
 _LEFT_OUT = (IGNORED_CLONE, TOO_MANY_MEMBERS)
@@ -70,6 +71,7 @@ class StatusData(TypedDict):
     tracked: TrackedData | None
     graphs: list[GraphData]
     members: list[MemberData]
+    open_folders: list[str]
 
 
 def index_report(result: RefreshReport) -> Report[IndexData]:
@@ -108,6 +110,8 @@ def status_report(root: str, limit: int | None) -> Report[StatusData]:
     data["problems"] = [{"cause": problem.cause, "fix": problem.fix} for problem in status.problems]
     data["tracked"] = status.tracked and _tracked_data(status.tracked)
     lines = [root, *_status_lines(status, limit), *(f"Problem: {problem}" for problem in status.problems)]
+    data["open_folders"] = others = [folder for folder in open_folders(root) if folder != root]
+    lines += [f"Open beside it at its last prompt: {', '.join(others)}"] * bool(others)
     return Report(cast(StatusData, data), "\n".join(lines))
 
 

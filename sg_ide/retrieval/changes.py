@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
@@ -76,7 +77,7 @@ def diff(
         return Diff(base, commit, *_compare_files(index, changed, max_files, deadline))
 
     if revision:
-        return compared(revision, _commits_named(trees, revision))
+        return compared(*_commits_named(trees, revision))
     heads = {member: commit_or_none(tree.folder, "HEAD") for member, tree in trees.items()}
     found = compared("HEAD", heads)
     if found.files or found.unread:
@@ -94,26 +95,24 @@ def _working_trees(index: Index, here: str) -> dict[str, WorkingTree]:
     return {member: WorkingTree(index, member) for member in checkouts or members[:1]}
 
 
-def _commits_named(trees: dict[str, WorkingTree], revision: str) -> dict[str, str | None]:
-    """For a submodule, the commit that the one above it had then. A clone counts if it knows the name."""
+def _commits_named(trees: dict[str, WorkingTree], revision: str) -> tuple[str, dict[str, str | None]]:
+    """In words, and by member. A submodule has the commit that the repository above it recorded then."""
     commits: dict[str, str | None] = {}
-    refusals = []
+    lacking: dict[str, SgError] = {}
     for member, tree in trees.items():
         above = holder_of(commits, member.rpartition("/")[0])
-        if above in commits:
-            recorded = submodule_commit(trees[above].folder, commits[above] or "", within(above, member))
-            if commit := recorded and commit_or_none(tree.folder, recorded):
-                commits[member] = commit
-            continue
+        recorded = above in commits and partial(submodule_commit, trees[above].folder, within(above, member))
         try:
-            commits[member] = commit_named(tree.folder, revision)
+            if recorded and (recorded(commits[above]) or recorded("HEAD")):
+                then = recorded(commits[above])
+                commits[member] = then and commit_named(tree.folder, then)
+            else:
+                commits[member] = commit_named(tree.folder, revision)
         except SgError as error:
-            if not member:
-                raise
-            refusals.append(error)
-    if not commits:
-        raise refusals[0]
-    return commits
+            lacking[member] = error
+    if not commits or "" in lacking:
+        raise next(iter(lacking.values()))
+    return revision + f" (not in {', '.join(lacking)}, for lack of that commit)" * bool(lacking), commits
 
 
 def _compare_files(

@@ -10,7 +10,7 @@ from sg_ide.errors import SgError
 from sg_ide.index.facts import PART_KINDS, TYPE_KINDS
 from sg_ide.index.linking.catalog import Catalog, Entity
 from sg_ide.index.linking.resolver import Resolver
-from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, UNIQUE, USE
+from sg_ide.index.linking.tables import AMBIGUOUS, FILE, IMPORT, UNIQUE, USE, WORKSPACE
 from sg_ide.index.meaning import shapes
 from sg_ide.index.meaning.names import Names
 from sg_ide.index.meaning.source_tree import SourceTree
@@ -19,7 +19,7 @@ from sg_ide.index.parsing.languages import LANGUAGES
 from sg_ide.index.store import Index, Symbol
 from sg_ide.retrieval import conventions
 from sg_ide.retrieval.covering import importers
-from sg_ide.retrieval.graph import files_with_name
+from sg_ide.retrieval.graph import GUESSES, files_with_name
 from sg_ide.retrieval.part_uses import import_lines, spelling_lines
 from sg_ide.retrieval.requests import Requests
 from sg_ide.retrieval.verdicts import Wanted
@@ -49,6 +49,15 @@ class ReferenceSearch:
 
     def find(self, symbol: Symbol, paths: Sequence[str] | None = None, named: Named = None) -> list[Found]:
         """In `paths`, or else wherever its name or an alias of it occurs."""
+        home, member_of = self._index.member_of(symbol.path), self._index.member_of
+        return [
+            each._replace(grade=WORKSPACE)
+            if each.grade and each.grade not in GUESSES and member_of(each.path) != home
+            else each
+            for each in self._find(symbol, paths, named)
+        ]
+
+    def _find(self, symbol: Symbol, paths: Sequence[str] | None, named: Named) -> list[Found]:
         if symbol.kind in PART_KINDS:
             imports = import_lines(self._index, [symbol]).lines if symbol.kind == "dependency" else []
             return [

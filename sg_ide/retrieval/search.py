@@ -117,7 +117,7 @@ def _search_words(
         ]
     hits.sort(key=lambda hit: -hit.score)
     hits = [hit._replace(score=hit.score / hits[0].score) for hit in hits[:limit]]
-    return Results(hits, confidence, confidence < WEAK_MATCH, tuple(terms))
+    return Results(hits, confidence, confidence < WEAK_MATCH, tuple(terms), index.missing_members)
 
 
 def _hit(

@@ -90,6 +90,9 @@ def find_file(index: Index, text: str) -> str | None:
         nearby = path_from(index.root, on_disk(on_disk(index.root, index.asked_from), path))
         if nearby and index.has_file(nearby):
             return nearby
+    # From a subfolder, the way to another member starts with more steps up than we can know.
+    while index.members and path.startswith("../"):
+        path = path[3:]
     if index.has_file(path):
         return path
     if "." not in path and "/" not in path:

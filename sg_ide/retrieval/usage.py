@@ -14,7 +14,6 @@ from sg_ide.index.linking.tables import (
     INHERIT,
     UNIQUE,
     USE,
-    WORKSPACE,
 )
 from sg_ide.index.store import Index, Symbol
 from sg_ide.plurals import counted, part_of
@@ -61,6 +60,7 @@ class Usage(NamedTuple):
     routes: Sequence[Route] = ()
     """Those that the symbols handle."""
     has_parts: bool = False
+    notices: Sequence[str] = ()
 
     def links(self, *relations: str) -> list[Link]:
         """For each user and relation, its most certain use."""
@@ -89,7 +89,7 @@ class Usage(NamedTuple):
             sentences.append(f"It serves {served}, and only requests by a literal path are found.")
         if self.has_parts:
             sentences.append("What is not code is found only where a line spells its name.")
-        return " ".join(sentences)
+        return " ".join([*sentences, *self.notices])
 
 
 def start_search(
@@ -121,7 +121,8 @@ def find_usage(index: Index, symbols: Iterable[Symbol], search: "ReferenceSearch
     unresolved = {(use.path, use.line, use.target.name): use for use in uses if use.grade == AMBIGUOUS}
     resolved = [use for use in uses if use.grade != AMBIGUOUS]
     has_parts = any(same[0].kind in PART_KINDS for same in ordered)
-    return Usage(resolved, list(unresolved.values()), sorted(search.unsearched), list(routes), has_parts)
+    doubts = list(unresolved.values()), sorted(search.unsearched), list(routes), has_parts
+    return Usage(resolved, *doubts, index.missing_members)
 
 
 def target_or_field(index: Index, text: str) -> Target:
@@ -204,11 +205,7 @@ def _across_members(index: Index, uses: Iterable[Use], target: Symbol) -> Iterat
     is_user = cache(partial(imports_from_member, index, used=home))
     for use in uses:
         member = index.member_of(use.path)
-        if member == home:
-            yield use
-        elif use.grade not in GUESSES:
-            yield use._replace(grade=WORKSPACE)
-        elif use.grade == EXTERNAL or is_user(member):
+        if member == home or use.grade not in GUESSES or use.grade == EXTERNAL or is_user(member):
             yield use
 
 

@@ -93,15 +93,15 @@ def _injection(
     if event.name in ("restore", "resume"):
         injection = restoration(root, event, settings, entries)
     elif event.name == "subagent":
-        injection = constraints_only(root, settings, Recall(), None)
+        injection = constraints_only(root, event, settings, Recall(), None)
     elif event.name in ("edit", "reminder"):
         recall = Recall([] if event.is_delegated else entries, keeps_context=event.host.keeps_context)
         paths = [*event.files, *(recall.focus() if event.name == "reminder" else ())]
-        injection = constraints_only(root, settings, recall, paths)
+        injection = constraints_only(root, event, settings, recall, paths)
         if event.name == "edit":
             injection = injection._replace(pieces=[piece for piece in injection.pieces if piece.path])
     elif event.host.wants_constraints_at_start:
-        injection = constraints_only(root, settings, Recall(), list(folders_of(root)))
+        injection = constraints_only(root, event, settings, Recall(), list(folders_of(root)))
     if event.host.session_rules and event.name in ("start", "clear", "restore"):
         injection = injection._replace(
             pieces=_with_rules(injection.pieces, _rules(host_of(root), event.host.session_rules))

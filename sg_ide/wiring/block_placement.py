@@ -161,7 +161,12 @@ class Placement:
             in_the_way = (
                 set(rules.append_to) & {parent.as_posix() for parent in Path(rules.create).parents} & existing
             )
-            return rules.create if usable and not in_the_way and not self._hides(rules.create) else None
+            if usable and not in_the_way and not self._hides(rules.create):
+                return rules.create
+            if not editor.has_prompt_hook:
+                cause = "Local scope gives it no rules block, and it has no hook to bring the constraints."
+                self.notes.append(PlanNote(cause, "Wire it at project scope for those.", editor=editor))
+            return None
         closed = {} if is_earlier else self._closed
         importers = [name for name in rules.importers if not self._drafts.is_ignored(Path(name))]
         others = [] if is_earlier else [*imported_by(importers, self._drafts), *rules.borrowed]

@@ -10,13 +10,17 @@ from sg_ide.assets import read_asset
 from sg_ide.editors.editor import Editor
 from sg_ide.editors.entries import ConfigEntry, RulesBlock
 from sg_ide.editors.guarding import Needs
+from sg_ide.editors.hosts import all_hosts
 from sg_ide.editors.registry import EDITORS
 from sg_ide.editors.site import Scope, Site
 from sg_ide.errors import SgError
-from sg_ide.layers import checkouts_below, packages_in
+from sg_ide.layers import packages_in
+from sg_ide.members import members_of
 from sg_ide.memory.in_force import as_guard, guards_in_force, reports_removed_symbols
+from sg_ide.multi_root import on_disk
 from sg_ide.policy.load import Policy
 from sg_ide.policy.standard import Standard
+from sg_ide.repo import find_root
 from sg_ide.wiring.block_placement import Placement
 from sg_ide.wiring.block_text import block_text
 from sg_ide.wiring.drafts import Drafts
@@ -43,7 +47,7 @@ class Layouts:
         guards = [as_guard(rule.paths, rule.enforced_check) for rule in checked]
         root = str(self._drafts.root)
         # The record keeps the tracked files the same in a clone that lacks a submodule.
-        kinds = {*self._store.shared.member_checks, *_checks_below(root)}
+        kinds = {*self._store.shared.member_checks, *_members_checks(root)}
         return Needs(guards, reports_removed_symbols(root), "deny" in self._policy.manages, sorted(kinds))
 
     def entries(self, editor: Editor, scope: Scope) -> list[ConfigEntry]:
@@ -181,8 +185,9 @@ class Layouts:
             return True
 
 
-def _checks_below(root: str) -> Iterator[str]:
-    for folder in checkouts_below(root):
+def _members_checks(root: str) -> Iterator[str]:
+    further = (find_root(folder) for host in all_hosts() for folder in host.further_folders(root))
+    for folder in {*(on_disk(root, member) for member in members_of(root)), *further} - {root}:
         # The hook tells of constraints that cannot be read.
         with contextlib.suppress(SgError, OSError):
             yield from (guard.kind for guard in guards_in_force(folder, packages_in(folder), may_store=False))

@@ -61,7 +61,7 @@ class Records:
     adopted: dict[str, Adoption] = field(default_factory=dict)
     # For each editor, the file from which it has each rule. The hook gives the others.
     carriers: dict[str, dict[str, str]] = field(default_factory=dict)
-    # The kinds of check that were seen in submodules and clones, for which the hook is registered.
+    # The kinds of check that were seen in other members of the workspace, for which the hook is registered.
     member_checks: list[str] = field(default_factory=list)
 
 

@@ -12,6 +12,7 @@ from sg_ide.memory.constraints import new_constraint
 from sg_ide.memory.constraints_parser import parse_constraints_file
 from sg_ide.memory.in_force import guards_in_force
 from sg_ide.server.tools import sg_constraint
+from sg_ide.standpoint import standpoint_of_command
 from tests.checks.support import with_rules
 
 
@@ -83,7 +84,9 @@ def test_a_check_takes_the_place_of_the_same_advice(repo):
 
 
 def test_an_agent_can_only_propose_one(repo):
-    assert "binds nobody" in sg_constraint(repo.root, "propose", "No print. (forbid-call: `print`)")
+    assert "binds nobody" in sg_constraint(
+        standpoint_of_command(repo.root), "propose", "No print. (forbid-call: `print`)"
+    )
     assert guards_in_force(repo.root) == []
     repo.run("constraint", "confirm", "No print")
     assert [guard.value for guard in guards_in_force(repo.root)] == ["print"]

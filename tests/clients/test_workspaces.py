@@ -48,6 +48,5 @@ def test_claude_code_with_an_additional_directory(repo, tmp_path):
     member = member_at(tmp_path / "lib")
     member.run("index")
     repo.write({".claude/settings.json": json.dumps({"permissions": {"additionalDirectories": ["../lib"]}})})
-    repo.run("constraint", "add", "No edits here", "--forbid-edit", "--glob", "frozen/**")
     repo.run("wire", "--yes", "--agent=claude-code")
     assert "../lib/shop/pricing.py:1-3" in sent_by("claude-code", repo, member)

@@ -54,6 +54,7 @@ def test_stats_count_edges_by_grade(shop):
         "import": 1,
         "package": 0,
         "unique": 1,
+        "workspace": 0,
         "external": 0,
     }
     assert (data["ambiguous_calls"], data["imports"]) == (1, 1)

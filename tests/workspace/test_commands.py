@@ -35,6 +35,7 @@ def test_inside_a_member_its_paths_stay_its_own_and_the_others_lead_out_of_it(pa
     assert billing.json("search", "charge_card")["results"][0]["path"] == CARDS
     assert places_in(billing.run("search", "render_banner").stdout)[0] == "../store/pages/banner.py"
     assert "title.upper()" in billing.run("expand", "../store/pages/banner.py:1-2").stdout
+    assert "upper" in billing.run("expand", "../../store/pages/banner.py", cwd=billing.path / "src").stdout
     assert billing.json("expand", "charge_card")["items"][0]["code"].endswith(CHARGE_BODY)
     assert billing.json("status")["root"] == Engine(billing.root).root == billing.root
 
@@ -91,6 +92,39 @@ def test_a_revision_of_the_superproject_reaches_into_its_submodule(superproject)
     assert "Stub it" in superproject.run("history", f"libs/billing/{CARDS}").stdout
 
 
+def test_a_submodule_that_is_newer_than_the_revision_is_all_new(superproject):
+    assert "yearly_salary" in superproject.run("impact", "--diff", "HEAD~1").stdout
+
+
+@needs_git
+def test_a_clone_that_lacks_the_revision_is_named_and_a_removed_symbols_caller_has_the_grade(parent):
+    billing = Repo(parent.path / "billing")
+    billing.git("tag", "v1")
+    billing.write({CARDS: "def take_payment():\n    pass\n"})
+    impact = parent.json("impact", "--diff", "v1")
+    assert impact["base"] == "v1 (not in store, for lack of that commit)"
+    assert [row["grade"] for row in impact["callers"]] == ["workspace"]
+
+
+def test_doctor_in_a_member_checks_the_workspaces_wiring_and_a_purge_takes_its_index(parent):
+    bare = clone(parent.path / "bare", {"a.py": "x = 1\n"})
+    parent.run(*WIRE)
+    assert "No editor is wired" not in bare.run("doctor", code=None).stdout
+    parent.run("unwire", "--purge", "--yes")
+    assert not (bare.path / ".sg").exists()
+    assert [path.name for path in (parent.path / "billing/.sg").iterdir()] == ["constraints.md"]
+
+
+def test_wire_registers_the_checks_of_a_deep_clone_and_of_an_additional_directory(parent, folders):
+    rule = {".sg/constraints.md": "- Private (forbid-read) (paths: keys/**)\n"}
+    clone(parent.path / "team/deep", {**rule, "a.py": ""})
+    assert "Run `sg-ide wire` again" in parent.run(*WIRE).stdout
+    settings = {"permissions": {"additionalDirectories": [folders[0].write(rule).root]}}
+    for root in (parent, folders[1].write({".claude/settings.json": json.dumps(settings)})):
+        assert "Run `sg-ide wire` again" not in root.run(*WIRE).stdout
+        assert "Read" in json.dumps(json.loads(root.read(".claude/settings.json"))["hooks"]["PreToolUse"])
+
+
 def test_a_note_stays_with_the_member_that_has_the_code(parent):
     parent.run("note", "charge_card", "It must be idempotent.")
     [note] = (parent.path / "billing/.sg/notes").iterdir()
@@ -127,6 +161,7 @@ def test_the_tools_and_commands_follow_the_folders_of_the_last_prompt(folders):
     assert checkout in call(billing, "sg_impact", target="charge_card")
     assert "def check_out" in call(billing, "sg_expand", target=f"{checkout}:3-4")
     assert "../../b/deep/store/checkout.py" in billing.run("impact", "charge_card").stdout
+    assert billing.json("status")["open_folders"] == [store.root]
     call(billing, "sg_decision", text="Ship on Fridays.", root=store.root)
     assert "Fridays" in store.read(".sg/decisions.md")
     claude_in(store.path).say("fix render_banner")

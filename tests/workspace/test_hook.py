@@ -23,6 +23,10 @@ from tests.workspace.repositories import (
 BOTH = "charge_card fails when check_out calls it"
 
 
+def write_of(path):
+    return {"tool_name": "Write", "tool_input": {"file_path": str(path)}}
+
+
 def reply_to(agent, name, **fields):
     return answer(json.dumps(agent.event(name, **fields)).encode(), agent.environ, time.monotonic())
 
@@ -111,7 +115,7 @@ def test_each_folders_registration_joins_the_same_conversation(folders):
 def test_a_conversation_over_several_folders_starts_with_the_constraints_of_each(folders):
     agent = CursorWith(*folders)
     context = agent.send(agent.event("sessionStart"))
-    assert f"{BILLING_RULE} (paths: billing/**)" in context and STORE_RULE in context
+    assert f"{BILLING_RULE} (paths: {folders[0].path.as_posix()}/**)" in context and STORE_RULE in context
 
 
 def test_a_folder_that_nobody_wired_is_left_alone(folders, tmp_path):
@@ -159,6 +163,38 @@ def test_a_folder_whose_hook_is_switched_off_is_left_out(folders):
     assert CursorWith(*folders, conversation="two").say(BOTH) == ""
 
 
+def test_an_agent_that_moves_into_an_additional_directory_keeps_its_project(folders):
+    billing, store = folders
+    store.write(
+        {".claude/settings.json": json.dumps({"permissions": {"additionalDirectories": [billing.root]}})}
+    )
+    context = claude_in(billing.path, store.path).say(BOTH)
+    assert CHECKOUT_BODY in context and f"{STORE_RULE} (paths: ../../b/deep/store/**)" in context
+    assert f"{BILLING_RULE} (paths: ./**)" in context
+
+
+def test_a_member_counts_before_the_index_has_seen_it(superproject, parent, tmp_path):
+    Repo(tmp_path / "origin").write({".sg/constraints.md": GUARDS}).commit()
+    superproject.git("-C", "libs/billing", "-c", "protocol.file.allow=always", "pull", "-q")
+    fresh = Repo(tmp_path / "fresh")
+    superproject.commit().git(
+        "-c", "protocol.file.allow=always", "clone", "-q", "--recursive", ".", fresh.root
+    )
+    inside = claude_in(fresh.path / "libs/billing", fresh.path)
+    assert "Frozen" in reply_to(
+        claude_in(fresh.path), "PreToolUse", **write_of(fresh.path / "libs/billing/ledger/a.py")
+    )
+    fresh.write({"libs/billing/new.py": "print(1)\n"}).run("check", code=1)
+    assert CHECKOUT_BODY in inside.say(BOTH)
+    late = clone(parent.path / "late", {"a.py": "def late_comer():\n    return 'just in'\n"})
+    assert "just in" in claude_in(late.path, parent.path).say("fix late_comer")
+
+
+def test_a_clone_that_the_policy_excludes_gives_no_constraints(parent):
+    refresh(parent.write({".sg/config.toml": '[index]\nexclude = ["billing/"]\n'}).root)
+    assert BILLING_RULE not in claude_in(parent.path).say("fix billing/src/billing/cards.py")
+
+
 def test_the_copy_for_folders_that_are_no_longer_opened_together_is_removed(folders, tmp_path):
     CursorWith(*folders).say(BOTH)
     [old] = folders[0].path.glob(".sg/local/workspaces/*/folders.json")
@@ -189,10 +225,7 @@ def guarded(request):
 def test_a_members_check_refuses_an_edit_of_its_own_files_only(guarded):
     agent, billing, store = guarded
     replies = [
-        reply_to(
-            agent, "PreToolUse", tool_name="Write", tool_input={"file_path": str(repo.path / "ledger/a.py")}
-        )
-        for repo in (billing, store)
+        reply_to(agent, "PreToolUse", **write_of(repo.path / "ledger/a.py")) for repo in (billing, store)
     ]
     assert "Frozen" in replies[0] and replies[1] == ""
 

@@ -106,8 +106,18 @@ def test_a_member_that_cannot_be_indexed_is_named_and_costs_only_its_own_files(p
     assert problem["cause"].startswith(
         "The repository billing is left out. .sg/config.toml is not valid TOML"
     )
+    for arguments in (("search", "charge_card"), ("impact", "check_out")):
+        assert "The repository billing is not indexed" in parent.run(*arguments).stdout
     parent.write({"billing/.sg/config.toml": "[index]\n"})
     assert SALARIES in indexed(parent) and parent.json("status")["problems"] == []
+
+
+@needs_git
+def test_a_commit_in_a_member_leaves_the_index_current(parent):
+    Repo(parent.path / "store").write({"a.py": CODE})
+    refresh(parent.root)
+    Repo(parent.path / "store").commit()
+    assert parent.json("status")["state"] == "current"
 
 
 def test_members_past_the_limit_are_named(parent, monkeypatch):

@@ -17,6 +17,11 @@ ACROSS = {
         {"main.py": "import pay\ndef run():\n    pay.charge()\n"},
         ("main.py::run", "pay.py::charge"),
     ),
+    "python namespace": (
+        {"acme/pay/cards.py": "def charge():\n    pass\n"},
+        {"main.py": "from acme.pay.cards import charge\ndef run():\n    charge()\n"},
+        ("main.py::run", "acme/pay/cards.py::charge"),
+    ),
     "typescript": (
         {
             "package.json": '{"name": "@acme/pay", "main": "dist/index.js"}',
@@ -101,7 +106,7 @@ def test_a_call_resolves_through_the_package_name_with_its_own_grade(tmp_path, l
 def test_a_members_own_copy_wins(tmp_path, language):
     library, application, (source, _) = ACROSS[language]
     own = {f"copy/{path}": text for path, text in library.items()} | application
-    own |= library if language == "python module" else {}
+    own |= library if language in ("python module", "python namespace") else {}
     targets = Graph(workspace_of(tmp_path, a=library, app=own), {}).targets(f"app/{source}")
     assert [path.partition("/")[0] for path in targets] == ["app"]
 
@@ -120,6 +125,13 @@ def test_a_guess_reaches_a_member_that_the_file_imports(tmp_path):
         tmp_path, lib=library, app={"m.py": "import pay\ndef run(card):\n    card.charge_it()\n"}
     )
     assert Graph(work, {}).targets("app/m.py::run") == {"lib/pay/__init__.py::Card.charge_it": "unique"}
+
+
+def test_a_guess_in_go_reaches_an_imported_package(tmp_path):
+    library = {"go.mod": "module a.dev/pay\n", "c.go": "package pay\ntype C struct{}\nfunc (c C) Bill() {}\n"}
+    source = 'package main\nimport "a.dev/pay"\nfunc run() { pay.All[0].Bill() }'
+    work = workspace_of(tmp_path, lib=library, app={"go.mod": "module a.dev/app\n", "m.go": source})
+    assert Graph(work, {}).targets("app/m.go::run") == {"lib/c.go::C.Bill": "unique"}
 
 
 def test_an_inherited_constructor_in_another_member_has_the_grade_too(tmp_path):

@@ -17,6 +17,7 @@ from sg_ide.memory import CONSTRAINTS_PATH
 from sg_ide.memory.binding import constraints_in
 from sg_ide.multi_root import path_from
 from sg_ide.quoting import single_line
+from sg_ide.standpoint import Standpoint
 from sg_ide.tokens import BYTES_PER_TOKEN
 
 MAX_TASK_PATHS = 5_000
@@ -30,7 +31,10 @@ _UNSURE = "there were too many paths or globs to rule it out"
 class TeamConstraints:
     """The confirmed constraints. A scoped one applies to the paths that `text` names, and to those given."""
 
-    def __init__(self, root: str, text: str = "", *, may_store: bool = True) -> None:
+    def __init__(
+        self, root: str, text: str = "", *, may_store: bool = True, standpoint: Standpoint | None = None
+    ) -> None:
+        self._standpoint = standpoint or Standpoint(root, root)
         self._root, self._may_store = root, may_store
         self._named = paths_named(root, text[:MAX_SCANNED_CHARS])
         self._members = members_of(root)
@@ -66,9 +70,13 @@ class TeamConstraints:
         scopes = self._scopes(paths) if self._is_scoped and paths is not None else {}
         sure = list(self._problems)
         unsure: list[Piece] = []
-        for key, line, *_ in self._rules:
+        for key, line, globs, _ in self._rules:
             touched, reason = scopes.get(key, ("", "confirmed"))
             if touched is not None:
+                scope, shown = (
+                    f"(paths: {', '.join(each)})" for each in (globs, self._standpoint.globs(globs))
+                )
+                line = line.replace(scope, shown, 1)
                 piece = Piece("constraints", mask_secrets(line), (reason,), touched, f"constraint {key}")
                 (unsure if reason == _UNSURE else sure).append(piece)
         return sure + unsure

@@ -164,8 +164,12 @@ class NameLookup:
         )
 
     def _members_imported(self, path: str) -> frozenset[str]:
-        places = self.imported_places(self._catalog.outline_of(Entity(path, keys.WHOLE_FILE)))
-        return frozenset(self._catalog.member_of(place.path) for place in places if place.path)
+        file = self._catalog.outline_of(Entity(path, keys.WHOLE_FILE))
+        paths = [place.path for place in self.imported_places(file) if place.path]
+        if file.row.namespace == "folder":
+            packages = (self.imports.imported(file, module, "") for module, _ in file.imports)
+            paths += [package.prefix for package in packages if isinstance(package, Namespace)]
+        return frozenset(map(self._catalog.member_of, paths))
 
     def _namespaces_in_reach(self, file: Outline, scope: str) -> Iterator[tuple[str, Stage]]:
         # To Elixir, `Shop.Cart` is one name, and is not inside `Shop`.

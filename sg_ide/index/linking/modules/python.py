@@ -23,7 +23,7 @@ def locate(catalog: Catalog, importer: str, module: str) -> Module | None:
         return module_at(catalog, joined(max(around, key=len), relative))
     if top in sys.stdlib_module_names:
         return None
-    installable = {root for root in roots if _is_installable(catalog, importer, root, top)}
+    installable = {root for root in roots if _is_installable(catalog, importer, root, relative)}
     own, others = catalog.split_by_member(sorted(installable), importer, str)
     closest = nearest(own or others, importer, lambda root: f"{root}/")
     return module_at(catalog, joined(closest[0], relative)) if len(closest) == 1 else None
@@ -38,16 +38,17 @@ def _is_package(catalog: Catalog, folder: str) -> bool:
     return bool(folder) and catalog.outline(f"{folder}/__init__.py") is not None
 
 
-def _is_installable(catalog: Catalog, importer: str, root: str, top: str) -> bool:
+def _is_installable(catalog: Catalog, importer: str, root: str, relative: str) -> bool:
     """Whether a folder that is not above the importer is likely to be on its search path."""
     if _is_package(catalog, root):
         return False
+    top = relative.partition("/")[0]
     package = catalog.outline(joined(root, top, "__init__.py"))
     member = catalog.member_of(root)
     if member != catalog.member_of(importer) and root in (member, joined(member, "src")):
         # Another repository's `config.py` or `tests` is its own affair, unless it is built as a package.
         is_built = top == member.rpartition("/")[2] or catalog.project_of("python", root) is not None
-        return package.role != "test" if package else is_built
+        return package.role != "test" if package else is_built or top != relative
     if package is None:
         return root.rpartition("/")[2] in LANGUAGES["python"].source_roots.split()
     return package.role == "source" or root.partition("/")[0] == importer.partition("/")[0]
