@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from sg_ide.errors import SgError
 from sg_ide.masking import mask_secrets
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 from sg_ide.repo import STATE_DIR, find_root, is_too_broad, local_path
 
 FAILURE_LOG = "hook-error.log"
@@ -19,7 +19,7 @@ RECORDS_LOG = "records-error.log"
 
 def failure_path(root: str, name: str, *, create: bool = False) -> str:
     """In the repository only if it has `.sg/` already: a failure must not leave that folder behind."""
-    root = host_of(root)
+    root = keeper_of(root)
     if os.path.isdir(os.path.join(root, STATE_DIR)) and not is_too_broad(root):
         return local_path(root, name, create=create)
     return _in_user_state(name, create)

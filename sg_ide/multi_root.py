@@ -20,7 +20,7 @@ def is_multi_root(root: str) -> bool:
     return _MARK in root
 
 
-def host_of(root: str) -> str:
+def keeper_of(root: str) -> str:
     """The repository that keeps a multi-root's state, and whose settings it takes. Any other root itself."""
     return root.partition(_MARK)[0]
 

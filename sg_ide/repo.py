@@ -8,7 +8,7 @@ import os
 import stat
 
 from sg_ide.errors import SgError
-from sg_ide.multi_root import host_of, is_multi_root, path_from
+from sg_ide.multi_root import is_multi_root, keeper_of, path_from
 from sg_ide.open_files import remove_file, replace_file
 from sg_ide.spelling import real_path
 
@@ -40,7 +40,7 @@ def nearest_root(start: str) -> str:
     """The nearest folder at or above `start` that has `.git` or `.sg`, or else `start` itself."""
     if not os.path.exists(start):
         raise SgError(f"{start} does not exist.")
-    start = host_of(real_path(start))
+    start = keeper_of(real_path(start))
     if not os.path.isdir(start):
         start = os.path.dirname(start)
     folder = start

@@ -44,9 +44,12 @@ def root_for_editor(
     own = _wired_roots(folders, project)
     roots = _wired_roots([*folders, *further], project) if own and further else own
     if len(roots) > 1:
-        own = sorted(filter(may_join, own)) or own[:1]
-        others = sorted(filter(may_join, set(roots).difference(own)))
-        roots = [root for root in own if root in roots] + others
+        # One that cannot be written could keep neither its own index nor the joined one.
+        joining = [
+            each for each in sorted(roots) if os.access(f"{each}/{STATE_DIR}", os.W_OK) and may_join(each)
+        ]
+        is_served = not set(own).isdisjoint(joining) or not set(own) <= set(roots)
+        roots = sorted(joining, key=lambda root: root not in own) if is_served else own[:1]
     return _multi_root(roots) if len(roots) > 1 else next(iter(roots), None)
 
 
@@ -120,12 +123,12 @@ def _multi_root(folders: Sequence[str]) -> str:
         while name.lower() in map(str.lower, named):
             name += "_"
         named[name] = folder
-    content, host = json.dumps(named).encode(), next(iter(named.values()))
+    content, keeper = json.dumps(named).encode(), next(iter(named.values()))
     name = f"{MULTI_ROOTS}/{zlib.crc32(content):08x}/{FOLDERS_NAME}"
-    path = local_path(host, name)
+    path = local_path(keeper, name)
     if not os.path.isfile(path) or _content_of(path) != content:
-        write_anew(local_path(host, name, create=True), content)
-        _remove_unused(local_path(host, MULTI_ROOTS))
+        write_anew(local_path(keeper, name, create=True), content)
+        _remove_unused(local_path(keeper, MULTI_ROOTS))
     elif time.time() - os.path.getmtime(path) > UNUSED_SECONDS / 30 and os.access(path, os.W_OK):
         os.utime(path)
     return os.path.dirname(path)

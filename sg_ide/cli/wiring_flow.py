@@ -1,8 +1,6 @@
 """The steps of `wire`, `unwire` and `import`: choose, plan, show, confirm, apply, try out, report."""
 
 import argparse
-import os
-import shutil
 import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -27,7 +25,7 @@ from sg_ide.memory.checkout import require_checked_out, require_sound_team_files
 from sg_ide.plurals import counted
 from sg_ide.policy.editor_names import EDITOR_NAMES
 from sg_ide.policy.load import load_policy
-from sg_ide.repo import LOCAL_OWN_FILES, STATE_DIR, require_project
+from sg_ide.repo import require_project
 from sg_ide.reports import wiring_text as text
 from sg_ide.reports.wiring import ChosenEditors, IndexSizeData, UnwireData, WireData, import_data, plan_data
 from sg_ide.wiring import transaction
@@ -35,17 +33,7 @@ from sg_ide.wiring.guard_drift import checks_need_wire
 from sg_ide.wiring.importing.planner import plan_import
 from sg_ide.wiring.plan import Plan, PlanNote, WiringRequest
 from sg_ide.wiring.planner import plan_unwire, plan_wire, wired_editors
-
-# How the names start of the files in `.sg/local/` that any refresh makes again.
-_REBUILT_FILES = (
-    *LOCAL_OWN_FILES,
-    "index.",
-    "members",
-    "packages",
-    "constraints",
-    "decisions",
-    "memory.lock",
-)
+from sg_ide.wiring.purge import purge, purged_folder
 
 
 def wire(args: argparse.Namespace) -> int:
@@ -104,16 +92,11 @@ def unwire(args: argparse.Namespace) -> int:
     request = replace(request, editors=tuple(_named(args.agent)) or EDITORS, whole=not args.agent)
     wiring = wired_editors(request)
     wired = in_order(editor for scope in scopes for editor in wiring[scope])
-    doomed = _purged_folder(request, wiring, scopes) if args.purge else None
+    doomed = purged_folder(request, wiring, scopes) if args.purge else None
     plan = plan_unwire(request, scopes)
-    indexes = _indexes_of_unwired_members(request.root) if doomed else []
     applied = _carry_out(args, screen, plan, lambda: plan_unwire(request, scopes), doomed)
     if applied and doomed:
-        os.unlink(doomed) if doomed.is_symlink() else shutil.rmtree(doomed)
-        for folder in indexes:
-            shutil.rmtree(folder / "local")
-            if not any(folder.iterdir()):
-                folder.rmdir()
+        purge(doomed)
     chosen = [editor for editor in _named(args.agent) or wired if editor not in request.skipped]
     if applied:
         screen.show(text.unwired_rows(applied, [editor for editor in chosen if editor in wired]))
@@ -241,35 +224,6 @@ def _build_index(root: str, screen: Screen) -> IndexSizeData | None:
         screen.line(f"! {notice}", "yellow")
     screen.line("")
     return {"files": done.files, "symbols": done.symbols, "members": done.members, "notices": notices}
-
-
-def _purged_folder(
-    request: WiringRequest, wiring: dict[Scope, list[Editor]], scopes: list[Scope]
-) -> Path | None:
-    if request.scope == "user":
-        raise SgError("--purge deletes a repository's .sg/ folder, so it does not go with --scope user.")
-    leaving = set(request.editors) - set(request.skipped)
-    staying = [
-        each for scope in wiring for each in wiring[scope] if scope not in scopes or each not in leaving
-    ]
-    if staying:
-        names = ", ".join(editor.name for editor in in_order(staying))
-        raise SgError(f"--purge deletes .sg/, which these would still need: {names}.")
-    folder = request.root / STATE_DIR
-    return folder if os.path.lexists(folder) else None
-
-
-def _indexes_of_unwired_members(root: Path) -> list[Path]:
-    """The `.sg/` of each member that has nothing of this machine's but what indexing the root put there."""
-    folders = (root / member / STATE_DIR for member in members_of(str(root)))
-    return [
-        folder
-        for folder in folders
-        if (folder / "local").is_dir()
-        and (folder / "local").resolve() == folder / "local"
-        and all(path.name.startswith(_REBUILT_FILES) for path in (folder / "local").iterdir())
-        and not (folder / "config.toml").exists()
-    ]
 
 
 def _named(names: Iterable[str]) -> list[Editor]:

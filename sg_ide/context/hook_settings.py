@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from sg_ide.config import CONFIG_PATH, read_config, setting
 from sg_ide.context.profiles import HOOK_SOURCES, Profile
 from sg_ide.errors import SgError
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 from sg_ide.records import NamedTuple
 from sg_ide.repo import read_document
 from sg_ide.tokens import BYTES_PER_TOKEN
@@ -46,7 +46,7 @@ class HookSettings(NamedTuple):
 
 def read_settings(root: str, environ: Mapping[str, str]) -> HookSettings:
     """A broken config file gives the defaults: it must not cost a prompt its constraints."""
-    root = host_of(root)
+    root = keeper_of(root)
     is_on = environ.get(SWITCH_VARIABLE, "").strip().lower() not in ("off", "0", "false", "no")
     try:
         config = read_config(root) if _may_have_hook_settings(root) else {}

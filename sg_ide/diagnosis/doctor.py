@@ -15,7 +15,7 @@ from sg_ide.editors.site import Scope
 from sg_ide.errors import SgError
 from sg_ide.findings import Finding
 from sg_ide.memory.log_queries import last_calls
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 from sg_ide.policy.load import PolicyError, load_policy
 from sg_ide.repo import is_too_broad
 from sg_ide.reports.doctor import DoctorData, doctor_data
@@ -40,7 +40,7 @@ def diagnose(root: str, machine: Machine) -> DoctorData:
         try:
             calls = last_calls(root)
             # In a workspace, one repository keeps the log and the failures for all.
-            if (keeper := host_of(root_for_command(root))) != root:
+            if (keeper := keeper_of(root_for_command(root))) != root:
                 calls = {
                     host: max(time, calls.get(host, 0)) for host, time in (calls | last_calls(keeper)).items()
                 }

@@ -5,7 +5,7 @@ from typing import cast
 
 from sg_ide.memory.binding import binding_constraints
 from sg_ide.memory.guards import CheckKind, Guard
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 
 
 def guards_in_force(root: str, paths: Iterable[str] = (), *, may_store: bool = True) -> list[Guard]:
@@ -24,7 +24,7 @@ def reports_removed_symbols(root: str) -> bool:
     from sg_ide.errors import SgError
     from sg_ide.repo import read_document
 
-    root = host_of(root)
+    root = keeper_of(root)
     try:
         is_mentioned = "removed_symbols" in (read_document(root, CONFIG_PATH) or "")
         return not is_mentioned or bool(setting(read_config(root), "hook", "removed_symbols", True))

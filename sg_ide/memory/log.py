@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from sg_ide.locking import FileLock
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 from sg_ide.records import NamedTuple
 from sg_ide.repo import local_path
 
@@ -110,7 +110,7 @@ def log_folder(root: str) -> str:
 
 
 def log_file(root: str, name: str, suffix: str = ".jsonl", *, create: bool = False) -> str:
-    return local_path(host_of(root), f"{LOG_FOLDER}/{name}{suffix}", create=create)
+    return local_path(keeper_of(root), f"{LOG_FOLDER}/{name}{suffix}", create=create)
 
 
 def lock_log(root: str, name: str, wait_seconds: float) -> FileLock:

@@ -20,7 +20,7 @@ from sg_ide.memory.log import (
     log_folder,
     read_entries,
 )
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 
 DEFAULT_RETENTION_DAYS = 30
 LOCK_WAIT_SECONDS = 5.0
@@ -31,7 +31,7 @@ SEARCHED_EVENTS = ("prompt", "edit", "decision")
 
 
 def retention_days(root: str) -> int:
-    days: int = setting(read_config(host_of(root)), "log", "retention_days", DEFAULT_RETENTION_DAYS)
+    days: int = setting(read_config(keeper_of(root)), "log", "retention_days", DEFAULT_RETENTION_DAYS)
     return days if days > 0 else DEFAULT_RETENTION_DAYS
 
 

@@ -14,7 +14,7 @@ from sg_ide.deadline import finishes_by
 from sg_ide.editors.events import Event, Payload
 from sg_ide.editors.hosts import read_event
 from sg_ide.errors import SgError
-from sg_ide.multi_root import host_of
+from sg_ide.multi_root import keeper_of
 from sg_ide.ownership import give_tree_to_folder_owner
 from sg_ide.repo import LOCAL_DIR
 from sg_ide.workspace import root_for_editor
@@ -84,7 +84,7 @@ def _in_time(root: str, work: Callable[[], T], started: float, seconds: float) -
         try:
             results.append(work())
         finally:
-            give_tree_to_folder_owner(os.path.join(host_of(root), LOCAL_DIR))
+            give_tree_to_folder_owner(os.path.join(keeper_of(root), LOCAL_DIR))
 
     if not finishes_by(started + seconds, run) and not results:
         raise SgError(f"The hook had no answer after {seconds:g} s, and gave up.")

@@ -16,7 +16,7 @@ from sg_ide.errors import SgError
 from sg_ide.failures import tolerated
 from sg_ide.masking import mask_secrets
 from sg_ide.memory.log import Conversation, LogEntry, Served, checksum, is_pruning_due
-from sg_ide.multi_root import folders_of, host_of
+from sg_ide.multi_root import folders_of, keeper_of
 from sg_ide.repo import path_inside
 from sg_ide.runtime.explanation import save_last, saved_tokens, summary_line
 from sg_ide.tokens import estimate_tokens
@@ -104,7 +104,7 @@ def _injection(
         injection = constraints_only(root, event, settings, Recall(), list(folders_of(root)))
     if event.host.session_rules and event.name in ("start", "clear", "restore"):
         injection = injection._replace(
-            pieces=_with_rules(injection.pieces, _rules(host_of(root), event.host.session_rules))
+            pieces=_with_rules(injection.pieces, _rules(keeper_of(root), event.host.session_rules))
         )
     return injection
 

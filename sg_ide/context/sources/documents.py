@@ -18,7 +18,7 @@ from sg_ide.members import below
 from sg_ide.memory.documents import read_markdown
 from sg_ide.memory.log import checksum
 from sg_ide.memory.markdown_blocks import blocks, split_lines
-from sg_ide.multi_root import folders_of, host_of
+from sg_ide.multi_root import folders_of, keeper_of
 from sg_ide.quoting import single_line
 from sg_ide.retrieval.search import search
 
@@ -129,8 +129,8 @@ def _rank(line: str) -> int:
 def _read(member: str, path: str, task: Task) -> str:
     """A file in `.sg/`, or an indexed one: a clone's routes cannot reach ignored or secret files."""
     if posixpath.dirname(path) == ".sg" and path.endswith(".md"):
-        text = read_markdown(host_of(task.root), path)
-        return text and stored_deny_rules(host_of(task.root)).readable_part(path, text)
+        text = read_markdown(keeper_of(task.root), path)
+        return text and stored_deny_rules(keeper_of(task.root)).readable_part(path, text)
     if lines := task.index.lines(below(member, path)):
         return "\n".join(lines)
     raise SgError(f"The route {path!r} is neither a source ({', '.join(SOURCES)}) nor an indexed file.")
