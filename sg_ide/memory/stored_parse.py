@@ -5,6 +5,7 @@ import json
 import os
 import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import TypeVar, cast
 
 from sg_ide.errors import SgError
@@ -67,6 +68,12 @@ def _seal(root: str, path: str, text: str) -> str:
     No clone or archive can choose a file's inode and change time, so none can bring a result that we trust.
     """
     status = os.stat(os.path.join(root, path))
+    return (
+        f"{status.st_ino} {status.st_ctime_ns} {zlib.crc32(text.encode(errors='replace'))} {_code_stamp()}\n"
+    )
+
+
+@cache
+def _code_stamp() -> int:
     with os.scandir(os.path.dirname(__file__)) as modules:
-        code = sum(module.stat().st_mtime_ns for module in modules if module.name.endswith(".py"))
-    return f"{status.st_ino} {status.st_ctime_ns} {zlib.crc32(text.encode(errors='replace'))} {code}\n"
+        return sum(module.stat().st_mtime_ns for module in modules if module.name.endswith(".py"))
