@@ -44,7 +44,7 @@ class Joining:
                 is_late = isinstance(error, TooMuchWorkError) and has_limits
                 if is_late or isinstance(error, LockBusyError):
                     raise
-                self._failures[member] = str(error)
+                self._failures[member] = str(error).rstrip(".") + "."
 
     def copy(self, db: sqlite3.Connection, writer: Writer, deadline: float) -> int:
         """Inside the writer's transaction. Returns the number of files that left the index."""

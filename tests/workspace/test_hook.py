@@ -7,7 +7,7 @@ import pytest
 
 from sg_ide.index.refresh import refresh
 from sg_ide.runtime.hook import answer
-from tests.runtime.hosts import Cline
+from tests.runtime.hosts import Antigravity, Cline
 from tests.support.sandbox import Repo, needs_git
 from tests.workspace.repositories import (
     BILLING_RULE,
@@ -103,6 +103,13 @@ def test_several_open_folders_answer_as_one_with_whole_paths(folders):
     assert CHARGE_BODY in context and CHECKOUT_BODY in context
 
 
+def test_antigravity_names_its_folders_too(folders):
+    agent = Antigravity(folders[0])
+    assert CHECKOUT_BODY in agent.send(
+        {**agent.prompt(BOTH), "workspacePaths": [each.root for each in folders]}
+    )
+
+
 def test_each_folders_registration_joins_the_same_conversation(folders):
     agent, again = CursorWith(*folders), CursorWith(*reversed(folders))
     event = agent.prompt(BOTH)
@@ -139,7 +146,7 @@ def test_folders_of_one_name_and_their_deny_rules_stay_apart(folders, tmp_path):
 def test_claude_codes_additional_directories_join_its_project(folders):
     billing, store = folders
     settings = {"permissions": {"additionalDirectories": [os.path.relpath(billing.root, store.root), 7]}}
-    store.write({".claude/settings.local.json": json.dumps(settings)})
+    store.write({".claude/settings.local.json": f"\ufeff// Mine\r\n{json.dumps(settings)[:-1]},}}"})
     context = claude_in(store.path).say(BOTH)
     assert {"checkout.py", "../../../a/billing/src/billing/cards.py"} <= set(places_in(context))
 

@@ -1,7 +1,6 @@
 """Claude Code's hook. It also stands in for a host that shows no sign of its own."""
 
 import contextlib
-import json
 import os
 from collections.abc import Mapping
 
@@ -18,11 +17,13 @@ def _further_folders(project: str) -> list[str]:
     """Those of `additionalDirectories`. What `--add-dir` opens leaves no trace that a hook could read."""
     folders = []
     for name in ("settings.json", "settings.local.json"):
-        # Claude Code itself passes over settings that it cannot read, and `doctor` reports them.
+        # `doctor` reports settings that cannot be read.
         with contextlib.suppress(SgError, OSError, ValueError, RecursionError):
             text = read_document(project, f".claude/{name}") or ""
-            settings = json.loads(text) if "additionalDirectories" in text else {}
-            folders += listed(value_at(settings, "permissions", "additionalDirectories"))
+            if "additionalDirectories" in text:
+                from sg_ide.index.loose_json import parse_loose_json
+
+                folders += listed(value_at(parse_loose_json(text), "permissions", "additionalDirectories"))
     paths = (os.path.join(project, os.path.expanduser(each)) for each in folders if isinstance(each, str))
     return list(filter(os.path.isdir, paths))
 
