@@ -96,6 +96,10 @@ class Standpoint:
         ]
         return re.compile(rf"(?<![^\s(\[`])(?:{'|'.join(choices)})")
 
+    @cached_property
+    def _members(self) -> list[str]:
+        return members_of(self.root)
+
     def _is_ours(self, start: str, after: str) -> bool:
         """A docstring or a note may speak of its own repository's `src/`, which is not the root's."""
         word = re.split(r"[\s:,;)`]", after, maxsplit=1)[0]
@@ -104,7 +108,7 @@ class Standpoint:
         on_disk_too = (
             os.path.lexists(on_disk(self.root, start + rest)) for rest in (word.rstrip("."), with_spaces)
         )
-        return bool(is_place) or any(on_disk_too) or bool(holder_of(members_of(self.root), start + word))
+        return bool(is_place) or any(on_disk_too) or bool(holder_of(self._members, start + word))
 
     def _moved(self, start: re.Match[str]) -> str:
         if not self._is_ours(start[0], start.string[start.end() : start.end() + _LONGEST_PATH]):

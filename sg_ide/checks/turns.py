@@ -58,10 +58,10 @@ class Turn:
             lengths = json.loads(self._read("start"))
         except ValueError:
             return 0, {}
-        # A turn that began before an upgrade has the root's length alone.
-        return os.stat(self._path("start")).st_mtime_ns, lengths if isinstance(lengths, dict) else {
-            "": lengths
-        }
+        if not isinstance(lengths, dict):
+            # A turn that began before an upgrade has the root's length alone.
+            lengths = {"": lengths}
+        return os.stat(self._path("start")).st_mtime_ns, lengths
 
     def copies(self) -> Copies:
         # Torn ones leave the last commit to compare with.

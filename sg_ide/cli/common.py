@@ -13,7 +13,7 @@ from sg_ide.index.current import current_index, index_seen_from
 from sg_ide.index.store import Index
 from sg_ide.repo import find_root
 from sg_ide.reports import Report
-from sg_ide.standpoint import standpoint_of_command
+from sg_ide.standpoint import Standpoint, standpoint_of_command
 from sg_ide.workspace import root_for_command
 
 if TYPE_CHECKING:
@@ -55,9 +55,13 @@ def workspace_of(args: argparse.Namespace) -> str:
 
 
 def index_of(args: argparse.Namespace) -> Index:
+    return index_at(standpoint_of_command(args.path))
+
+
+def index_at(standpoint: Standpoint) -> Index:
     """The workspace's index, built or refreshed first if need be."""
     with progress_bar("Indexing") as progress:
-        return index_seen_from(standpoint_of_command(args.path), progress)
+        return index_seen_from(standpoint, progress)
 
 
 def own_index_of(args: argparse.Namespace) -> Index:
@@ -87,7 +91,7 @@ def with_index(
 ) -> Callable[[argparse.Namespace], AnyReport]:
     def handler(args: argparse.Namespace) -> AnyReport:
         standpoint = standpoint_of_command(args.path)
-        with index_of(args) as index, standpoint.in_refusals():
+        with index_at(standpoint) as index, standpoint.in_refusals():
             return ask(index, args).seen_from(standpoint)
 
     return handler

@@ -3,8 +3,9 @@
 import argparse
 import os
 
-from sg_ide.cli.common import index_of, report, root_of, set_handler, text_or_stdin, workspace_of
+from sg_ide.cli.common import index_at, report, set_handler, text_or_stdin, workspace_of
 from sg_ide.errors import SgError
+from sg_ide.standpoint import standpoint_of_command
 
 
 def define_why(parser: argparse.ArgumentParser) -> None:
@@ -28,13 +29,14 @@ def define_stats(parser: argparse.ArgumentParser) -> None:
 def _why(args: argparse.Namespace) -> int:
     from sg_ide.reports.why import last_injection, preview_injection, why_text
 
-    root = workspace_of(args)
+    standpoint = standpoint_of_command(args.path)
+    root = standpoint.root
     if args.prompt:
         prompt = text_or_stdin(args.prompt)
         if not prompt.strip():
             raise SgError("The prompt is empty.")
-        index_of(args).close()
-        data = preview_injection(root, prompt, os.environ, args.conversation, root_of(args))
+        index_at(standpoint).close()
+        data = preview_injection(root, prompt, os.environ, args.conversation, standpoint.repository)
     else:
         data = last_injection(root, os.environ, args.conversation)
     report(args, data, why_text(data, is_brief=args.brief))

@@ -28,6 +28,11 @@ def has_head_moved(facts: GitFacts) -> bool:
     return bool(facts) and head_stamps(list(facts["head"])) != facts["head"]
 
 
+def lacks_git_facts(db: sqlite3.Connection) -> bool:
+    facts = stored_git_facts(db)
+    return facts.get("members") != stored(db, "members") or has_head_moved(facts)
+
+
 def uncommitted_paths(db: sqlite3.Connection, facts: GitFacts) -> list[str]:
     """The most recently changed first. None are known once HEAD has moved."""
     if not facts or has_head_moved(facts):

@@ -6,7 +6,7 @@ import sqlite3
 
 from sg_ide.errors import SgError
 from sg_ide.git import ask_git
-from sg_ide.index.git_facts import has_head_moved, head_stamps, uncommitted_paths
+from sg_ide.index.git_facts import head_stamps, lacks_git_facts, uncommitted_paths
 from sg_ide.index.revisions import WorkingTree, commit_or_none
 from sg_ide.index.schema import store
 from sg_ide.index.store import Index, open_index
@@ -23,9 +23,9 @@ TIMEOUT_SECONDS = 10.0
 
 def refresh_git_facts(root: str, db: sqlite3.Connection) -> None:
     """The members' facts are those of their own indexes."""
-    index = Index(root, db)
-    if index.git_facts.get("members") == index.members and not has_head_moved(index.git_facts):
+    if not lacks_git_facts(db):
         return
+    index = Index(root, db)
     listed = ask_git(root, "rev-parse", "--git-path", "HEAD", "--git-path", "logs/HEAD")
     if listed is None and not (index.members or index.git_facts):
         return

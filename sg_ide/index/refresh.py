@@ -15,7 +15,7 @@ from sg_ide.index.analyze import AnalyzedFile, SkippedFile, analyze_file
 from sg_ide.index.deny.rules import DenyRules
 from sg_ide.index.discover import TreeEntry
 from sg_ide.index.file_rows import parsed_rows
-from sg_ide.index.git_facts import has_head_moved, stored_git_facts
+from sg_ide.index.git_facts import lacks_git_facts
 from sg_ide.index.git_refresh import refresh_git_facts
 from sg_ide.index.joining import Joining, member_warnings
 from sg_ide.index.linking.external import listed_graphs, load_graphs
@@ -138,7 +138,8 @@ def _update(
         raise sqlite3.DatabaseError("git has written beside it")
     if sum(entry.size for entry in to_parse) > max_bytes:
         raise TooMuchWorkError(_TOO_MUCH)
-    if rebuilding or run.verify or (not run.has_limits and _lacks_git_facts(db)):
+    # A refresh with limits asks git for none.
+    if rebuilding or run.verify or (not run.has_limits and lacks_git_facts(db)):
         diff.due_members = dict.fromkeys(sorted(diff.members))
     joining = Joining(root, diff, deny_rules)
     joining.refresh_members(partial(_refresh_member, run), has_limits=run.has_limits)
@@ -177,12 +178,6 @@ def _refresh_member(run: _Run, folder: str, changed: list[str] | None) -> int:
         return _refresh(folder, changed, run).parsed
     finally:
         give_tree_to_folder_owner(os.path.join(folder, LOCAL_DIR))
-
-
-def _lacks_git_facts(db: sqlite3.Connection) -> bool:
-    """A refresh with limits asks git for none."""
-    facts = stored_git_facts(db)
-    return facts.get("members") != schema.stored(db, "members") or has_head_moved(facts)
 
 
 def _with_sound_file(path: str, update: Callable[[int], RefreshReport]) -> RefreshReport:

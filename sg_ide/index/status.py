@@ -123,8 +123,9 @@ def _status_of(index: Index) -> IndexStatus:
     reasons = {
         path: entry.skip_reason or _ignored_clone(index.root, entry) for path, entry in entries.items()
     }
-    own = {path for path in index.paths() if not index.member_of(path)}
-    files_in = Counter(map(index.member_of, index.paths()))
+    holders = {path: index.member_of(path) for path in index.paths()}
+    own = {path for path, member in holders.items() if not member}
+    files_in = Counter(holders.values())
     return IndexStatus(
         state="stale" if is_behind else "current",
         files=sum(languages.values()),

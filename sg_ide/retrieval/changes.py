@@ -103,8 +103,7 @@ def _commits_named(trees: dict[str, WorkingTree], revision: str) -> tuple[str, d
         above = holder_of(commits, member.rpartition("/")[0])
         recorded = above in commits and partial(submodule_commit, trees[above].folder, within(above, member))
         try:
-            if recorded and (recorded(commits[above]) or recorded("HEAD")):
-                then = recorded(commits[above])
+            if recorded and ((then := recorded(commits[above])) or recorded("HEAD")):
                 commits[member] = then and commit_named(tree.folder, then)
             else:
                 commits[member] = commit_named(tree.folder, revision)
