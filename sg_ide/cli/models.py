@@ -11,6 +11,7 @@ from sg_ide.cli.common import (
     AnyReport,
     add_count,
     engine_of,
+    index_at,
     index_of,
     positive_int,
     printable,
@@ -26,6 +27,7 @@ from sg_ide.models.endpoints import Endpoint, endpoint_for, require_ready
 from sg_ide.models.providers import EMBEDDINGS, TIERS
 from sg_ide.models.user_config import load_settings
 from sg_ide.reports import models as reports
+from sg_ide.standpoint import standpoint_of_command
 
 MAX_TEXT_CHARACTERS = 200_000
 MAX_BUDGET_TOKENS = 200_000
@@ -90,8 +92,10 @@ def _ask(args: argparse.Namespace) -> int:
 
     question = _checked_text(args.question, "question")
     chat = Chat(_endpoint(args.tier))
-    with index_of(args) as index, _streamed(args) as show:
-        answer = ask(index, configured_searcher(index.root), chat, question, args.budget, show)
+    standpoint = standpoint_of_command(args.path)
+    with index_at(standpoint) as index, _streamed(args) as show:
+        searcher = configured_searcher(index.root)
+        answer = ask(index, searcher, chat, question, args.budget, show, standpoint.path)
     shown = reports.ask_report(answer, chat.endpoint)
     report(args, *shown)
     _tell(answer.notices)

@@ -1,7 +1,7 @@
 """Answer a question from search results alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sg_ide.errors import SgError
@@ -43,11 +43,18 @@ class CitedAnswer(NamedTuple):
 
 
 def ask(
-    index: Index, searcher: Searcher, chat: Chat, question: str, budget: int, on_text: OnText
+    index: Index,
+    searcher: Searcher,
+    chat: Chat,
+    question: str,
+    budget: int,
+    on_text: OnText,
+    shown_path: Callable[[str], str],
 ) -> CitedAnswer:
+    """The model repeats the paths that it is sent, so it gets them as `shown_path` gives them."""
     probes = _probes(chat, question)
     searches = [searcher(index, query, MAX_SOURCES) for query in dict.fromkeys([question, *probes])]
-    sources = _sources(index, searches, budget)
+    sources = _sources(index, searches, budget, shown_path)
     prompt = "\n\n".join([*map(_shown, sources), f"Question: {question}"])
     reply = chat.send(ANSWER_INSTRUCTIONS, prompt, on_text)
     citations = check_citations(reply.text, sources)
@@ -71,7 +78,9 @@ def _probes(chat: Chat, question: str) -> list[str]:
     return list(dict.fromkeys(filter(None, queries)))[:MAX_PROBES]
 
 
-def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[SentSource]:
+def _sources(
+    index: Index, searches: Sequence[Results], budget: int, shown_path: Callable[[str], str]
+) -> list[SentSource]:
     hits = fuse((results.hits, results.confidence) for results in searches if results.confidence)
     if not hits:
         raise SgError(
@@ -81,7 +90,7 @@ def _sources(index: Index, searches: Sequence[Results], budget: int) -> list[Sen
     sources: list[SentSource] = []
     room = budget * BYTES_PER_TOKEN
     for hit in hits[:MAX_SOURCES]:
-        source = SentSource(f"S{len(sources) + 1}", hit.symbol, "")
+        source = SentSource(f"S{len(sources) + 1}", hit.symbol._replace(path=shown_path(hit.symbol.path)), "")
         share = min(room, budget * BYTES_PER_TOKEN // 3) - len(_shown(source).encode())
         if code := excerpt(index, hit.symbol, terms, share):
             sources.append(source._replace(code=code))

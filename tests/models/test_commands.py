@@ -7,7 +7,9 @@ import pytest
 
 from sg_ide.cli.main import run
 from tests.models.provider import BREAK_OFF, KEY
+from tests.support.sandbox import Repo
 from tests.support.shop import DISCOUNT_BODY, DISCOUNT_PROMPT, RULE
+from tests.workspace.repositories import BILLING, STORE, clone
 
 TOKEN = "ghp_" + "a1B2" * 9
 
@@ -56,6 +58,18 @@ def test_ask_searches_with_the_probes_and_checks_citations(shop, use):
     assert [source["symbol"] for source in answer["sources"] if source["cited"]] == ["apply_discount"]
     provider.replies = ["apply_discount", "See [S40] and shop/tax.py:3."]
     assert shop.json("ask", "how?", code=1)["unverified"] == ["S40", "shop/tax.py:3"]
+
+
+def test_ask_inside_a_member_sends_and_prints_paths_that_open_from_there(use, tmp_path):
+    billing = clone(tmp_path / "work/billing", BILLING)
+    clone(tmp_path / "work/store", STORE)
+    Repo(tmp_path / "work").run("index")
+    provider = use("openai")
+    provider.replies = ["check_out", "See src/billing/cards.py:2 and ../store/checkout.py:4."]
+    answer = billing.json("ask", "who uses charge_card?")
+    cited = {source["path"] for source in answer["sources"] if source["cited"]}
+    assert cited == {"src/billing/cards.py", "../store/checkout.py"}
+    assert "] ../store/checkout.py:3-4" in json.dumps(provider.requests[1])
 
 
 def test_summaries_resume_show_in_results_and_retire_with_their_code(shop, use):
