@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sg_ide.index.roles import is_in_tool_folder
@@ -48,7 +49,7 @@ def orient(index: Index) -> Orientation:
     return Orientation(
         list(declared_entry_points(index, filter(is_mapped, index.paths()))),
         list(filter(is_mapped, _starter_files(index, paths["source"]))),
-        _areas(index, paths["source"]),
+        _areas(index, paths["source"], is_mapped),
         [folder for folder in doc_folders if re.search(_DECISION_FOLDERS, folder)],
         _docs(paths["doc"]),
         sorted(_top_folders(paths["test"])),
@@ -63,14 +64,14 @@ def _starter_files(index: Index, sources: list[str]) -> list[str]:
     return sorted(found, key=lambda path: (path.count("/"), path))
 
 
-def _areas(index: Index, sources: list[str]) -> dict[str, list[str]]:
+def _areas(index: Index, sources: list[str], is_mapped: Callable[[str], bool]) -> dict[str, list[str]]:
     """Each with its most imported files. Centrality would not do: it may differ between two clones."""
     areas = [area for area, _ in areas_of(sources, MAX_AREAS)]
     rows = index.db.execute(
-        """SELECT f.path, count(*) FROM imports i JOIN files f ON f.id = i.target
-           JOIN files user ON user.id = i.source WHERE user.role = 'source' GROUP BY f.path"""
+        """SELECT f.path, user.path FROM imports i JOIN files f ON f.id = i.target
+           JOIN files user ON user.id = i.source WHERE user.role = 'source'"""
     )
-    importers = Counter(dict(rows))
+    importers = Counter(path for path, user in rows if is_mapped(user))
     members: dict[str, list[str]] = {area: [] for area in areas}
     for path in sorted(sources, key=lambda path: -importers[path]):
         folder = posixpath.dirname(path)

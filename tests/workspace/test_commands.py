@@ -83,6 +83,14 @@ def test_impact_of_the_work_in_progress_crosses_members(parent):
     assert "no commit called 'nope'" in parent.run("impact", "--diff", "nope", code=1).stderr
 
 
+def test_a_map_does_not_count_what_a_submodule_imports(superproject):
+    superproject.write({f"pages/{name}.py": "def show():\n    pass\n" for name in ("c", "d", "e", "last")})
+    superproject.write({"pages/__init__.py": ""}).run("map")
+    superproject.write({"libs/billing/plugin.py": "from pages.last import show\n\ndef hook():\n    show()\n"})
+    assert "libs/billing/plugin.py" in superproject.run("impact", "pages/last.py").stdout
+    superproject.run("map", "--check")
+
+
 def test_a_revision_of_the_superproject_reaches_into_its_submodule(superproject):
     Repo(superproject.path / "libs/billing").write({CARDS: "def charge_card():\n    pass\n"}).commit(
         "Stub it"
