@@ -34,6 +34,7 @@ _VERBS = {
     "name": "is named after",
 }
 _GUESS_NOTE = "? marks a guess, or what is reached through one. Strict mode leaves these out."
+_MEMBER_ONLY = "The workspace's other repositories were not compared."
 _NOTHING_FOUND = "No callers or other references found. A name that is put together at run time is not seen."
 
 
@@ -83,6 +84,7 @@ class ImpactData(TypedDict):
     commit: NotRequired[str | None]
     files: NotRequired[list[ChangedFileData]]
     unread_files: NotRequired[list[str]]
+    member_only: NotRequired[bool]
     changes: list[ChangeData]
     depth: int
     strict: bool
@@ -133,6 +135,8 @@ def impact_report(
     if diff := start.diff:
         data["base"], data["commit"], data["unread_files"] = diff.base, diff.commit, diff.unread
         data["files"] = [{"status": cast(ChangeStatus, f.status), "path": f.path} for f in diff.files]
+        if index.asked_from:
+            data["member_only"] = True
     return Report(data, _text(data, usage.doubt))
 
 
@@ -168,8 +172,9 @@ def _rows(index: Index, starts: list[Symbol], reached: list[Reached]) -> list[Re
 
 def _text(data: ImpactData, doubt: str) -> str:
     totals = data["totals"]
+    uncompared = f" {_MEMBER_ONLY}" * data.get("member_only", False)
     if data["target"] is None and not data["files"]:
-        return f"No indexed file differs from {data['base']}."
+        return f"No indexed file differs from {data['base']}.{uncompared}"
     subject = data["target"] or f"the changes since {data['base']}"
     counts = f"{counted(totals['callers'], 'caller')} and {counted(totals['tests'], 'test')}"
     files = [f"{row['path']}  [{', '.join(row['reasons'])}]" for row in data["test_file_reasons"]]
@@ -177,7 +182,7 @@ def _text(data: ImpactData, doubt: str) -> str:
         files and not totals["tests"]
     )
     sections = [
-        [f"Impact of {subject}: {counts}, to depth {data['depth']}.{covered} {doubt}".rstrip()],
+        [f"Impact of {subject}: {counts}, to depth {data['depth']}.{covered}{uncompared} {doubt}".rstrip()],
         list(_changes(data)),
         list(_callers(data)),
         _section(data, "tests", "Tests", [_row(row) for row in data["tests"]]),

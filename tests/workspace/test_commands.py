@@ -83,6 +83,16 @@ def test_impact_of_the_work_in_progress_crosses_members(parent):
     assert "no commit called 'nope'" in parent.run("impact", "--diff", "nope", code=1).stderr
 
 
+@needs_git
+def test_impact_inside_a_member_says_that_it_compared_no_other(parent):
+    parent.write({"store/new.py": "def fresh():\n    pass\n"})
+    billing, store = Repo(parent.path / "billing"), Repo(parent.path / "store")
+    caveat = "The workspace's other repositories were not compared."
+    assert billing.run("impact", "--diff").stdout == f"No indexed file differs from HEAD. {caveat}\n"
+    assert caveat in store.run("impact", "--diff").stdout and store.json("impact", "--diff")["member_only"]
+    assert caveat not in parent.run("impact", "--diff").stdout + store.run("impact", "fresh").stdout
+
+
 def test_a_map_does_not_count_what_a_submodule_imports(superproject):
     superproject.write({f"pages/{name}.py": "def show():\n    pass\n" for name in ("c", "d", "e", "last")})
     superproject.write({"pages/__init__.py": ""}).run("map")
