@@ -102,9 +102,8 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
     folder = os.path.join(root, LOCAL_DIR)
     if create:
         require_project(root)
-    if os.path.isdir(folder) and _start_of(f"{folder}/{_CHECKED_NAME}").partition(b"\0")[0] != _number_of(
-        folder
-    ):
+    checked = f"{folder}/{_CHECKED_NAME}"
+    if os.path.isdir(folder) and start_of(checked).partition(b"\0")[0] != _number_of(folder):
         set_aside_committed(root)
     if create:
         is_new = not os.path.isdir(folder)
@@ -113,17 +112,17 @@ def local_path(root: str, name: str, *, create: bool = False) -> str:
 
             make_folders(os.path.dirname(path))
         # A full disk leaves it empty, and a clone can bring one that ignores nothing.
-        if _start_of(f"{folder}/.gitignore") != _IGNORE_EVERYTHING:
+        if start_of(f"{folder}/.gitignore") != _IGNORE_EVERYTHING:
             write_anew(f"{folder}/.gitignore", _IGNORE_EVERYTHING)
         if is_new:
-            write_anew(f"{folder}/{_CHECKED_NAME}", _number_of(folder))
+            write_anew(checked, _number_of(folder))
     return path
 
 
 def noted_paths(root: str, name: str) -> list[str]:
     """A list that `note_paths` left in `.sg/local/`, so that the hook need not look for them."""
     try:
-        return list(filter(None, os.fsdecode(_start_of(local_path(root, name))).split("\0")))
+        return list(filter(None, os.fsdecode(start_of(local_path(root, name))).split("\0")))
     except (SgError, OSError):
         return []
 
@@ -152,7 +151,7 @@ def set_aside_committed(root: str) -> bool:
             os.makedirs(os.path.dirname(target), exist_ok=True)
             replace_file(source, target)
     record = b"\0".join([_number_of(folder), *tracked])
-    if _start_of(f"{folder}/{_CHECKED_NAME}") != record:
+    if start_of(f"{folder}/{_CHECKED_NAME}") != record:
         # Where it cannot be written, git is asked again next time.
         with contextlib.suppress(OSError):
             write_anew(f"{folder}/{_CHECKED_NAME}", record)
@@ -162,7 +161,7 @@ def set_aside_committed(root: str) -> bool:
 def committed_local_files(root: str) -> list[bytes]:
     """Git's lines for what it tracked in `.sg/local/` when last asked."""
     folder = os.path.join(root, LOCAL_DIR)
-    number, *tracked = _start_of(f"{folder}/{_CHECKED_NAME}").split(b"\0")
+    number, *tracked = start_of(f"{folder}/{_CHECKED_NAME}").split(b"\0")
     return tracked if number == _number_of(folder) else []
 
 
@@ -170,7 +169,8 @@ def _number_of(folder: str) -> bytes:
     return b"%d" % os.stat(folder).st_ino
 
 
-def _start_of(path: str) -> bytes:
+def start_of(path: str) -> bytes:
+    """Of one of our own files. Empty if it is missing, unreadable or a link."""
     try:
         if not stat.S_ISREG((status := os.lstat(path)).st_mode):
             return b""

@@ -16,6 +16,7 @@ from sg_ide.repo import (
     local_path,
     note_paths,
     noted_paths,
+    start_of,
     write_anew,
 )
 
@@ -126,17 +127,12 @@ def _multi_root(folders: Sequence[str]) -> str:
     content, keeper = json.dumps(named).encode(), next(iter(named.values()))
     name = f"{MULTI_ROOTS}/{zlib.crc32(content):08x}/{FOLDERS_NAME}"
     path = local_path(keeper, name)
-    if not os.path.isfile(path) or _content_of(path) != content:
+    if start_of(path) != content:
         write_anew(local_path(keeper, name, create=True), content)
         _remove_unused(local_path(keeper, MULTI_ROOTS))
     elif time.time() - os.path.getmtime(path) > UNUSED_SECONDS / 30 and os.access(path, os.W_OK):
         os.utime(path)
     return os.path.dirname(path)
-
-
-def _content_of(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read(1 << 20)
 
 
 def _remove_unused(folder: str) -> None:

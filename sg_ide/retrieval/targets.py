@@ -48,7 +48,7 @@ def resolve_target(index: Index, text: str) -> Target:
         return Target(handlers)
     last_word = _dotted(text).rpartition(".")[2]
     found = _matching(index.symbols_named(last_word), text) or index.symbols_named(text)
-    found = [s for s in found if index.asked_from and index.member_of(s.path) == index.asked_from] or found
+    found = [symbol for symbol in found if _is_askers_own(index, symbol.path)] or found
     # `.header` is a class, though the code has a `header`, and `users` is a table only if it has no `users`.
     if parts := parts_called(index, text) if not found or text[0] in ".#" else []:
         return Target([], parts[0].path) if len(parts) == 1 and parts[0].kind == "block" else Target(parts)
@@ -100,12 +100,16 @@ def find_file(index: Index, text: str) -> str | None:
     rows = index.db.execute(
         "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path", (f"/{path}",)
     ).fetchall() or _in_another_spelling(index, path)
-    rows = [row for row in rows if index.asked_from and index.member_of(row[0]) == index.asked_from] or rows
+    rows = [row for row in rows if _is_askers_own(index, row[0])] or rows
     if len(rows) > 1:
         listed = "\n".join(f"  {found}" for (found,) in rows[:MAX_LISTED_CANDIDATES])
         choose = heading("Choose one", MAX_LISTED_CANDIDATES, len(rows))
         raise SgError(f"{len(rows)} files end with {text}.", f"{choose}\n{listed}")
     return rows[0][0] if rows else None
+
+
+def _is_askers_own(index: Index, path: str) -> bool:
+    return bool(index.asked_from) and index.member_of(path) == index.asked_from
 
 
 def _in_another_spelling(index: Index, path: str) -> list[tuple[str]]:
