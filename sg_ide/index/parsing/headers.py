@@ -13,7 +13,11 @@ MAX_DOC = 600
 _LINE_REST = re.compile(rb"[ \t\r]*(?:\n|//|# |\Z)")
 _KEYWORDS = re.compile(rb"[\w \t]{0,80}")
 _INDENT = re.compile(rb"[ \t]*")
-_SIGNATURE_MARK = re.compile(rb"(?:\)|=>) ?\{\n|\{(?=\s)|[()\n]")
+# `<` and `>` also compare, so they count as brackets only where a formatter has broken a list over lines.
+_SIGNATURE_MARK = re.compile(
+    rb"(?P<body>(?:\)|=>) ?\{\n)|(?P<open>[<\[]\n)|(?P<close>\n[ \t]*[>\]])|\{(?=\s)|[()\n]"
+)
+_BROKEN_LIST = re.compile(rb"(?<=[<\[])\n\s*|,? {0,2}\n[ \t]*(?=[>\]])")
 _STRING_OPENING = re.compile(r"""(?:@\w*doc\s+)?(?:~[sS]|[rRuU])?("{3}|'{3}|"|')""")
 _COMMENT_MARKS = re.compile(r"(?m)^[ \t]*(?://[/!]*|/\*+!?|\*+(?!/)|#+|=begin|=end)|\*/|</?summary>")
 
@@ -92,7 +96,8 @@ class Headers:
             end = end if line_end < 0 else line_end
         else:
             end = self._signature_end(name_end, end)
-        text = " ".join(self.without_comments(start, end).decode(errors="ignore").split())
+        code = _BROKEN_LIST.sub(b"", self.without_comments(start, end))
+        text = " ".join(code.decode(errors="ignore").split())
         text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")")
         return _capped(text.removesuffix(" do").rstrip(" {:;=\\"), MAX_SIGNATURE)
 
@@ -105,16 +110,16 @@ class Headers:
         return kept + self._source[start:end]
 
     def _signature_end(self, start: int, end: int) -> int:
-        """The first line end or brace outside parentheses, or the opening of a callback's body."""
-        depth = 0
+        """The first line end or brace outside brackets, or the opening of a callback's body."""
+        parentheses = lists = 0
         for mark in _SIGNATURE_MARK.finditer(self._source, start, end):
-            if mark[0] == b"(":
-                depth += 1
-            elif mark[0] == b")":
-                depth -= 1
-            elif len(mark[0]) > 1:
+            if mark[0] in (b"(", b")"):
+                parentheses += 1 if mark[0] == b"(" else -1
+            elif mark["open"] or (mark["close"] and lists):
+                lists += 1 if mark["open"] else -1
+            elif mark["body"]:
                 return mark.end()
-            elif depth <= 0:
+            elif parentheses <= 0 and not lists:
                 return mark.start()
         return end
 

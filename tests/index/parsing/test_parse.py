@@ -55,6 +55,29 @@ def test_long_signatures_and_docs_are_cut_between_words():
     assert definition.doc.endswith(" sentence…") and len(definition.doc) <= MAX_DOC
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "signature"),
+    [
+        (
+            "a.ts",
+            "class A {\n  json: Respond = <\n    T,\n    U, // Status.\n  >(body: T): R<T> => {\n  }\n}\n",
+            "json: Respond = <T, U>(body: T): R<T> =>",
+        ),
+        (
+            "a.rs",
+            "fn zip<\n    A,\n>(a: A) -> Result<\n    A,\n    E,\n> {\n    go()\n}\n",
+            "fn zip<A>(a: A) -> Result<A, E>",
+        ),
+        ("a.py", "def rows() -> dict[\n    str, int\n]:\n    go()\n", "def rows() -> dict[str, int]"),
+        ("a.py", "def pad(to=[1,\n    2\n    ],\n    by=0):\n    go()\n", "def pad(to=[1, 2], by=0)"),
+        ("A.java", "class Pair<\n    A, B> extends Base {\n}\n", "class Pair<A, B> extends Base"),
+        ("a.ts", "const above = (a, b) => a\n  > b\n", "const above = (a, b) => a"),
+    ],
+)
+def test_a_signature_goes_on_past_type_parameters_on_several_lines(path, text, signature):
+    assert parse_file(path, text).definitions[-1].signature == signature
+
+
 def test_a_variable_hides_a_function_only_in_its_own_function():
     assert calls("a.py", "def a(load):\n    load()\ndef b():\n    load()\n") == [("", "load")]
 
