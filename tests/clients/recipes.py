@@ -143,8 +143,6 @@ def zed(url, prompt):
         "MOCK_API_KEY": KEY,
         "ZED_ALLOW_EMULATED_GPU": "1",
         "ZED_ALLOW_ROOT": "true",
-        # Or it binds a socket in the scratch home, whose path can be too long for one.
-        "ZED_STATELESS": "1",
         "XDG_RUNTIME_DIR": os.environ["TMPDIR"],
         # As from the desktop, so that only the login shell can lead it to our server.
         "PATH": os.defpath,

@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 
@@ -58,4 +59,8 @@ def main(program, url, prompt):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    # Zed binds a socket among its data, and the scratch home's path can be too long for one. ZED_STATELESS
+    # would avoid the socket, but on a busy machine its database in memory often crashes or hangs.
+    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as data:
+        os.environ["XDG_DATA_HOME"] = data
+        main(*sys.argv[1:])
