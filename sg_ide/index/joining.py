@@ -117,8 +117,8 @@ def _mirror(
     entries: list[TreeEntry],
     deadline: float,
 ) -> int:
-    # "0" follows "/", so this range is everything below the folder.
-    inside, bounds = "path = ? OR (path > ? AND path < ?)", (member, f"{member}/", f"{member}0")
+    is_below, ends = schema.paths_below(member)
+    inside, bounds = f"path = ? OR ({is_below})", (member, *ends)
     known = set(
         db.execute(f"SELECT path, kind, stamp, size, skip_reason FROM entries WHERE {inside}", bounds)
     )

@@ -9,6 +9,7 @@ from sg_ide.errors import SgError
 from sg_ide.git import ask_git
 from sg_ide.index import exclusions
 from sg_ide.index.file_types import has_known_type, indexed_text, size_limit
+from sg_ide.index.schema import paths_below
 from sg_ide.index.source import decode_source, read_source
 from sg_ide.index.store import Index
 from sg_ide.members import below, in_member, within
@@ -92,7 +93,10 @@ class WorkingTree:
         self._index, self._member = index, member
         self.folder = on_disk(index.root, member)
         staged = {below(member, path): each for path, each in staged_files(self.folder).items()}
-        rows = index.db.execute("SELECT path, stamp FROM files JOIN entries USING (path) ORDER BY path")
+        inside, bounds = paths_below(member)
+        rows = index.db.execute(
+            f"SELECT path, stamp FROM files JOIN entries USING (path) WHERE {inside} ORDER BY path", bounds
+        )
         self._stamps: dict[str, int] = {
             path: stamp for path, stamp in rows if index.member_of(path) == member
         }

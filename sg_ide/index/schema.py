@@ -125,3 +125,9 @@ def file_id_of(symbol: int) -> int:
 def symbol_ids_of(file_id: int) -> tuple[int, int]:
     """The first and last id that a file's symbols can have."""
     return symbol_id(file_id, 0), symbol_id(file_id + 1, 0) - 1
+
+
+def paths_below(folder: str) -> tuple[str, tuple[str, ...]]:
+    """A condition on `path` with its values, for everything below the folder, which may be the root."""
+    # "0" follows "/".
+    return ("path > ? AND path < ?", (f"{folder}/", f"{folder}0")) if folder else ("true", ())

@@ -18,7 +18,7 @@ from sg_ide.index.problems import index_problems, is_damage
 from sg_ide.index.scan import with_folders
 from sg_ide.index.store import Index, has_damage, open_index
 from sg_ide.index.tree_diff import TreeDiff
-from sg_ide.members import below, holder_of
+from sg_ide.members import below
 from sg_ide.multi_root import on_disk
 from sg_ide.repo import local_path
 
@@ -91,7 +91,8 @@ def _stale_in_member(index: Index, member: str) -> set[str]:
         return {member}
     with own:
         theirs = {(below(member, path), digest) for path, digest in own.db.execute(query)}
-    ours = {row for row in index.db.execute(query) if holder_of([member], row[0])}
+    inside, bounds = schema.paths_below(member)
+    ours = set(index.db.execute(f"{query} WHERE {inside}", bounds))
     closed = "SELECT path FROM entries WHERE kind IN (?, ?, ?)"
     left_out = {path for (path,) in index.db.execute(closed, (WITHHELD, *IGNORED.values()))}
     differing = {path for path, _ in ours ^ theirs if left_out.isdisjoint(with_folders([path]))}

@@ -213,7 +213,7 @@ class TreeDiff:
         self.removed.add(path)
         # "0" follows "/", so this range is everything below the folder.
         self.removed.update(
-            [entry.path for entry in self._select("path > ? AND path < ?", f"{path}/", f"{path}0")]
+            entry.path for entry in self._select("path > ? AND path < ?", f"{path}/", f"{path}0")
         )
 
     def _known(self, path: str) -> TreeEntry | None:

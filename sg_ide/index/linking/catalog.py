@@ -10,7 +10,7 @@ from sg_ide.index.linking import keys
 from sg_ide.index.linking.keys import Declaration
 from sg_ide.index.linking.outline import Outline
 from sg_ide.index.linking.paths import Located, folder_of, outward
-from sg_ide.index.schema import stored, symbol_id
+from sg_ide.index.schema import paths_below, stored, symbol_id
 from sg_ide.members import holder_of
 
 MAX_CACHED_OUTLINES = 4_000
@@ -157,9 +157,10 @@ class Catalog:
         """In order of path, from the folder `under`, which may be the root."""
         key = keys.declaration_key(family, category, name)
         self.asked.add(key)
-        # "0" follows "/", so the range is everything below the folder.
-        within, bounds = ("AND path > ? AND path < ?", (f"{under}/", f"{under}0")) if under else ("", ())
-        query = f"SELECT path, name, kind, role FROM declarations WHERE key = ? {within} ORDER BY path, name"
+        below, bounds = paths_below(under)
+        query = (
+            f"SELECT path, name, kind, role FROM declarations WHERE key = ? AND {below} ORDER BY path, name"
+        )
         return list(map(Declaration._make, self._db.execute(query, (key, *bounds))))
 
     def _project_of(self, family: str, folder: str) -> Declaration | None:
