@@ -42,7 +42,9 @@ def after_edit(root: str, event: Event, guards: Sequence[Guard], deadline: float
     with _judging(root, guards, deadline) as (judge, _):
         # Most edits leave a file with no violation at all, which spares asking git.
         as_if_new = [FileEdit(path, None, read_source(root, path)) for path in edited if judge.is_about(path)]
-        found = judge.added([as_if_new]) and judge.added(_comparisons(root, turn, judge.is_about))
+        found = judge.added([as_if_new]) and judge.added(
+            _comparisons(checkouts_in(root) or {"": root}, turn, judge.is_about)
+        )
     by_key = _by_key([each for each in found if each.path in edited], f"edit {turn.started()[0]}")
     if not by_key:
         return ""
@@ -52,12 +54,14 @@ def after_edit(root: str, event: Event, guards: Sequence[Guard], deadline: float
 
 def at_end(root: str, event: Event, deadline: float) -> str:
     """Why the agent must go on, at most once in a turn. The host's own flag is not relied on alone."""
-    if not checkouts_in(root):
+    if not (checkouts := checkouts_in(root)):
         return ""
     turn, wants_removed = Turn(root, event.conversation), reports_removed_symbols(root)
     with _judging(root, guards_in_force(root, packages_in(root)), deadline) as (judge, index):
         comparisons = _comparisons(
-            root, turn, lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path)
+            checkouts,
+            turn,
+            lambda path: (wants_removed and bool(row_of(path).family)) or judge.is_about(path),
         )
         if not comparisons[0]:
             return ""
@@ -114,9 +118,8 @@ def _placed(violation: Violation, standpoint: Standpoint) -> Violation:
     return violation._replace(path=standpoint.path(violation.path), guard=guard)
 
 
-def _comparisons(root: str, turn: Turn, is_wanted: Callable[[str], bool]) -> Comparisons:
+def _comparisons(checkouts: dict[str, str], turn: Turn, is_wanted: Callable[[str], bool]) -> Comparisons:
     (since, log_lengths), copies = turn.started(), turn.copies()
-    checkouts = checkouts_in(root) or {"": root}
 
     def compare(files: GitFiles, member: str) -> Comparisons:
         own = {
