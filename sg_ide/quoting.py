@@ -15,3 +15,8 @@ def single_line(text: str, limit: int) -> str:
     """`text` on one line, so that a file name or a title cannot start a line of its own outside a fence."""
     line = " ".join(text[: limit * 4].split())
     return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
+
+
+def as_sentence(phrase: str) -> str:
+    """Unlike `str.capitalize`, it keeps the capitals of names."""
+    return f"{phrase[0].upper()}{phrase[1:]}."

@@ -17,6 +17,7 @@ from sg_ide.cli.common import (
     with_own_index,
 )
 from sg_ide.index.store import Index
+from sg_ide.quoting import as_sentence
 from sg_ide.reports import graph
 from sg_ide.reports.routes import routes_report
 from sg_ide.retrieval.impact import DEFAULT_DEPTH, DEFAULT_LIMIT
@@ -50,7 +51,7 @@ def define_graph(parser: argparse.ArgumentParser) -> None:
     queries = parser.add_subparsers(dest="query", metavar="QUERY", required=True)
 
     def add(name: str, summary: str, *target: str) -> argparse.ArgumentParser:
-        query = queries.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        query = queries.add_parser(name, help=summary, description=as_sentence(summary))
         if target:
             query.add_argument("target", metavar=target[0], help=target[1])
         set_handler(query, _HANDLERS[name] if name in _HANDLERS else with_index(_QUERIES[name]))

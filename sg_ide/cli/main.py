@@ -12,6 +12,7 @@ from sg_ide import __version__
 from sg_ide.cli.commands import COMMANDS, SECTIONS, Command
 from sg_ide.errors import SgError
 from sg_ide.ownership import give_tree_to_folder_owner
+from sg_ide.quoting import as_sentence
 from sg_ide.repo import LOCAL_DIR, find_root
 
 EXIT_FAILED = 1
@@ -81,7 +82,7 @@ def build_parser(commands: Collection[Command]) -> argparse.ArgumentParser:
         dest="command", metavar="COMMAND", prog="sg-ide", help=argparse.SUPPRESS
     )
     for command in commands:
-        description = f"{command.summary[0].upper()}{command.summary[1:]}."
+        description = as_sentence(command.summary)
         subparser = subparsers.add_parser(command.name, aliases=command.aliases, description=description)
         module = importlib.import_module(f"sg_ide.cli.{command.module}")
         getattr(module, f"define_{command.name}")(subparser)

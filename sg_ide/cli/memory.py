@@ -19,6 +19,7 @@ from sg_ide.memory.check_form import Check, check_problem, typed_check
 from sg_ide.memory.constraints_parser import Constraint
 from sg_ide.memory.guards import CheckKind
 from sg_ide.memory.layered import folder_with
+from sg_ide.quoting import as_sentence
 from sg_ide.repo import nearest_root
 from sg_ide.reports import memory as reports
 
@@ -39,7 +40,7 @@ def define_constraint(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION")
 
     def action(name: str, summary: str, handler: Handler) -> argparse.ArgumentParser:
-        subparser = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        subparser = actions.add_parser(name, help=summary, description=as_sentence(summary))
         set_handler(subparser, handler, reports=False)
         # A default here would undo a `--json` given before the action.
         subparser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")

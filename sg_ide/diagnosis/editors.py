@@ -17,6 +17,7 @@ from sg_ide.editors.site import Scope, Site
 from sg_ide.errors import SgError
 from sg_ide.findings import Finding
 from sg_ide.policy.mcp_servers import SERVER_NAME
+from sg_ide.quoting import as_sentence
 from sg_ide.repo import is_too_broad
 from sg_ide.reports.doctor import EditorChecksData, editor_checks, time_ago
 from sg_ide.reports.wiring import ProbeResult
@@ -117,7 +118,7 @@ def _probe(root: Path, machine: Machine, setups: list[Setup]) -> dict[Command, F
 
 
 def _judge(check: str, result: ProbeResult, from_here: ProbeResult | None, machine: Machine) -> Finding:
-    detail = f"{result.detail[0].upper()}{result.detail[1:]}."
+    detail = as_sentence(result.detail)
     if result.ok:
         return Finding(check, "ok", detail)
     note = path_note(machine)
